@@ -1,0 +1,1 @@
+"""Language-neutral conformance cases for Chat Completions clients, and the runner that judges them."""

@@ -1,0 +1,46 @@
+"""The JSON Lines loop that every Python adapter runs."""
+
+import asyncio
+import os
+import sys
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+
+import msgspec
+
+from conformance.protocol.wire import PROTOCOL_VERSION, Greeting, Job, Observation, Report
+
+Perform = Callable[[Job], Awaitable[list[Observation]]]
+
+
+def serve_jobs(
+    perform: Perform,
+    *,
+    name: str,
+    version: str,
+    features: Iterable[str],
+    missing: Mapping[str, str] | None = None,
+) -> None:
+    """Greet, then answer each job with `perform` until stdin closes."""
+    greeting = Greeting(
+        protocol=PROTOCOL_VERSION,
+        name=name,
+        version=version,
+        features=sorted(features),
+        missing=dict(missing or {}),
+    )
+    asyncio.run(_answer_jobs(greeting, perform))
+
+
+async def _answer_jobs(greeting: Greeting, perform: Perform) -> None:
+    # Keep the real stdout for the protocol, so that whatever a framework prints lands on stderr.
+    with os.fdopen(os.dup(1), "wb") as channel:
+        os.dup2(2, 1)
+
+        def say(message: Greeting | Report) -> None:
+            channel.write(msgspec.json.encode(message) + b"\n")
+            channel.flush()
+
+        say(greeting)
+        for line in sys.stdin.buffer:
+            job = msgspec.json.decode(line, type=Job)
+            say(Report(job=job.job, steps=await perform(job)))

@@ -1,0 +1,1 @@
+"""The adapter protocol. These types are its definition: the shipped JSON Schemas are generated from them."""

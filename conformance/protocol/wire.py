@@ -1,0 +1,95 @@
+"""The three lines of the protocol: an adapter's greeting, a job, and the adapter's report on it."""
+
+from typing import Literal
+
+from msgspec import UNSET, UnsetType
+
+from conformance.protocol.agents import Agent
+from conformance.protocol.assistant import Answer, Ask, Assistant
+from conformance.protocol.base import Shape
+from conformance.protocol.functions import Contract, Invocation
+from conformance.protocol.messages import Message
+from conformance.protocol.steps import Generate, GroupChat, NextSpeaker, Send
+
+PROTOCOL_VERSION = 1
+
+Step = Generate | Send | NextSpeaker | GroupChat | Ask
+
+ErrorKind = Literal[
+    "invalid_message",
+    "invalid_schema",
+    "invalid_contract",
+    "invalid_configuration",
+    "invalid_arguments",
+    "invalid_response",
+    "incomplete_stream",
+    "content_filtered",
+    "multiple_choices",
+    "tool_error",
+    "http_error",
+    "connection_error",
+    "other",
+]
+
+
+class Greeting(Shape, kw_only=True):
+    """The adapter's first line. `missing` maps a feature it lacks on this machine to how to get it."""
+
+    protocol: int
+    name: str
+    version: str
+    features: list[str]
+    missing: dict[str, str] = {}
+
+
+class Job(Shape, kw_only=True):
+    """Build `agents` or `assistant` afresh, pointed at `base_url`, and perform every step in order."""
+
+    protocol: int = PROTOCOL_VERSION
+    job: int
+    base_url: str
+    api_key: str
+    model: str
+    agents: list[Agent] = []
+    assistant: Assistant | None = None
+    steps: list[Step]
+
+
+class Error(Shape, kw_only=True):
+    """What the implementation raised. `parameter` or `status` is what it concerns, where it says."""
+
+    kind: ErrorKind
+    message: str = ""
+    parameter: str | None = None
+    status: int | None = None
+
+
+class Received(Shape, kw_only=True):
+    """One call that reached a scripted agent, with the contracts in its options."""
+
+    agent: str
+    messages: list[Message]
+    contracts: list[Contract] = []
+
+
+class Observation(Shape, kw_only=True):
+    """What happened in one step. Whatever was seen before an error is reported beside it."""
+
+    reply: Message | None = None
+    updates: list[Message] | None = None
+    answer: Answer | None = None
+    next_speaker: str | UnsetType | None = UNSET
+    added: list[Message] | None = None
+    error: Error | None = None
+    agent_name: str | None = None
+    invocations: list[Invocation] = []
+    received: list[Received] = []
+    trace: list[str] = []
+    printed: str = ""
+
+
+class Report(Shape, kw_only=True):
+    """The answer to a job: one observation for each step. If building failed, each holds that error."""
+
+    job: int
+    steps: list[Observation]
