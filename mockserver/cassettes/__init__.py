@@ -1,0 +1,1 @@
+"""Recorded traffic: reading it, replaying it, recording it and turning it into scripts."""

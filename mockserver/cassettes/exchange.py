@@ -1,0 +1,62 @@
+"""One recorded request and its reply, whichever tool recorded it."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+FORMAT_VERSION = 1
+EXTENSION_KEY = "chat_mock"  # in a VCR.py response: what VCR.py itself would lose
+
+Headers = tuple[tuple[str, str], ...]
+
+_EVENT_END = re.compile(rb"(?:\r\n|\n|\r(?!\n)){2,}")
+
+
+class CassetteError(ValueError):
+    """A cassette cannot be read or written. The message names the file and the cause."""
+
+
+class Malformed(Exception):
+    """The cause alone, raised where the file's name is not known."""
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    method: str
+    url: str
+    request_body: bytes
+    status: int
+    headers: Headers
+    """The reply's useful headers, with lower-case names."""
+    body: bytes
+    """The reply's body, decompressed."""
+    arrivals: tuple[float, ...] = ()
+    """For each of `events`, the seconds from the request to its arrival. Empty where unknown."""
+    severed: bool = False
+    """Whether the connection broke before the body ended."""
+    file: Path = Path()
+    number: int = 0
+
+    @property
+    def label(self) -> str:
+        return f"{self.file.name} #{self.number}"
+
+    @property
+    def content_type(self) -> str:
+        return dict(self.headers).get("content-type", "")
+
+    @property
+    def streamed(self) -> bool:
+        return "text/event-stream" in self.content_type.lower() or self.body.startswith(b"data: ")
+
+    @property
+    def events(self) -> list[bytes]:
+        """The body in the pieces it is sent in."""
+        return split_events(self.body) if self.streamed else [self.body]
+
+
+def split_events(stream: bytes) -> list[bytes]:
+    """Cut after each blank line. The pieces join up to the same bytes."""
+    ends = [match.end() for match in _EVENT_END.finditer(stream)]
+    pieces = (stream[start:end] for start, end in zip([0, *ends], [*ends, len(stream)], strict=True))
+    return [piece for piece in pieces if piece]
