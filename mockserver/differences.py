@@ -1,0 +1,72 @@
+"""Where two JSON values differ, in words."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from os.path import commonprefix
+from typing import Any
+
+__all__ = ["ABSENT", "Difference", "JsonPath", "differences", "format_path", "show"]
+
+JsonPath = tuple[str | int, ...]
+ABSENT: Any = object()
+_SHOWN_CHARACTERS = 120
+
+
+@dataclass(frozen=True)
+class Difference:
+    path: JsonPath
+    expected: Any
+    actual: Any
+
+    @property
+    def field(self) -> str:
+        return format_path(self.path)
+
+    def __str__(self) -> str:
+        expected, actual = _from_first_difference(self.expected, self.actual)
+        return f"{self.field or 'body'}: expected {show(expected)}, got {show(actual)}"
+
+
+def differences(
+    expected: Any, actual: Any, *, subset: bool = False, path: JsonPath = ()
+) -> Iterator[Difference]:
+    """Yield each difference. With `subset`, objects in `actual` may hold more keys."""
+    children: Iterable[tuple[str | int, Any, Any]]
+    if isinstance(expected, dict) and isinstance(actual, dict):
+        keys = expected if subset else {**expected, **actual}
+        children = ((key, expected.get(key, ABSENT), actual.get(key, ABSENT)) for key in keys)
+    elif isinstance(expected, list) and isinstance(actual, list):
+        children = ((i, _item(expected, i), _item(actual, i)) for i in range(max(len(expected), len(actual))))
+    else:
+        if expected != actual or isinstance(expected, bool) != isinstance(actual, bool):
+            yield Difference(path, expected, actual)
+        return
+    for key, wanted, found in children:
+        yield from differences(wanted, found, subset=subset, path=(*path, key))
+
+
+def format_path(path: Iterable[str | int]) -> str:
+    """`("messages", 0, "role")` reads `messages[0].role`."""
+    return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path).removeprefix(".")
+
+
+def show(value: Any) -> str:
+    """A value as short JSON on one line."""
+    if value is ABSENT:
+        return "nothing"
+    text = json.dumps(value, ensure_ascii=False, default=repr, skipkeys=True)
+    return text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "..."
+
+
+def _item(items: list[Any], index: int) -> Any:
+    return items[index] if index < len(items) else ABSENT
+
+
+def _from_first_difference(expected: Any, actual: Any) -> tuple[Any, Any]:
+    """Drop a long shared opening, which would push the difference out of view."""
+    if isinstance(expected, str) and isinstance(actual, str):
+        shared = len(commonprefix([expected, actual]))  # noqa: RUF071
+        if shared > _SHOWN_CHARACTERS // 2:
+            return "..." + expected[shared - 30 :], "..." + actual[shared - 30 :]
+    return expected, actual

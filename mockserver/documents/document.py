@@ -1,0 +1,92 @@
+"""A file's data, together with what is needed to point at a place in it."""
+
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from mockserver import limits
+from mockserver.differences import JsonPath
+from mockserver.documents.errors import DocumentError, describe
+from mockserver.misfits import misfits
+from mockserver.nesting import nested_deeper_than
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Document:
+    data: Any
+    file: str | None = None
+    text: str | None = None
+
+    def error(self, path: JsonPath, message: str) -> DocumentError:
+        """The error for a mistake at `path`. The line is worked out only now."""
+        if self.text is None:
+            return DocumentError(message, tuple(path), self.file)
+        from mockserver.documents.yaml_reader import line_of
+
+        return DocumentError(message, tuple(path), self.file, line_of(self.text, path))
+
+    def convert(self, annotation: type[T]) -> T:
+        try:
+            return msgspec.convert(self.data, annotation)
+        except msgspec.ValidationError:
+            misfit = next(misfits(self.data, annotation))
+            raise self.error(misfit.path, describe(misfit)) from None
+
+
+def read_document(path: str | os.PathLike[str]) -> Document:
+    """Read a `.json` file as JSON and any other as YAML. Raises DocumentError."""
+    file = os.fspath(path)
+    try:
+        text = _read_text(Path(file))
+        if file.lower().endswith(".json"):
+            return Document(parse_json(text), file, text.replace("\t", " "))
+        from mockserver.documents.yaml_reader import parse_yaml
+
+        return Document(parse_yaml(text), file, text)
+    except DocumentError as error:
+        raise DocumentError(error.message, error.path, file, error.line) from None
+
+
+def parse_json(text: str) -> Any:
+    if nested_deeper_than(text.encode(), limits.DOCUMENT_NESTING):
+        raise DocumentError(f"nested past the limit of {limits.DOCUMENT_NESTING} levels.")
+    try:
+        return json.loads(text, object_pairs_hook=_unique_keys)
+    except json.JSONDecodeError as error:
+        raise DocumentError(
+            f"not valid JSON: {error.msg} (column {error.colno}).", line=error.lineno
+        ) from None
+    except DocumentError:
+        from mockserver.documents.yaml_reader import parse_yaml
+
+        parse_yaml(text.replace("\t", " "))  # JSON is YAML, whose reader knows the duplicate's line
+        raise
+    except ValueError as error:
+        raise DocumentError(f"not valid JSON: {error}.") from None
+
+
+def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    mapping = dict(pairs)
+    if len(mapping) < len(pairs):
+        raise DocumentError("an object has a duplicate key.")
+    return mapping
+
+
+def _read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as stream:
+            raw = stream.read(limits.DOCUMENT_BYTES + 1)
+        if len(raw) > limits.DOCUMENT_BYTES:
+            raise DocumentError(f"larger than the limit of {limits.DOCUMENT_BYTES // limits.MB} MB.")
+        return raw.decode("utf-8-sig")
+    except OSError as error:
+        raise DocumentError(f"cannot be read: {error.strerror}.") from None
+    except UnicodeDecodeError as error:
+        line = raw.count(b"\n", 0, error.start) + 1
+        raise DocumentError("not UTF-8 text. Save the file as UTF-8.", line=line) from None

@@ -1,0 +1,91 @@
+"""What passes between the server and whatever answers on a mount: a script, a replay or a recorder."""
+
+import enum
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
+from functools import cached_property
+from typing import Any, Literal, Protocol, runtime_checkable
+
+import msgspec
+
+from mockserver import limits
+from mockserver.nesting import nested_deeper_than
+
+__all__ = ["Answer", "Ending", "Headers", "Outcome", "Piece", "Request", "Responder", "join_instant"]
+
+Headers = list[tuple[bytes, bytes]]
+Outcome = Literal["answered", "rejected", "unmatched"]
+Piece = tuple[float, bytes]
+"""Seconds to wait after the previous piece, and the bytes of one write."""
+
+
+class Request:
+    """One HTTP request. `request["model"]` is short for `request.body["model"]`."""
+
+    def __init__(self, method: str, path: str, query: str, raw_headers: Headers, raw: bytes) -> None:
+        self.method = method
+        self.path = path  # below the mount
+        self.query = query
+        self.raw_headers = raw_headers
+        self.raw = raw
+
+    @cached_property
+    def headers(self) -> dict[str, str]:
+        """By lower-case name, keys included."""
+        return {name.decode("latin-1"): value.decode("latin-1") for name, value in self.raw_headers}
+
+    @cached_property
+    def body(self) -> Any:
+        return parse_body(self.raw)
+
+    def __getitem__(self, key: str) -> Any:
+        return self.body[key]
+
+
+class Ending(enum.Enum):
+    COMPLETE = "complete"
+    DISCONNECT = "disconnect"  # sever the connection
+    HANG = "hang"  # say no more until the client leaves
+
+
+class Answer(msgspec.Struct):
+    status: int
+    headers: Headers
+    pieces: Sequence[Piece] | AsyncIterator[bytes]
+    """A live iterator is relayed as it yields. If it raises, the connection is severed."""
+    ending: Ending = Ending.COMPLETE
+    delay: float = 0.0  # before the status line
+    outcome: Outcome = "answered"
+    detail: str | None = None  # the message of a refusal or a miss
+    source: str | None = None  # the rule, recording or check that answered, or the nearest one
+    field: str | None = None  # the parameter that was refused, or that differs
+    redact: Callable[[bytes], bytes] | None = None  # applied to what the journal keeps of the body
+
+
+@runtime_checkable
+class Responder(Protocol):
+    """Answers every request below one mount, always on the server's event loop."""
+
+    def respond(self, request: Request) -> Answer | Awaitable[Answer]: ...
+
+    def unused(self) -> list[str]:
+        """One line for each reply that was meant to be given and was not."""
+
+
+def parse_body(raw: bytes) -> Any:
+    """The JSON value, or None when the bytes are not JSON or are nested past the limit."""
+    if nested_deeper_than(raw, limits.BODY_NESTING):
+        return None
+    try:
+        return msgspec.json.decode(raw)
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        return None
+
+
+def join_instant(pieces: Iterable[Piece]) -> list[Piece]:
+    """Join pieces that have no delay between them: one write costs far less than many."""
+    groups: list[tuple[float, list[bytes]]] = []
+    for delay, data in pieces:
+        if delay or not groups:
+            groups.append((delay, []))
+        groups[-1][1].append(data)
+    return [(delay, b"".join(parts)) for delay, parts in groups]

@@ -1,0 +1,17 @@
+"""Every limit of the mock, in one place."""
+
+MB = 1024 * 1024
+
+BODY_BYTES = 64 * MB
+BODY_NESTING = 200
+
+DOCUMENT_BYTES = 16 * MB
+DOCUMENT_NESTING = 100
+ALIAS_BYTES = 16 * MB  # what YAML aliases may add to a document
+ALIAS_BYTES_PER_VALUE = 16
+
+MOUNTS = 10_000
+JOURNAL_BYTES = 32 * MB  # for each mount
+ALL_JOURNALS_BYTES = 512 * MB
+REPLY_BYTES = 64 * MB  # of text, over all choices
+REPLY_EVENTS = 200_000

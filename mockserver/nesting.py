@@ -1,0 +1,15 @@
+"""How deep JSON text is nested, found without parsing it."""
+
+from itertools import accumulate
+
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
+_SQUARE = bytes.maketrans(b"{}", b"[]")
+_STEP = {ord("["): 1, ord("]"): -1}
+
+
+def nested_deeper_than(text: bytes, limit: int) -> bool:
+    if text.count(b"{") + text.count(b"[") <= limit:
+        return False
+    structure = text.replace(b"\\\\", b"").replace(b'\\"', b"").translate(_SQUARE, _NOT_STRUCTURE)
+    brackets = b"".join(structure.replace(b'""', b"").split(b'"')[::2])
+    return any(map(limit.__lt__, accumulate(map(_STEP.__getitem__, brackets))))
