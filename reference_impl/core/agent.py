@@ -1,0 +1,82 @@
+"""What every agent can do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import AsyncGenerator, Sequence
+from typing import TextIO
+
+from reference_impl.core.errors import InvalidConfigurationError
+from reference_impl.core.messages import Message, Role, TextMessage
+from reference_impl.core.middleware import DelegateMiddleware, Middleware, MiddlewareFunction
+from reference_impl.core.options import GenerateReplyOptions
+from reference_impl.core.printing import PrintMessageMiddleware
+
+NO_OPTIONS = GenerateReplyOptions()
+
+
+class Agent(ABC):
+    """Something with a name that replies to a history. It keeps no history, so calls may overlap."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    @abstractmethod
+    async def generate_reply(
+        self, messages: Sequence[Message], options: GenerateReplyOptions | None = None
+    ) -> Message:
+        """Reply to the history."""
+
+    async def generate_streaming_reply(
+        self, messages: Sequence[Message], options: GenerateReplyOptions | None = None
+    ) -> AsyncGenerator[Message, None]:
+        """Reply in pieces. An agent that cannot stream yields its whole reply."""
+        yield await self.generate_reply(messages, options)
+
+    async def send(
+        self,
+        message: str | Message,
+        history: Sequence[Message] | None = None,
+        options: GenerateReplyOptions | None = None,
+    ) -> Message:
+        """Reply to `history` followed by `message`. A string is the user's text."""
+        last = TextMessage(Role.USER, message) if isinstance(message, str) else message
+        return await self.generate_reply([*(history or ()), last], options)
+
+    def register_middleware(self, middleware: Middleware | MiddlewareFunction) -> "MiddlewareAgent":
+        """A new agent of the same name, with `middleware` outermost. This agent stays as it is."""
+        return MiddlewareAgent(self, middleware)
+
+    def register_message_connector(self, connector: Middleware | None = None) -> "MiddlewareAgent":
+        """Register what converts messages to and from the SDK's own; by default the one for this agent."""
+        return self.register_middleware(connector or self._default_connector())
+
+    def register_print_message(self, file: TextIO | None = None) -> "MiddlewareAgent":
+        """Print each reply, to standard output by default."""
+        return self.register_middleware(PrintMessageMiddleware(file))
+
+    def _default_connector(self) -> Middleware:
+        raise InvalidConfigurationError(f"{type(self).__name__} has no default message connector.")
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.name!r}>"
+
+
+class MiddlewareAgent(Agent):
+    """`inner` behind one middleware."""
+
+    def __init__(self, inner: Agent, middleware: Middleware | MiddlewareFunction) -> None:
+        super().__init__(inner.name)
+        self.inner = inner
+        self.middleware = middleware if isinstance(middleware, Middleware) else DelegateMiddleware(middleware)
+
+    async def generate_reply(
+        self, messages: Sequence[Message], options: GenerateReplyOptions | None = None
+    ) -> Message:
+        return await self.middleware.invoke(messages, options or NO_OPTIONS, self.inner)
+
+    def generate_streaming_reply(
+        self, messages: Sequence[Message], options: GenerateReplyOptions | None = None
+    ) -> AsyncGenerator[Message, None]:
+        return self.middleware.invoke_streaming(messages, options or NO_OPTIONS, self.inner)
+
+    def _default_connector(self) -> Middleware:
+        return self.inner._default_connector()

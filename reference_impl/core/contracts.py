@@ -1,0 +1,119 @@
+"""What a function is called and takes: shown to the model, and enforced on the model's arguments."""
+
+import inspect
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Final
+
+from pydantic import PydanticUserError, TypeAdapter, ValidationError
+
+from reference_impl.core.errors import InvalidArgumentsError, InvalidContractError
+from reference_impl.core.json_text import parse_arguments
+from reference_impl.core.schemas import Schema, schemas_of, without_null
+
+NO_DEFAULT: Final[Any] = inspect.Parameter.empty
+
+
+@dataclass(frozen=True)
+class FunctionParameterContract:
+    """One parameter. `type` is a Python annotation, such as `list[int]`, or a JSON Schema as a mapping."""
+
+    name: str
+    type: Any
+    description: str | None = None
+    required: bool = True
+    default: Any = NO_DEFAULT
+
+    @cached_property
+    def _adapter(self) -> TypeAdapter[Any]:
+        if self.type is None:
+            raise InvalidContractError(f"The parameter {self.name!r} has no type.")
+        try:
+            return TypeAdapter(self.type)
+        except PydanticUserError as error:
+            raise InvalidContractError(f"The type of {self.name!r} has no JSON form: {self.type}") from error
+
+    def _decode(self, value: Any) -> Any:
+        """The JSON value as the declared type. Raises ValueError rather than guess (PLG-11)."""
+        if isinstance(self.type, Mapping):
+            return _checked_against(self.type, value)
+        try:
+            # Strict validation builds enums, dates and tuples only from JSON text.
+            return self._adapter.validate_json(json.dumps(value), strict=True)
+        except ValidationError as error:
+            problems = (" ".join([*map(str, problem["loc"]), problem["msg"]]) for problem in error.errors())
+            raise ValueError("; ".join(problems)) from error
+
+
+@dataclass(frozen=True)
+class FunctionContract:
+    """A function as a model sees it."""
+
+    name: str
+    description: str | None = None
+    parameters: Sequence[FunctionParameterContract] = ()
+    return_type: Any = None
+
+    @cached_property
+    def parameters_schema(self) -> Schema:
+        """The JSON Schema of the arguments object."""
+        if not all(parameter.name for parameter in self.parameters):
+            raise InvalidContractError(f"A parameter of {self.name!r} has no name.")
+        typed = {p.name: p._adapter for p in self.parameters if not isinstance(p.type, Mapping)}
+        try:
+            schemas, definitions = schemas_of(typed)
+        except PydanticUserError as error:
+            raise InvalidContractError(f"A parameter of {self.name!r} has no JSON form: {error}") from error
+        return {
+            "type": "object",
+            "properties": {p.name: _property(p, schemas.get(p.name, p.type)) for p in self.parameters},
+            "required": [p.name for p in self.parameters if p.required],
+            **({"$defs": definitions} if definitions else {}),
+        }
+
+    def decode_arguments(self, text: str) -> dict[str, Any]:
+        """A model's JSON arguments as typed keyword arguments, with defaults and without undeclared ones."""
+        given = parse_arguments(self.name, text)
+        if given is None:
+            given = {}
+        if not isinstance(given, dict):
+            raise InvalidArgumentsError(f"The arguments of {self.name} are not a JSON object.", self.name)
+        arguments = {}
+        for parameter in self.parameters:
+            if parameter.name in given:
+                arguments[parameter.name] = self._decoded(parameter, given[parameter.name])
+            elif parameter.default is not NO_DEFAULT:
+                arguments[parameter.name] = parameter.default
+            elif parameter.required:
+                raise self._rejection(parameter, "is missing")
+        return arguments
+
+    def _decoded(self, parameter: FunctionParameterContract, value: Any) -> Any:
+        try:
+            return parameter._decode(value)
+        except ValueError as error:
+            raise self._rejection(parameter, f"is invalid: {error}") from error
+
+    def _rejection(self, parameter: FunctionParameterContract, problem: str) -> InvalidArgumentsError:
+        message = f"The argument {parameter.name!r} of {self.name} {problem}."
+        return InvalidArgumentsError(message, self.name, parameter.name)
+
+
+def _property(parameter: FunctionParameterContract, schema: Mapping[str, Any]) -> Schema:
+    # The model can leave an optional argument out, so it need not be offered null as well.
+    shown = dict(schema) if parameter.required else without_null(dict(schema))
+    if parameter.description:
+        shown["description"] = parameter.description
+    return shown
+
+
+def _checked_against(schema: Mapping[str, Any], value: Any) -> Any:
+    import jsonschema  # slow to import, and most contracts use Python types
+
+    try:
+        jsonschema.validate(value, schema)
+    except jsonschema.ValidationError as error:
+        raise ValueError(error.message) from error
+    return value

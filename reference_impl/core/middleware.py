@@ -1,0 +1,43 @@
+"""Code that stands between a caller and an agent."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
+from typing import TYPE_CHECKING
+
+from reference_impl.core.messages import Message
+from reference_impl.core.options import GenerateReplyOptions
+
+if TYPE_CHECKING:
+    from reference_impl.core.agent import Agent
+
+MiddlewareFunction = Callable[[Sequence[Message], GenerateReplyOptions, "Agent"], Awaitable[Message]]
+
+
+class Middleware(ABC):
+    """It may change the messages and options, call `agent` or not, and change the reply."""
+
+    @abstractmethod
+    async def invoke(
+        self, messages: Sequence[Message], options: GenerateReplyOptions, agent: Agent
+    ) -> Message:
+        """Handle a plain call."""
+
+    async def invoke_streaming(
+        self, messages: Sequence[Message], options: GenerateReplyOptions, agent: Agent
+    ) -> AsyncGenerator[Message, None]:
+        """Handle a streamed call. By default the reply comes whole, so streaming never bypasses `invoke`."""
+        yield await self.invoke(messages, options, agent)
+
+
+class DelegateMiddleware(Middleware):
+    """An async function as middleware."""
+
+    def __init__(self, function: MiddlewareFunction) -> None:
+        self._function = function
+
+    async def invoke(
+        self, messages: Sequence[Message], options: GenerateReplyOptions, agent: Agent
+    ) -> Message:
+        return await self._function(messages, options, agent)

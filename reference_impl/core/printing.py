@@ -1,0 +1,89 @@
+"""The middleware that prints replies."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
+from typing import TYPE_CHECKING, TextIO
+
+from reference_impl.core.messages import (
+    ImageMessage,
+    Message,
+    MultiModalMessage,
+    TextMessage,
+    ToolCallAggregateMessage,
+    ToolCallMessage,
+    ToolCallResultMessage,
+)
+from reference_impl.core.middleware import Middleware
+from reference_impl.core.options import GenerateReplyOptions
+from reference_impl.core.updates import TextMessageUpdate, ToolCallMessageUpdate
+
+if TYPE_CHECKING:
+    from reference_impl.core.agent import Agent
+
+_CONTROL = re.compile(r"\r(?!\n)|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+
+
+class PrintMessageMiddleware(Middleware):
+    """Prints each reply under its sender's name, and changes nothing else (MW-5)."""
+
+    def __init__(self, file: TextIO | None = None) -> None:
+        self._file = file
+
+    async def invoke(
+        self, messages: Sequence[Message], options: GenerateReplyOptions, agent: Agent
+    ) -> Message:
+        reply = await agent.generate_reply(messages, options)
+        self._write("\n".join([f"[{reply.sender or agent.name}]", *_lines(reply), "\n"]))
+        return reply
+
+    async def invoke_streaming(
+        self, messages: Sequence[Message], options: GenerateReplyOptions, agent: Agent
+    ) -> AsyncGenerator[Message, None]:
+        heading = f"[{agent.name}]\n"
+        text_shown = False
+        try:
+            async with aclosing(agent.generate_streaming_reply(messages, options)) as updates:
+                async for update in updates:
+                    if shown := _piece(update, text_shown):
+                        self._write(heading + shown)
+                        heading = ""
+                        text_shown = text_shown or isinstance(update, TextMessageUpdate)
+                    yield update
+        finally:
+            if not heading:
+                self._write("\n\n")
+
+    def _write(self, text: str) -> None:
+        """A model's text must neither drive the terminal nor fail on one that lacks its characters."""
+        file = self._file or sys.stdout
+        encoding = getattr(file, "encoding", None) or "utf-8"
+        harmless = _CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", text)
+        print(harmless.encode(encoding, "backslashreplace").decode(encoding), end="", file=file, flush=True)
+
+
+def _piece(update: Message, text_shown: bool) -> str:
+    if isinstance(update, TextMessageUpdate | ToolCallMessageUpdate):
+        return update.text  # a call is shown once it is whole
+    return "\n" * text_shown + "\n".join(_lines(update, with_text=not text_shown))
+
+
+def _lines(message: Message, with_text: bool = True) -> list[str]:
+    match message:
+        case TextMessage():
+            return [message.content]
+        case ImageMessage():
+            return [f"<image {message.url or message.media_type}>"]
+        case MultiModalMessage():
+            return [line for item in message.items for line in _lines(item)]
+        case ToolCallMessage():
+            text = [message.content] if message.content and with_text else []
+            return text + [f"-> {call.name}({call.arguments})" for call in message.tool_calls]
+        case ToolCallResultMessage():
+            return [f"<- {call.name}: {call.result}" for call in message.tool_calls]
+        case ToolCallAggregateMessage():
+            return _lines(message.call, with_text) + _lines(message.result)
+    return [message.text or repr(message)]
