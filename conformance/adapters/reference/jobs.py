@@ -1,0 +1,29 @@
+"""What the adapter declares, and where each job goes."""
+
+from importlib.util import find_spec
+
+from conformance.adapters.reference.steps import perform_steps
+from conformance.protocol.wire import Job, Observation
+
+_KERNEL_FEATURES = ("kernel_plugin", "kernel_agent")
+_INSTALL_KERNEL = 'install Semantic Kernel: pip install ".[kernel]" in a clone'
+
+MISSING = {} if find_spec("semantic_kernel") else dict.fromkeys(_KERNEL_FEATURES, _INSTALL_KERNEL)
+FEATURES = {
+    "stream",
+    "images",
+    "openai_agent",
+    "gpt_agent",
+    "scripted_agent",
+    "function_call",
+    "derived_functions",
+    "print",
+    "trace",
+    "orchestrator",
+    "group_chat",
+    *_KERNEL_FEATURES,
+} - MISSING.keys()
+
+
+async def perform(job: Job) -> list[Observation]:
+    return await perform_steps(job)
