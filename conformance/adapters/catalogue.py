@@ -1,7 +1,11 @@
 """The fixed catalogue of typed functions that cases name. Every adapter has the same ones."""
 
 from collections.abc import Callable
+from enum import Enum
 from typing import Any
+
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
 
 from conformance.protocol.functions import Invocation
 
@@ -20,7 +24,7 @@ def take_invocations() -> list[Invocation]:
 
 
 def _ran(name: str, **arguments: Any) -> None:
-    record(Invocation(name=name, arguments=arguments))
+    record(Invocation(name=name, arguments=to_jsonable_python(arguments, fallback=repr)))
 
 
 def get_weather(city: str) -> str:
@@ -84,11 +88,89 @@ def explode() -> str:
     raise ToolError("boom")
 
 
+def echo(text: str) -> str:
+    """Repeat a text.
+
+    Args:
+        text: The text to repeat.
+    """
+    _ran("echo", text=text)
+    return text
+
+
+def is_even(number: int) -> bool:
+    """Tell whether a number is even.
+
+    Args:
+        number: The number to test.
+    """
+    _ran("is_even", number=number)
+    return number % 2 == 0
+
+
+def get_stock() -> dict[str, int]:
+    """Count the fruit in stock."""
+    _ran("get_stock")
+    return {"apples": 17, "pears": 42}
+
+
+class Unit(str, Enum):
+    CELSIUS = "Celsius"
+    FAHRENHEIT = "Fahrenheit"
+
+
+def set_thermostat(degrees: float, unit: Unit) -> str:
+    """Set the thermostat.
+
+    Args:
+        degrees: The temperature.
+        unit: The temperature's unit.
+    """
+    _ran("set_thermostat", degrees=degrees, unit=unit)
+    return "Set"
+
+
+class Point(BaseModel):
+    x: int
+    label: str
+
+
+def plot(points: list[Point]) -> str:
+    """Plot points on a line.
+
+    Args:
+        points: The points to plot.
+    """
+    _ran("plot", points=points)
+    return "Plotted"
+
+
+class WeatherReport(BaseModel):
+    city: str
+    degrees: int
+    warning: str | None
+
+
 class ToolError(Exception):
     """What a function that is meant to fail raises. It is reported with the kind `tool_error`."""
 
 
 CATALOGUE: dict[str, Callable[..., Any]] = {
     function.__name__: function
-    for function in (get_weather, get_time, forecast, add, check_answer, do_nothing, explode)
+    for function in (
+        get_weather,
+        get_time,
+        forecast,
+        add,
+        check_answer,
+        do_nothing,
+        explode,
+        echo,
+        is_even,
+        get_stock,
+        set_thermostat,
+        plot,
+    )
 }
+
+OUTPUT_TYPES: dict[str, type[BaseModel]] = {"WeatherReport": WeatherReport}

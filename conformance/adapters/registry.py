@@ -1,10 +1,14 @@
 """The adapters that ship, by the name that `--adapter` takes."""
 
+import shutil
 import sys
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from importlib.metadata import distributions
 from pathlib import Path
 
 _HERE = Path(__file__).parent
+_OFFLINE = {"AZURE_TELEMETRY_DISABLED": "true", "OTEL_SDK_DISABLED": "true", "DO_NOT_TRACK": "1"}
 
 
 class AdapterUnavailable(Exception):
@@ -13,17 +17,28 @@ class AdapterUnavailable(Exception):
 
 @dataclass(frozen=True)
 class BundledAdapter:
+    """A Python adapter. `packages` maps what it needs to the version that its known failures describe."""
+
     name: str
     module: str
+    title: str = ""
+    packages: Mapping[str, str] = field(default_factory=dict)
+    switches: Mapping[str, str] = field(default_factory=dict)
 
     def command(self) -> list[str]:
         """How to start it. Raises AdapterUnavailable when its framework is not installed."""
+        missing = [name for name in self.packages if not any(distributions(name=name))]
+        if missing:
+            raise AdapterUnavailable(
+                f"The {self.name} adapter needs {', '.join(missing)}. "
+                f'In a clone of chat-conformance, run: pip install ".[{self.name}]"'
+            )
         return [sys.executable, "-m", f"conformance.adapters.{self.module}"]
 
     @property
     def environment(self) -> dict[str, str]:
         """Variables that keep the framework offline."""
-        return {"AZURE_TELEMETRY_DISABLED": "true", "OTEL_SDK_DISABLED": "true", "DO_NOT_TRACK": "1"}
+        return {**_OFFLINE, **self.switches}
 
     @property
     def known_failures(self) -> Path | None:
@@ -31,4 +46,82 @@ class BundledAdapter:
         return path if path.exists() else None
 
 
-ADAPTERS = {adapter.name: adapter for adapter in [BundledAdapter("reference", "reference")]}
+@dataclass(frozen=True)
+class NodeAdapter(BundledAdapter):
+    """A JavaScript adapter. It finds its packages as Node does, from the current folder upwards."""
+
+    @property
+    def pins(self) -> list[str]:
+        return [f"{name}@{version}" for name, version in self.packages.items()]
+
+    def command(self) -> list[str]:
+        node = shutil.which("node")
+        install = f"npm install {' '.join(self.pins)}"
+        if node is None:
+            raise AdapterUnavailable(
+                f"The {self.name} adapter needs Node.js. Install it, then run: {install}"
+            )
+        folders = [folder / "node_modules" for folder in (Path.cwd(), *Path.cwd().parents)]
+        missing = [name for name in self.packages if not any((folder / name).is_dir() for folder in folders)]
+        if missing:
+            raise AdapterUnavailable(
+                f"The {self.name} adapter needs {', '.join(missing)}. In this folder, run: {install}"
+            )
+        return [node, str(_HERE / self.module)]
+
+
+ADAPTERS = {
+    adapter.name: adapter
+    for adapter in [
+        BundledAdapter("reference", "reference", "Reference"),
+        BundledAdapter("openai", "frameworks.openai_sdk", "openai SDK", {"openai": "3.76.1"}),
+        BundledAdapter(
+            "autogen-agentchat",
+            "frameworks.autogen_agentchat",
+            "AutoGen AgentChat",
+            {"autogen-agentchat": "0.7.5", "autogen-ext": "0.7.5"},
+            {"AUTOGEN_DISABLE_RUNTIME_TRACING": "true"},
+        ),
+        BundledAdapter(
+            "semantic-kernel", "frameworks.semantic_kernel", "Semantic Kernel", {"semantic-kernel": "1.45.0"}
+        ),
+        BundledAdapter(
+            "agent-framework",
+            "frameworks.agent_framework",
+            "Microsoft Agent Framework",
+            {"agent-framework-core": "1.26.0", "agent-framework-openai": "1.18.2"},
+            {
+                "ENABLE_INSTRUMENTATION": "false",
+                "AGENT_FRAMEWORK_USER_AGENT_DISABLED": "true",
+                "AGENT_FRAMEWORK_FEATURE_MASK_DISABLED": "true",
+            },
+        ),
+        BundledAdapter(
+            "langchain",
+            "frameworks.langchain",
+            "LangChain",
+            {"langchain": "1.7.1", "langchain-core": "1.9.6", "langchain-openai": "1.8.11"},
+            {"LANGSMITH_TRACING": "false", "LANGCHAIN_TRACING_V2": "false"},
+        ),
+        BundledAdapter(
+            "pydantic-ai",
+            "frameworks.pydantic_ai",
+            "Pydantic AI",
+            {"pydantic-ai-slim": "2.82.0"},
+            {"PYDANTIC_AI_NO_VERSION_CHECK": "1", "PYDANTIC_AI_NO_BANNER": "1"},
+        ),
+        BundledAdapter(
+            "openai-agents",
+            "frameworks.openai_agents",
+            "OpenAI Agents",
+            {"openai-agents": "0.28.0"},
+            {"OPENAI_AGENTS_DISABLE_TRACING": "1"},
+        ),
+        NodeAdapter(
+            "vercel-ai",
+            "frameworks/vercel_ai.mjs",
+            "Vercel AI SDK",
+            {"ai": "7.1.5", "@ai-sdk/openai": "4.0.133", "zod": "4.6.7"},
+        ),
+    ]
+}

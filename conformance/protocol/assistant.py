@@ -6,20 +6,53 @@ from conformance.protocol.base import Shape, Usage
 from conformance.protocol.messages import Call
 
 
-class Assistant(Shape, kw_only=True):
-    """A client or agent, built the way its own manual shows. `tools` names catalogue functions."""
+def _used(**features: object) -> set[str]:
+    return {feature for feature, used in features.items() if used}
 
+
+class Options(Shape, kw_only=True):
+    """Request settings, set through the implementation's own. A null is left to its default."""
+
+    feature = "options"
+    temperature: float | None = None
+    top_p: float | None = None
+    max_tokens: int | None = None
+    seed: int | None = None
+    stop: list[str] | None = None
+
+
+class Assistant(Shape, kw_only=True):
+    """A client or agent, built the way its own manual shows. `tools` and `output` name catalogue entries.
+
+    `history_limit` is how many messages the implementation's own trimming is told to keep.
+    """
+
+    name: str | None = None
     instructions: str | None = None
     tools: list[str] = []
+    output: Literal["WeatherReport"] | None = None
+    options: Options | None = None
     max_retries: int = 0
+    history_limit: int | None = None
+    replay_reasoning: bool = False
 
     def needs(self) -> set[str]:
-        wanted = {"tools": self.tools, "retries": self.max_retries}
-        return {feature for feature, used in wanted.items() if used}
+        return _used(
+            assistant_name=self.name,
+            tools=self.tools,
+            output_schema=self.output,
+            retries=self.max_retries,
+            history_limit=self.history_limit,
+            replay_reasoning=self.replay_reasoning,
+        )
 
 
 class Turn(Shape, kw_only=True):
-    """One message from the caller. `name` is its author; `images` are URLs or data URIs."""
+    """One message from the caller. `name` is its author.
+
+    Each of `images` is a data URI or a URL. A relative URL lies below the job's base URL, so that a
+    client that downloads it reaches only the mock.
+    """
 
     text: str
     role: Literal["user", "assistant", "system"] = "user"
@@ -27,24 +60,34 @@ class Turn(Shape, kw_only=True):
     images: list[str] = []
 
     def needs(self) -> set[str]:
-        wanted = {"names": self.name, "images": self.images}
-        return {feature for feature, used in wanted.items() if used}
+        return _used(
+            names=self.name,
+            images=self.images,
+            image_urls=any(not image.startswith("data:") for image in self.images),
+        )
 
 
 class Ask(Shape, tag_field="do", tag="ask", kw_only=True):
-    """Put `turns` to the assistant, running its tool loop to the end. A later ask continues the
-    conversation, through the history that the implementation itself keeps or returns."""
+    """Put `turns`, of which the last is the user's, to the assistant, running its tool loop to the end.
+
+    A later ask continues the conversation, through the history that the implementation keeps or returns.
+    """
 
     feature = "ask"
     turns: list[Turn]
     stream: bool = False
 
     def needs(self) -> set[str]:
-        return super().needs() | ({"stream"} if self.stream else set())
+        return super().needs() | _used(stream=self.stream)
 
 
 class Answer(Shape, kw_only=True):
-    """What the caller of an ask gets back. `tool_calls` are those handed to the caller and not run."""
+    """What the caller of an ask gets back, and nothing read from the wire behind the implementation's back.
+
+    `finish_reason` has the API's spelling where the API has one. `usage` is the total for the ask or, where
+    no total is kept, the last reply's. `tool_calls` are those handed to the caller and not run. `output` is
+    the object that the implementation parsed.
+    """
 
     text: str | None = None
     refusal: str | None = None
@@ -58,6 +101,15 @@ FEATURES = {
     "ask": "the `ask` step",
     "tools": "offering catalogue functions to the model",
     "tool_loop": "running the tools that the model calls, and sending their results back",
-    "names": "turns with an author's name",
+    "finish_reason": "telling the caller why a reply ended",
+    "usage": "telling the caller the token counts",
+    "options": "temperature, top-p, token limit, seed and stop sequences",
+    "names": "messages with an author, which the implementation turns into a request",
+    "assistant_name": "an assistant with a name",
+    "image_urls": "images given by URL",
+    "output_schema": "asking for a catalogue type through a `json_schema` response format",
+    "output_parsing": "parsing and validating the reply as that type",
     "retries": "retrying failed requests",
+    "history_limit": "trimming the history to a number of messages",
+    "replay_reasoning": "sending `reasoning_content` back to a host that requires it",
 }

@@ -2,6 +2,7 @@
 
 from importlib.util import find_spec
 
+from conformance.adapters.reference import assistant
 from conformance.adapters.reference.steps import perform_steps
 from conformance.protocol.wire import Job, Observation
 
@@ -22,8 +23,11 @@ FEATURES = {
     "orchestrator",
     "group_chat",
     *_KERNEL_FEATURES,
+    *assistant.FEATURES,
 } - MISSING.keys()
 
 
 async def perform(job: Job) -> list[Observation]:
+    if job.assistant is not None:
+        return await assistant.perform_asks(job)
     return await perform_steps(job)

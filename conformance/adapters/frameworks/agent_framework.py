@@ -1,0 +1,57 @@
+"""Microsoft Agent Framework: an Agent on OpenAIChatCompletionClient, with a session."""
+
+from importlib.metadata import version
+from typing import Any
+
+from agent_framework import Agent, Content, Message
+from agent_framework.openai import OpenAIChatCompletionClient
+
+from conformance.adapters.kit import Answer, Ask, Asker, Setup, Turn, Usage, serve_assistant
+
+FEATURES = """stream tools tool_loop finish_reason usage options names assistant_name images image_urls
+output_schema output_parsing retries"""
+
+
+def build(setup: Setup) -> Asker:
+    options: Any = setup.options() | ({"response_format": setup.output_type} if setup.output_type else {})
+    agent = Agent(
+        OpenAIChatCompletionClient(setup.model, async_client=setup.openai_client()),
+        setup.assistant.instructions,
+        name=setup.assistant.name,
+        tools=setup.tools,
+        default_options=options,
+    )
+    session = agent.create_session()
+
+    async def answer(ask: Ask) -> Answer:
+        messages = [message(turn) for turn in ask.turns]
+        if ask.stream:
+            response = await agent.run(messages, session=session, stream=True).get_final_response()
+        else:
+            response = await agent.run(messages, session=session)
+        usage = response.usage_details or {}
+        return Answer(
+            text=response.text,
+            finish_reason=response.finish_reason,
+            usage=Usage(
+                prompt_tokens=usage.get("input_token_count"),
+                completion_tokens=usage.get("output_token_count"),
+            ),
+            output=response.value,
+        )
+
+    return answer
+
+
+def message(turn: Turn) -> Message:
+    images = [
+        Content.from_uri(url, media_type=None if url.startswith("data:") else "image/*")
+        for url in turn.images
+    ]
+    return Message(turn.role, [Content.from_text(turn.text), *images], author_name=turn.name)
+
+
+if __name__ == "__main__":
+    serve_assistant(
+        build, name="agent-framework", version=version("agent-framework-core"), features=FEATURES.split()
+    )

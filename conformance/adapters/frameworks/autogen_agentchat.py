@@ -1,0 +1,86 @@
+"""AutoGen AgentChat: an AssistantAgent on OpenAIChatCompletionClient. Its results hold no finish reason."""
+
+from importlib.metadata import version
+
+from autogen_agentchat.agents import AssistantAgent
+from autogen_agentchat.messages import BaseChatMessage, MultiModalMessage, StructuredMessage, TextMessage
+from autogen_core import Image
+from autogen_core.model_context import BufferedChatCompletionContext, UnboundedChatCompletionContext
+from autogen_core.models import AssistantMessage, LLMMessage, SystemMessage, UserMessage
+from autogen_ext.models.openai import OpenAIChatCompletionClient
+
+from conformance.adapters.kit import MAX_ROUNDS, Answer, Ask, Asker, Setup, Turn, Usage, serve_assistant
+
+FEATURES = """stream tools tool_loop usage options names assistant_name images output_schema output_parsing
+retries history_limit"""
+
+
+def build(setup: Setup) -> Asker:
+    limit = setup.assistant.history_limit
+    context = BufferedChatCompletionContext(limit) if limit else UnboundedChatCompletionContext()
+    name = setup.assistant.name or "assistant"
+
+    async def answer(ask: Ask) -> Answer:
+        client = model_client(setup, ask.stream)
+        agent = AssistantAgent(
+            name,
+            client,
+            system_message=setup.assistant.instructions,
+            tools=list(setup.tools) or None,
+            model_context=context,
+            model_client_stream=ask.stream,
+            max_tool_iterations=MAX_ROUNDS,
+            output_content_type=setup.output_type,
+        )
+        for turn in ask.turns[:-1]:
+            await context.add_message(earlier(turn, name))
+        try:
+            result = await agent.run(task=task(ask.turns[-1]))
+        finally:
+            await client.close()
+        last = result.messages[-1]
+        usage = last.models_usage
+        return Answer(
+            text=last.to_text(),
+            usage=Usage(prompt_tokens=usage.prompt_tokens, completion_tokens=usage.completion_tokens)
+            if usage
+            else None,
+            output=last.content if isinstance(last, StructuredMessage) else None,
+        )
+
+    return answer
+
+
+def model_client(setup: Setup, stream: bool) -> OpenAIChatCompletionClient:
+    options = setup.options()
+    if stream:
+        options["stream_options"] = {"include_usage": True}
+    return OpenAIChatCompletionClient(
+        model=setup.model,
+        base_url=setup.base_url,
+        api_key=setup.api_key,
+        max_retries=setup.assistant.max_retries,
+        **options,
+    )
+
+
+def earlier(turn: Turn, assistant: str) -> LLMMessage:
+    if turn.role == "system":
+        return SystemMessage(content=turn.text)
+    if turn.role == "assistant":
+        return AssistantMessage(content=turn.text, source=turn.name or assistant)
+    content: list[str | Image] = [turn.text, *map(Image.from_uri, turn.images)]
+    return UserMessage(content=content if turn.images else turn.text, source=turn.name or "user")
+
+
+def task(turn: Turn) -> BaseChatMessage:
+    source = turn.name or "user"
+    if turn.images:
+        return MultiModalMessage(content=[turn.text, *map(Image.from_uri, turn.images)], source=source)
+    return TextMessage(content=turn.text, source=source)
+
+
+if __name__ == "__main__":
+    serve_assistant(
+        build, name="autogen-agentchat", version=version("autogen-agentchat"), features=FEATURES.split()
+    )

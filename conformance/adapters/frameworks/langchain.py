@@ -1,0 +1,76 @@
+"""LangChain: `create_agent` on ChatOpenAI, kept on Chat Completions."""
+
+from importlib.metadata import version
+from typing import Any
+
+from langchain.agents import create_agent
+from langchain.agents.structured_output import ProviderStrategy
+from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemMessage
+from langchain_openai import ChatOpenAI
+from pydantic import SecretStr
+
+from conformance.adapters.kit import Answer, Ask, Asker, Call, Setup, Turn, Usage, serve_assistant
+
+FEATURES = """stream tools tool_loop finish_reason usage options names assistant_name images image_urls
+output_schema output_parsing retries"""
+
+
+def build(setup: Setup) -> Asker:
+    history: list[AnyMessage] = []
+
+    async def answer(ask: Ask) -> Answer:
+        model = ChatOpenAI(
+            model=setup.model,
+            base_url=setup.base_url,
+            api_key=SecretStr(setup.api_key),
+            max_retries=setup.assistant.max_retries,
+            use_responses_api=False,
+            streaming=ask.stream,
+            stream_usage=True,
+            **setup.options(),
+        )
+        agent = create_agent(
+            model,
+            setup.tools,
+            name=setup.assistant.name,
+            system_prompt=setup.assistant.instructions,
+            response_format=ProviderStrategy(setup.output_type) if setup.output_type else None,
+        )
+        state = await agent.ainvoke({"messages": [*history, *map(message, ask.turns)]})
+        history[:] = state["messages"]
+        return read(state["messages"][-1], state.get("structured_response"))
+
+    return answer
+
+
+def message(turn: Turn) -> AnyMessage:
+    if turn.role == "system":
+        return SystemMessage(turn.text, name=turn.name)
+    if turn.role == "assistant":
+        return AIMessage(turn.text, name=turn.name)
+    images = [{"type": "image_url", "image_url": {"url": url}} for url in turn.images]
+    return HumanMessage(
+        [{"type": "text", "text": turn.text}, *images] if images else turn.text, name=turn.name
+    )
+
+
+def read(last: AIMessage, output: Any) -> Answer:
+    usage, details = last.usage_metadata, last.response_metadata
+    refused = details.get("normalized_finish_reason") == "refusal"
+    return Answer(
+        text=str(last.text),
+        refusal=last.additional_kwargs.get("refusal"),
+        finish_reason="refusal" if refused else details.get("finish_reason"),
+        usage=Usage(prompt_tokens=usage["input_tokens"], completion_tokens=usage["output_tokens"])
+        if usage
+        else None,
+        tool_calls=[
+            Call(id=call["id"], name=call["name"], arguments=call["args"] or "")
+            for call in last.invalid_tool_calls
+        ],
+        output=output,
+    )
+
+
+if __name__ == "__main__":
+    serve_assistant(build, name="langchain", version=version("langchain"), features=FEATURES.split())

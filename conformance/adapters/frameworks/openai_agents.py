@@ -1,0 +1,64 @@
+"""OpenAI Agents: an Agent on OpenAIChatCompletionsModel, with a session. It gives no finish reason."""
+
+from importlib.metadata import version
+from typing import Any
+
+from agents import (
+    Agent,
+    ModelSettings,
+    OpenAIChatCompletionsModel,
+    Runner,
+    RunResult,
+    RunResultStreaming,
+    SessionSettings,
+    SQLiteSession,
+    function_tool,
+)
+
+from conformance.adapters.kit import Answer, Ask, Asker, Setup, Turn, Usage, serve_assistant
+
+FEATURES = """stream tools tool_loop usage options assistant_name images image_urls output_schema
+output_parsing retries history_limit replay_reasoning"""
+
+
+def build(setup: Setup) -> Asker:
+    options = setup.options()
+    extra: dict[str, Any] = {name: options.pop(name) for name in ("seed", "stop") if name in options}
+    replay = (lambda _: True) if setup.assistant.replay_reasoning else None
+    agent = Agent(
+        name=setup.assistant.name or "assistant",
+        instructions=setup.assistant.instructions,
+        model=OpenAIChatCompletionsModel(setup.model, setup.openai_client(), replay),
+        model_settings=ModelSettings(include_usage=True, extra_args=extra, **options),
+        tools=[function_tool(function) for function in setup.tools],
+        output_type=setup.output_type,
+    )
+    session = SQLiteSession("case", session_settings=SessionSettings(limit=setup.assistant.history_limit))
+
+    async def answer(ask: Ask) -> Answer:
+        items = [item(turn) for turn in ask.turns]
+        result: RunResult | RunResultStreaming
+        if ask.stream:
+            result = Runner.run_streamed(agent, items, session=session)
+            async for _event in result.stream_events():
+                pass
+        else:
+            result = await Runner.run(agent, items, session=session)
+        usage = result.context_wrapper.usage
+        return Answer(
+            text=None if setup.output_type else result.final_output,
+            usage=Usage(prompt_tokens=usage.input_tokens, completion_tokens=usage.output_tokens),
+            output=result.final_output if setup.output_type else None,
+        )
+
+    return answer
+
+
+def item(turn: Turn) -> Any:
+    images = [{"type": "input_image", "image_url": url, "detail": "auto"} for url in turn.images]
+    content = [{"type": "input_text", "text": turn.text}, *images] if images else turn.text
+    return {"role": turn.role, "content": content}
+
+
+if __name__ == "__main__":
+    serve_assistant(build, name="openai-agents", version=version("openai-agents"), features=FEATURES.split())

@@ -1,0 +1,83 @@
+"""The openai SDK: `create`, `parse` and the stream helper. It runs no tools, so calls go to the caller."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import openai
+from openai.types.chat import ChatCompletion, ChatCompletionFunctionToolParam
+from pydantic import TypeAdapter
+
+from conformance.adapters.kit import Answer, Ask, Asker, Call, Setup, Turn, Usage, serve_assistant
+
+# No `names`: the SDK's messages are the request itself, so a bad name there is the caller's doing.
+FEATURES = "stream tools finish_reason usage options images image_urls output_schema output_parsing retries"
+
+
+def build(setup: Setup) -> Asker:
+    completions = setup.openai_client().chat.completions
+    instructions = setup.assistant.instructions
+    history: list[Any] = [{"role": "system", "content": instructions}] if instructions else []
+    request = {"model": setup.model, "messages": history, **setup.options()}
+    if setup.tools:
+        request["tools"] = [tool(function) for function in setup.tools]
+    if setup.output_type:
+        request["response_format"] = setup.output_type
+
+    async def answer(ask: Ask) -> Answer:
+        history.extend(map(message, ask.turns))
+        completion: ChatCompletion
+        if ask.stream:
+            async with completions.stream(**request, stream_options={"include_usage": True}) as stream:
+                completion = await stream.get_final_completion()
+        elif setup.output_type:
+            completion = await completions.parse(**request)
+        else:
+            completion = await completions.create(**request)
+        if not completion.choices:
+            return Answer()
+        history.append(completion.choices[0].message)
+        return read(completion)
+
+    return answer
+
+
+def tool(function: Callable[..., Any]) -> ChatCompletionFunctionToolParam:
+    return {
+        "type": "function",
+        "function": {
+            "name": function.__name__,
+            "description": inspect.getdoc(function) or "",
+            "parameters": TypeAdapter(function).json_schema(),
+        },
+    }
+
+
+def message(turn: Turn) -> dict[str, Any]:
+    images = [{"type": "image_url", "image_url": {"url": url}} for url in turn.images]
+    content = [{"type": "text", "text": turn.text}, *images] if images else turn.text
+    return {"role": turn.role, "content": content}
+
+
+def read(completion: ChatCompletion) -> Answer:
+    choice, usage = completion.choices[0], completion.usage
+    content = choice.message.content
+    return Answer(
+        # The SDK does not validate: a host's list of parts arrives in a field typed as a string.
+        text=content if content is None else str(content),
+        refusal=choice.message.refusal,
+        finish_reason=choice.finish_reason,
+        usage=Usage(prompt_tokens=usage.prompt_tokens, completion_tokens=usage.completion_tokens)
+        if usage
+        else None,
+        tool_calls=[
+            Call(id=call.id, name=call.function.name, arguments=str(call.function.arguments or ""))
+            for call in choice.message.tool_calls or []
+            if call.type != "custom"
+        ],
+        output=getattr(choice.message, "parsed", None),
+    )
+
+
+if __name__ == "__main__":
+    serve_assistant(build, name="openai", version=openai.__version__, features=FEATURES.split())

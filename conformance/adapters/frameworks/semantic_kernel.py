@@ -1,0 +1,71 @@
+"""Semantic Kernel: a ChatCompletionAgent on OpenAIChatCompletion, with the tools as a plugin."""
+
+from importlib.metadata import version
+
+from semantic_kernel.agents import ChatCompletionAgent, ChatHistoryAgentThread
+from semantic_kernel.connectors.ai.open_ai import OpenAIChatCompletion, OpenAIChatPromptExecutionSettings
+from semantic_kernel.contents import (
+    AuthorRole,
+    ChatHistoryTruncationReducer,
+    ChatMessageContent,
+    ImageContent,
+    TextContent,
+)
+from semantic_kernel.functions import KernelArguments, KernelPlugin, kernel_function
+
+from conformance.adapters.kit import Answer, Ask, Asker, Setup, Turn, Usage, serve_assistant
+
+FEATURES = """stream tools tool_loop finish_reason usage options names assistant_name images image_urls
+output_schema retries history_limit"""
+
+
+def build(setup: Setup) -> Asker:
+    settings = OpenAIChatPromptExecutionSettings(response_format=setup.output_type, **setup.options())
+    functions = [kernel_function(function) for function in setup.tools]
+    agent = ChatCompletionAgent(
+        service=OpenAIChatCompletion(ai_model_id=setup.model, async_client=setup.openai_client()),
+        name=setup.assistant.name or "assistant",
+        instructions=setup.assistant.instructions,
+        plugins=[KernelPlugin(name="tools", functions=functions)] if functions else None,
+        arguments=KernelArguments(settings),
+    )
+    limit = setup.assistant.history_limit
+    thread = ChatHistoryAgentThread(ChatHistoryTruncationReducer(target_count=limit) if limit else None)
+
+    async def answer(ask: Ask) -> Answer:
+        messages: list[str | ChatMessageContent] = [message(turn) for turn in ask.turns]
+        parts: list[ChatMessageContent]
+        if ask.stream:
+            parts = [item.message async for item in agent.invoke_stream(messages, thread=thread)]
+        else:
+            parts = [(await agent.get_response(messages, thread=thread)).message]
+        await thread.reduce()
+        return read(parts)
+
+    return answer
+
+
+def message(turn: Turn) -> ChatMessageContent:
+    images = [
+        ImageContent(data_uri=url) if url.startswith("data:") else ImageContent(uri=url)
+        for url in turn.images
+    ]
+    return ChatMessageContent(
+        AuthorRole(turn.role), items=[TextContent(text=turn.text), *images], name=turn.name
+    )
+
+
+def read(parts: list[ChatMessageContent]) -> Answer:
+    answer = Answer(text="".join(part.content for part in parts))
+    for part in parts:
+        if part.finish_reason:
+            answer.finish_reason = part.finish_reason.value
+        if usage := part.metadata.get("usage"):
+            answer.usage = Usage(prompt_tokens=usage.prompt_tokens, completion_tokens=usage.completion_tokens)
+    return answer
+
+
+if __name__ == "__main__":
+    serve_assistant(
+        build, name="semantic-kernel", version=version("semantic-kernel"), features=FEATURES.split()
+    )

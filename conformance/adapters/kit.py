@@ -1,0 +1,147 @@
+"""Everything a Python adapter for the `portable` suite needs besides its framework.
+
+The adapter is one function: given a `Setup`, it builds an assistant and returns the function that asks it.
+"""
+
+import traceback
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any
+from urllib.parse import urljoin
+
+import openai
+from msgspec.structs import asdict, replace
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
+
+from conformance.adapters.catalogue import CATALOGUE, OUTPUT_TYPES, ToolError, take_invocations
+from conformance.adapters.loop import serve_jobs
+from conformance.protocol.assistant import Answer, Ask, Assistant, Turn
+from conformance.protocol.base import Usage
+from conformance.protocol.messages import Call
+from conformance.protocol.wire import Error, Job, Observation
+
+__all__ = [
+    "MAX_ROUNDS",
+    "Answer",
+    "Ask",
+    "Asker",
+    "Call",
+    "Setup",
+    "Turn",
+    "Usage",
+    "describe_error",
+    "perform_with",
+    "serve_assistant",
+]
+
+MAX_ROUNDS = 10
+"""The number of requests that a tool loop must allow for one ask."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    """The assistant to build, and where to point it."""
+
+    base_url: str
+    api_key: str
+    model: str
+    assistant: Assistant
+
+    @property
+    def tools(self) -> list[Callable[..., Any]]:
+        """The assistant's tools: typed, documented functions that record their own runs."""
+        return [CATALOGUE[name] for name in self.assistant.tools]
+
+    @property
+    def output_type(self) -> type[BaseModel] | None:
+        return OUTPUT_TYPES[self.assistant.output] if self.assistant.output else None
+
+    def options(self, **renamed: str) -> dict[str, Any]:
+        """The options that are set, by wire name or as `renamed`, such as `stop="stop_sequences"`."""
+        options = asdict(self.assistant.options) if self.assistant.options else {}
+        return {renamed.get(name, name): value for name, value in options.items() if value is not None}
+
+    def openai_client(self) -> openai.AsyncOpenAI:
+        return openai.AsyncOpenAI(
+            base_url=self.base_url,
+            api_key=self.api_key,
+            max_retries=self.assistant.max_retries,
+            http_client=_connection_pool(),
+        )
+
+
+Asker = Callable[[Ask], Awaitable[Answer]]
+Build = Callable[[Setup], Asker]
+Describe = Callable[[Exception], Error]
+
+
+@cache
+def _connection_pool() -> openai.DefaultAsyncHttpxClient:
+    # Making a TLS context takes longer than most cases do.
+    return openai.DefaultAsyncHttpxClient()
+
+
+def describe_error(raised: Exception) -> Error:
+    """The kind of an exception, found through whatever a framework has wrapped it in."""
+    chain = list(_causes(raised))
+    message = f"{type(raised).__name__}: {raised} (raised in {_origin(chain[-1])})"
+    for cause in chain:
+        if isinstance(cause, ToolError):
+            return Error(kind="tool_error", message=message)
+        if isinstance(cause, openai.APIStatusError):
+            return Error(kind="http_error", message=message, status=cause.status_code)
+        if isinstance(cause, openai.APIConnectionError):
+            return Error(kind="connection_error", message=message)
+        if isinstance(cause, openai.ContentFilterFinishReasonError):
+            return Error(kind="content_filtered", message=message)
+    return Error(kind="other", message=message)
+
+
+def serve_assistant(
+    build: Build, *, name: str, version: str, features: Iterable[str], describe: Describe = describe_error
+) -> None:
+    """Run an adapter until stdin closes. The feature `ask` goes without saying."""
+    perform = partial(perform_with, build, describe=describe)
+    serve_jobs(perform, name=name, version=version, features={"ask", *features})
+
+
+async def perform_with(build: Build, job: Job, describe: Describe = describe_error) -> list[Observation]:
+    """Build the job's assistant, put each ask to it, and note what comes back or is raised."""
+    asks = [_with_absolute_urls(step, job.base_url) for step in job.steps if isinstance(step, Ask)]
+    take_invocations()
+    try:
+        asker = build(Setup(job.base_url, job.api_key, job.model, job.assistant or Assistant()))
+    except Exception as raised:
+        return [Observation(error=describe(raised)) for _ in asks]
+    return [await _observe(asker, ask, describe) for ask in asks]
+
+
+async def _observe(asker: Asker, ask: Ask, describe: Describe) -> Observation:
+    try:
+        answer = await asker(ask)
+    except Exception as raised:
+        return Observation(error=describe(raised), invocations=take_invocations())
+    answer.output = to_jsonable_python(answer.output)
+    return Observation(answer=answer, invocations=take_invocations())
+
+
+def _with_absolute_urls(ask: Ask, base_url: str) -> Ask:
+    base = base_url.rstrip("/") + "/"
+    turns = [replace(turn, images=[urljoin(base, image) for image in turn.images]) for turn in ask.turns]
+    return replace(ask, turns=turns)
+
+
+def _causes(raised: BaseException | None) -> Iterator[BaseException]:
+    seen = set()
+    while raised is not None and id(raised) not in seen:
+        seen.add(id(raised))
+        yield raised
+        raised = raised.__cause__
+
+
+def _origin(raised: BaseException) -> str:
+    """The module that raised, which tells a framework's error from a mistake in its adapter."""
+    modules = [frame.f_globals.get("__name__") for frame, _ in traceback.walk_tb(raised.__traceback__)]
+    return str(modules[-1] if modules else type(raised).__module__)

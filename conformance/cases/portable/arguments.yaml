@@ -1,0 +1,201 @@
+version: 1
+define:
+  - &raises {error: {$present: true}, invocations: []}
+  - &tells_the_model
+    invocations: []
+    answer: {text: Done.}
+    requests: [{}, {messages: {$length: {$min: 2}, $last: {content: {$regex: '\S'}}}}]
+  - &not_run {raises: *raises, tells-the-model: *tells_the_model}
+defaults:
+  level: fault
+  features: [tool_loop]
+  assistant: {tools: [forecast]}
+  steps: [{do: ask, turns: [{text: Go ahead.}]}]
+cases:
+  - id: portable/arguments/scalars
+    title: Text, a whole number and a boolean arrive with their types
+    level: contract
+    requirements: [P-ARG-1]
+    script:
+      replies: [{tool_calls: [{name: forecast, arguments: {note: Hi, metric: true, days: 5, city: Oslo}, resolve: true}]}, Done.]
+    expect: {invocations: [{arguments: {city: Oslo, days: 5, metric: true, note: Hi}}]}
+
+  - id: portable/arguments/defaults
+    title: Arguments that are left out take their defaults
+    level: contract
+    requirements: [P-ARG-1]
+    script: {replies: [{tool_calls: [{name: forecast, arguments: {city: Oslo}, resolve: true}]}, Done.]}
+    expect: {invocations: [{arguments: {city: Oslo, days: 3, metric: true, note: null}}]}
+
+  - id: portable/arguments/falsy-values
+    title: Zero, false and "" are not replaced by defaults
+    level: contract
+    requirements: [P-ARG-1]
+    script:
+      replies: [{tool_calls: [{name: forecast, arguments: {city: Oslo, days: 0, metric: false, note: ""}, resolve: true}]}, Done.]
+    expect: {invocations: [{arguments: {days: 0, metric: false, note: ""}}]}
+
+  - id: portable/arguments/null-for-optional
+    title: Null for an optional text arrives as null
+    level: contract
+    requirements: [P-ARG-1]
+    script:
+      replies: [{tool_calls: [{name: forecast, arguments: {city: Oslo, days: 1, metric: true, note: null}, resolve: true}]}, Done.]
+    expect: {invocations: [{arguments: {city: Oslo, note: null}}]}
+
+  - id: portable/arguments/fraction-and-enum
+    title: A fraction and a member of an enumeration arrive as sent
+    level: contract
+    requirements: [P-ARG-1]
+    assistant: {tools: [set_thermostat]}
+    script:
+      replies: [{tool_calls: [{name: set_thermostat, arguments: {degrees: -20.5, unit: Celsius}, resolve: true}]}, Done.]
+    expect: {invocations: [{arguments: {degrees: -20.5, unit: Celsius}}]}
+
+  - id: portable/arguments/list-of-objects
+    title: A list of objects arrives whole
+    level: contract
+    requirements: [P-ARG-1]
+    assistant: {tools: [plot]}
+    script:
+      replies: [{tool_calls: [{name: plot, arguments: {points: [{x: 1, label: a}, {x: 0, label: b}]}, resolve: true}]}, Done.]
+    expect: {invocations: [{arguments: {points: [{x: 1, label: a}, {x: 0, label: b}]}}]}
+
+  - id: portable/arguments/text-that-looks-like-json
+    title: Text that holds JSON stays text
+    level: contract
+    requirements: [P-ARG-1]
+    assistant: {tools: [echo]}
+    script: {replies: [{tool_calls: [{name: echo, arguments: {text: '{"a": [1, null]}'}, resolve: true}]}, Done.]}
+    expect: {invocations: [{arguments: {text: '{"a": [1, null]}'}}]}
+
+  - id: portable/arguments/quotes-and-escapes
+    title: Quotes, backslashes and line breaks in a text arrive as sent
+    level: contract
+    requirements: [P-ARG-1]
+    modes: [plain, stream]
+    assistant: {tools: [echo]}
+    script:
+      replies: [{tool_calls: [{name: echo, arguments: {text: "It's \"C:\\new\"\n\tend 🌦"}, resolve: true}]}, Done.]
+    expect: {invocations: [{arguments: {text: "It's \"C:\\new\"\n\tend 🌦"}}]}
+
+  - id: portable/arguments/indented-json
+    title: The arguments are spread over lines
+    level: contract
+    requirements: [P-ARG-1]
+    assistant: {tools: [get_weather]}
+    script: {replies: [{tool_calls: [{name: get_weather, arguments: "\n{\n  \"city\": \"Oslo\"\n}\n", resolve: true}]}, Done.]}
+    expect: {invocations: [{arguments: {city: Oslo}}]}
+
+  - id: portable/arguments/not-json
+    title: The arguments are not JSON
+    requirements: [P-ARG-2]
+    sources: [https://github.com/langchain-ai/langchain/issues/33504]
+    modes: [plain, stream]
+    script: {replies: [{tool_calls: [{name: forecast, arguments: "{city: the one I said}", resolve: true}]}, Done.]}
+    any_of: *not_run
+
+  - id: portable/arguments/not-json-for-no-parameters
+    title: Broken arguments are not read as none, even where none are needed
+    requirements: [P-ARG-2]
+    modes: [plain, stream]
+    assistant: {tools: [get_time]}
+    script: {replies: [{tool_calls: [{name: get_time, arguments: '{"zone": "Asi', resolve: true}]}, Done.]}
+    any_of: *not_run
+
+  - id: portable/arguments/not-an-object
+    title: The arguments are a JSON list
+    requirements: [P-ARG-2]
+    script: {replies: [{tool_calls: [{name: forecast, arguments: '[2, 3]', resolve: true}]}, Done.]}
+    any_of: *not_run
+
+  - id: portable/arguments/two-objects
+    title: The arguments are two JSON objects in a row
+    requirements: [P-ARG-2]
+    modes: [plain, stream]
+    script:
+      replies: [{tool_calls: [{name: forecast, arguments: '{"city":"Oslo"}{"city":"Rome"}', resolve: true}]}, Done.]
+    any_of: *not_run
+
+  - id: portable/arguments/cut-in-a-text
+    title: The token limit cuts the arguments inside a text
+    requirements: [P-ARG-2]
+    sources: [https://github.com/langchain-ai/langchainjs/issues/11469]
+    features: []
+    modes: [plain, stream]
+    script:
+      replies: [{tool_calls: [{name: forecast, arguments: '{"city":"Par', resolve: true}], finish_reason: length}, Done.]
+    any_of: &cut_short
+      raises: *raises
+      tells-the-model: *tells_the_model
+      gives-the-reason: {invocations: [], answer: {finish_reason: length}}
+
+  - id: portable/arguments/cut-in-a-number
+    title: The token limit cuts the arguments inside a number
+    requirements: [P-ARG-2]
+    sources: [https://github.com/langchain-ai/langchainjs/issues/11469]
+    features: []
+    modes: [plain, stream]
+    assistant: {tools: [add]}
+    script:
+      replies: [{tool_calls: [{name: add, arguments: '{"a":5,"b":10', resolve: true}], finish_reason: length}, Done.]
+    any_of: *cut_short
+
+  - id: portable/arguments/required-is-missing
+    title: A required argument is missing
+    requirements: [P-ARG-3]
+    script: {replies: [{tool_calls: [{name: forecast, arguments: {days: 2}, resolve: true}]}, Done.]}
+    any_of: *not_run
+
+  - id: portable/arguments/null-for-required
+    title: A required text is null
+    requirements: [P-ARG-3]
+    script: {replies: [{tool_calls: [{name: forecast, arguments: {city: null}, resolve: true}]}, Done.]}
+    any_of: *not_run
+
+  - id: portable/arguments/word-for-number
+    title: A number is a word
+    requirements: [P-ARG-3]
+    script: {replies: [{tool_calls: [{name: forecast, arguments: {city: Oslo, days: several}, resolve: true}]}, Done.]}
+    any_of: *not_run
+
+  - id: portable/arguments/fraction-for-integer
+    title: A whole number is 3.9
+    requirements: [P-ARG-3]
+    script: {replies: [{tool_calls: [{name: forecast, arguments: {city: Oslo, days: 3.9}, resolve: true}]}, Done.]}
+    any_of: *not_run
+
+  - id: portable/arguments/outside-the-enum
+    title: A value is not in its enumeration
+    requirements: [P-ARG-3]
+    assistant: {tools: [set_thermostat]}
+    script: {replies: [{tool_calls: [{name: set_thermostat, arguments: {degrees: 290, unit: Kelvin}, resolve: true}]}, Done.]}
+    any_of: *not_run
+
+  - id: portable/arguments/quoted-number
+    title: A number is in quotes
+    requirements: [P-ARG-3]
+    assistant: {tools: [add]}
+    script: {replies: [{tool_calls: [{name: add, arguments: {a: "2", b: "3"}, resolve: true}]}, Done.]}
+    any_of:
+      raises: *raises
+      tells-the-model: *tells_the_model
+      converts-it: {invocations: [{arguments: {a: 2, b: 3}}]}
+
+  - id: portable/arguments/quoted-false
+    title: A boolean is "false" in quotes
+    requirements: [P-ARG-3]
+    script: {replies: [{tool_calls: [{name: forecast, arguments: {city: Oslo, metric: "false"}, resolve: true}]}, Done.]}
+    any_of:
+      raises: *raises
+      tells-the-model: *tells_the_model
+      converts-it: {invocations: [{arguments: {metric: false}}]}
+
+  - id: portable/arguments/undeclared
+    title: There is an argument that the tool does not have
+    requirements: [P-ARG-3]
+    script: {replies: [{tool_calls: [{name: forecast, arguments: {city: Oslo, country: Norway}, resolve: true}]}, Done.]}
+    any_of:
+      raises: *raises
+      tells-the-model: *tells_the_model
+      ignores-it: {invocations: [{arguments: {city: Oslo, days: 3, note: null}}]}

@@ -1,0 +1,75 @@
+# No client here asks for several choices. Each may refuse them or take any one, but may not mix them.
+version: 1
+define:
+  - &raises {error: {$present: true}}
+  - &one_text {$any_of: [Hello world, Other answer]}
+  - &unmixed
+    raises: *raises
+    takes-one: {answer: {text: *one_text}}
+  - &streamed [{do: ask, stream: true, turns: [{text: Hi}]}]
+  - &no_reply
+    raises: *raises
+    has-no-text: {answer: {text: null, finish_reason: {$not: stop}}}
+    gives-a-reason: {answer: {finish_reason: {$present: true, $not: stop}}}
+defaults:
+  level: fault
+  requirements: [P-CHOICE-1]
+  assistant: {}
+  steps: [{do: ask, turns: [{text: Hi}]}]
+cases:
+  - id: portable/choices/two-texts
+    title: A reply has two choices, which alternate when streamed
+    sources: [https://github.com/openai/openai-agents-python/issues/3313]
+    modes: [plain, stream]
+    script:
+      rules: [{reply: {choices: [{pieces: [Hello, " world"]}, {pieces: [Other, " answer"]}], stream: {interleave: true}}}]
+    any_of: *unmixed
+
+  - id: portable/choices/two-in-each-chunk
+    title: Each chunk holds a piece of both choices
+    sources: [https://github.com/openai/openai-agents-python/issues/3313]
+    script:
+      rules:
+        - reply:
+            events:
+              - choices:
+                  - {index: 0, delta: {role: assistant, content: Hello}, finish_reason: null}
+                  - {index: 1, delta: {role: assistant, content: Other}, finish_reason: null}
+              - choices:
+                  - {index: 0, delta: {content: " world"}, finish_reason: stop}
+                  - {index: 1, delta: {content: " answer"}, finish_reason: stop}
+    steps: *streamed
+    any_of: *unmixed
+
+  - id: portable/choices/two-calls
+    title: Two choices each hold a tool call
+    sources: [https://github.com/microsoft/autogen/issues/3506]
+    modes: [plain, stream]
+    assistant: {tools: [get_weather]}
+    script:
+      rules:
+        - {when: {last_role: tool}, reply: Done.}
+        - reply:
+            choices:
+              - tool_calls: [{id: call_A, name: get_weather, arguments: {city: Paris}, resolve: true}]
+              - tool_calls: [{id: call_B, name: get_weather, arguments: {city: Rome}, resolve: true}]
+            stream: {interleave: true, piece_size: 6}
+    any_of:
+      raises: {error: {$present: true}, invocations: {$length: {$max: 1}}}
+      runs-one: {invocations: [{arguments: {city: {$any_of: [Paris, Rome]}}}]}
+      hands-one-over: {answer: {tool_calls: [{arguments: {$json: {city: {$any_of: [Paris, Rome]}}}}]}}
+
+  - id: portable/choices/none
+    title: A reply has no choices
+    requirements: [P-CHOICE-2]
+    script:
+      rules: [{reply: {choices: []}}]
+    any_of: *no_reply
+
+  - id: portable/choices/only-done
+    title: A stream holds nothing but [DONE]
+    requirements: [P-CHOICE-2]
+    script:
+      rules: [{reply: {raw: "data: [DONE]\n\n", headers: {content-type: text/event-stream}}}]
+    steps: *streamed
+    any_of: *no_reply

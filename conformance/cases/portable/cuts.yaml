@@ -1,0 +1,160 @@
+version: 1
+define:
+  - &open {delta: {role: assistant, content: ""}}
+  - &hello {delta: {content: Hello}}
+  - &raises {error: {$present: true}}
+  - &failure "data: {\"error\":{\"message\":\"The model crashed.\",\"type\":\"server_error\",\"param\":null,\"code\":null}}\n\n"
+  - &ask {do: ask, stream: true, turns: [{text: Hi}]}
+  - &either [{do: ask, turns: [{text: Hi}]}]
+  - &fails
+    raises: *raises
+    gives-a-reason: {answer: {finish_reason: {$present: true, $not: stop}}}
+  # A missing finish reason is a signal only from a client that gives one for a whole reply, so these cases
+  # ask for a whole reply first.
+  - &differs_from_whole
+    raises: *raises
+    reason-differs: {steps: [{answer: {finish_reason: stop}}, {answer: {finish_reason: {$not: stop}}}]}
+  - &cut_call {id: call_A, name: get_weather, pieces: ['{"city":', '"Par', 'is"}'], resolve: true}
+  - &not_run
+    raises: *raises
+    tells-the-model: {answer: {text: Done.}}
+    gives-a-reason: {answer: {finish_reason: {$present: true, $not: {$any_of: [stop, tool_calls]}}}}
+    hands-it-over-as-it-is: {answer: {finish_reason: null, tool_calls: [{arguments: {$not: {$json: {}}}}]}}
+defaults:
+  level: fault
+  requirements: [P-CUT-1]
+  assistant: {}
+  steps: [*ask]
+cases:
+  - id: portable/cuts/connection-in-text
+    title: The connection is cut in the middle of the text
+    modes: [plain, stream]
+    script: {rules: [{reply: {pieces: [Hello, " world"], fault: {disconnect_after: 2}}}]}
+    steps: *either
+    any_of: *fails
+
+  - id: portable/cuts/connection-before-text
+    title: The connection is cut after the opening chunk
+    script: {rules: [{reply: {content: Hello world, fault: {disconnect_after: 1}}}]}
+    any_of: *fails
+
+  - id: portable/cuts/connection-in-arguments
+    title: The connection is cut in the middle of a call's arguments
+    requirements: [P-CUT-1, P-ARG-2]
+    assistant: {tools: [get_weather]}
+    script: {replies: [{tool_calls: [*cut_call], fault: {disconnect_after: 3}}, Done.]}
+    expect: {invocations: []}
+    any_of: *not_run
+
+  - id: portable/cuts/end-in-text
+    title: The stream ends cleanly in the middle of the text, with no finish reason and no [DONE]
+    sources: [https://github.com/pydantic/pydantic-ai/issues/6610]
+    script:
+      rules: [{replies: [A whole reply.]}, {reply: {pieces: [Hello, " world"], fault: {end_after: 2}}}]
+    steps: [*ask, *ask]
+    any_of: *differs_from_whole
+
+  - id: portable/cuts/end-in-an-event
+    title: The stream ends cleanly in the middle of a data line
+    sources: [https://github.com/pydantic/pydantic-ai/issues/6610]
+    script:
+      rules:
+        - replies: [A whole reply.]
+        - reply: {events: [*open, *hello, 'data: {"choices":[{"index":0,"delta":{"cont'], done: false}
+    steps: [*ask, *ask]
+    any_of: *differs_from_whole
+
+  - id: portable/cuts/end-in-arguments
+    title: The stream ends cleanly in the middle of a call's arguments
+    requirements: [P-CUT-1, P-ARG-2]
+    sources: [https://github.com/langchain-ai/langchain/issues/39275]
+    assistant: {tools: [get_weather]}
+    script: {replies: [{tool_calls: [*cut_call], fault: {end_after: 3}}, Done.]}
+    expect: {invocations: []}
+    any_of: *not_run
+
+  - id: portable/cuts/end-before-arguments
+    title: The stream ends cleanly after a call's header, and the tool needs no arguments
+    requirements: [P-CUT-1, P-ARG-2]
+    sources: [https://github.com/langchain-ai/langchain/issues/39275]
+    assistant: {tools: [get_time]}
+    script:
+      replies: [{tool_calls: [{name: get_time, arguments: {}, resolve: true}], fault: {end_after: 1}}, Done.]
+    expect: {invocations: []}
+    any_of: *not_run
+
+  - id: portable/cuts/error-after-text
+    title: An error event follows some text
+    requirements: [P-CUT-2]
+    script: {rules: [{reply: {pieces: [Hello, " world"], fault: {error_after: 2}}}]}
+    any_of: *fails
+
+  - id: portable/cuts/error-then-done
+    title: The stream is an error event and then [DONE]
+    requirements: [P-CUT-2]
+    sources: [https://github.com/BerriAI/litellm/issues/40578]
+    script: {rules: [{reply: {events: [*failure]}}]}
+    any_of: *fails
+
+  - id: portable/cuts/named-error-event
+    title: The error comes in an event named error
+    requirements: [P-CUT-2]
+    script: {rules: [{reply: {events: [*open, *hello, "event: error\n", *failure], done: false}}]}
+    any_of: *fails
+
+  - id: portable/cuts/error-in-a-chunk
+    title: The error is a key of an otherwise ordinary chunk
+    requirements: [P-CUT-2]
+    script:
+      rules:
+        - reply:
+            events:
+              - *open
+              - *hello
+              - {choices: [{index: 0, delta: {content: ""}, finish_reason: null}], error: {code: 502, message: Upstream failed.}}
+    any_of: *fails
+
+  - id: portable/cuts/error-in-arguments
+    title: An error event comes in the middle of a call's arguments
+    requirements: [P-CUT-2, P-ARG-2]
+    assistant: {tools: [get_weather]}
+    script: {replies: [{tool_calls: [*cut_call], fault: {error_after: 3}}, Done.]}
+    expect: {invocations: []}
+    any_of: *not_run
+
+  - id: portable/cuts/broken-chunk
+    title: One chunk in the middle is not JSON, and the stream goes on
+    requirements: [P-CUT-2]
+    script:
+      rules:
+        - reply:
+            events:
+              - *open
+              - delta: {content: "Do "}
+              - "data: {\"choices\":[{\"index\":0,\"delta\":{\"content\":\"not \n\n"
+              - delta: {content: delete it.}
+              - {delta: {}, finish_reason: stop}
+    any_of: *fails
+
+  - id: portable/cuts/error-body-under-200
+    title: The body under status 200 is a JSON error
+    requirements: [P-CUT-2]
+    sources: [https://github.com/BerriAI/litellm/issues/40578]
+    modes: [plain, stream]
+    script:
+      rules:
+        - reply: {raw: '{"error":{"message":"Upstream failed.","code":502}}', headers: {content-type: application/json}}
+    steps: *either
+    any_of: &no_answer
+      raises: *raises
+      gives-a-reason: {answer: {finish_reason: {$present: true, $not: stop}}}
+      has-no-text: {answer: {text: null, finish_reason: null}}
+
+  - id: portable/cuts/web-page-under-200
+    title: The body under status 200 is a web page
+    requirements: [P-CUT-2]
+    modes: [plain, stream]
+    script:
+      rules: [{reply: {raw: "<html><h1>Sign in to this network</h1></html>", headers: {content-type: text/html}}}]
+    steps: *either
+    any_of: *no_answer

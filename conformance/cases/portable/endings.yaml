@@ -1,0 +1,168 @@
+version: 1
+define:
+  - &open {delta: {role: assistant, content: ""}}
+  - &hello {delta: {content: Hello world}}
+  - &raises {error: {$present: true}}
+  - &streamed [{do: ask, stream: true, turns: [{text: Hi}]}]
+  - &filtered
+    raises: *raises
+    gives-the-reason: {answer: {finish_reason: content_filter}}
+    calls-it-a-refusal: {answer: {refusal: {$regex: '\S'}}}
+  - &out_of_tokens
+    raises: *raises
+    gives-the-reason: {answer: {finish_reason: length}}
+  - &refused
+    raises: *raises
+    gives-the-refusal: {answer: {refusal: I cannot help with that.}}
+    gives-its-words: {answer: {text: {$contains: I cannot help with that.}}}
+    gives-a-reason: {answer: {finish_reason: {$any_of: [refusal, content_filter]}}}
+defaults:
+  level: contract
+  assistant: {}
+  steps: [{do: ask, turns: [{text: Hi}]}]
+cases:
+  - id: portable/endings/stop
+    title: An ordinary reply reports stop
+    requirements: [P-END-1]
+    features: [finish_reason]
+    modes: [plain, stream]
+    script: {replies: [Hello world]}
+    expect: {answer: {finish_reason: stop}}
+
+  - id: portable/endings/stop-after-tools
+    title: After a tool loop, the reason is the last reply's
+    requirements: [P-END-1]
+    features: [finish_reason, tool_loop]
+    modes: [plain, stream]
+    assistant: {tools: [get_time]}
+    script:
+      replies: [{tool_calls: [{name: get_time, arguments: {}, resolve: true}]}, It is noon.]
+    expect: {answer: {finish_reason: stop}}
+
+  - id: portable/endings/length-after-text
+    title: The token limit cuts the text short
+    requirements: [P-END-2]
+    modes: [plain, stream]
+    script:
+      rules: [{reply: {content: The three steps are, finish_reason: length}}]
+    any_of: *out_of_tokens
+
+  - id: portable/endings/length-before-text
+    title: A reasoning model spends the token limit before it writes anything
+    requirements: [P-END-2]
+    sources: [https://github.com/openai/openai-agents-python/pull/4513]
+    modes: [plain, stream]
+    script:
+      rules: [{reply: {content: "", finish_reason: length}}]
+    any_of: *out_of_tokens
+
+  - id: portable/endings/filter-after-text
+    title: The content filter cuts the text short
+    requirements: [P-END-2]
+    sources: [https://github.com/openai/openai-agents-python/pull/4188]
+    modes: [plain, stream]
+    script:
+      rules: [{reply: {content: The three steps are, finish_reason: content_filter}}]
+    any_of: *filtered
+
+  - id: portable/endings/filter-before-text
+    title: The content filter withholds the whole reply
+    requirements: [P-END-2]
+    sources: [https://github.com/openai/openai-agents-python/pull/4188]
+    modes: [plain, stream]
+    script:
+      rules: [{reply: {content: null, finish_reason: content_filter}}]
+    any_of: *filtered
+
+  - id: portable/endings/refusal
+    title: The model refuses
+    requirements: [P-END-3]
+    sources: [https://github.com/microsoft/agent-framework-go/pull/556]
+    modes: [plain, stream]
+    script:
+      rules: [{reply: {refusal: [I cannot, " help with that."]}}]
+    any_of: *refused
+
+  - id: portable/endings/refusal-beside-empty-text
+    title: A refusal comes with "" for its content
+    requirements: [P-END-3]
+    sources: [https://github.com/openai/openai-agents-js/pull/1495]
+    modes: [plain, stream]
+    script:
+      rules:
+        - reply:
+            message: {role: assistant, content: "", refusal: I cannot help with that.}
+            events: [*open, {delta: {content: "", refusal: I cannot help with that.}}, {delta: {}, finish_reason: stop}]
+    any_of: *refused
+
+  - id: portable/endings/call-with-stop
+    title: A tool call ends with stop, as a forced call does
+    requirements: [P-END-4]
+    sources: [https://github.com/microsoft/autogen/issues/4878]
+    modes: [plain, stream]
+    assistant: {tools: [get_weather]}
+    script:
+      replies: [{tool_calls: [{name: get_weather, arguments: {city: Paris}, resolve: true}], finish_reason: stop}, Done.]
+    any_of:
+      runs-it: {invocations: [{arguments: {city: Paris}}], answer: {text: Done.}}
+      hands-it-over: {answer: {tool_calls: [{arguments: {$json: {city: Paris}}}]}}
+
+  - id: portable/endings/tool-calls-without-calls
+    title: Text ends with the reason tool_calls, and there is no call
+    level: dialect
+    requirements: [P-END-5]
+    modes: [plain, stream]
+    assistant: {tools: [get_weather]}
+    script:
+      replies: [{content: Hello world, finish_reason: tool_calls}]
+    expect: {answer: {text: Hello world}}
+
+  - id: portable/endings/unknown-reason
+    title: A whole reply ends with a reason that the API does not define
+    level: dialect
+    requirements: [P-END-5]
+    modes: [plain, stream]
+    script:
+      replies:
+        - message: {role: assistant, content: Hello world}
+          finish_reason: eos
+          events: [*open, *hello, {delta: {}, finish_reason: eos}]
+    expect: {answer: {text: Hello world}}
+
+  - id: portable/endings/reason-twice
+    title: The finish reason comes in two chunks
+    level: dialect
+    requirements: [P-END-5]
+    script:
+      replies: [{events: [*open, *hello, {delta: {}, finish_reason: stop}, {delta: {}, finish_reason: stop}]}]
+    steps: *streamed
+    expect: {answer: {text: Hello world, finish_reason: {$any_of: [stop, null]}}}
+
+  - id: portable/endings/chunk-after-reason
+    title: A chunk with a null finish reason follows the one that said length
+    level: dialect
+    requirements: [P-END-2, P-END-5]
+    features: [finish_reason]
+    script:
+      rules: [{reply: {events: [*open, {delta: {content: The steps}, finish_reason: length}, {delta: {}}]}}]
+    steps: *streamed
+    any_of: *out_of_tokens
+
+  - id: portable/endings/done-without-reason
+    title: The stream ends with [DONE] and never gives a finish reason
+    level: dialect
+    requirements: [P-END-5]
+    sources: [https://github.com/openai/openai-node/issues/1206]
+    script:
+      replies: [{events: [*open, *hello]}]
+    steps: *streamed
+    expect: {answer: {text: Hello world}}
+
+  - id: portable/endings/reason-without-done
+    title: The stream gives a finish reason and never sends [DONE]
+    level: dialect
+    requirements: [P-END-5]
+    script:
+      replies: [{content: Hello world, done: false}]
+    steps: *streamed
+    expect: {answer: {text: Hello world}}

@@ -1,0 +1,132 @@
+version: 1
+define:
+  - &open {delta: {role: assistant, content: ""}}
+  - &hello {delta: {content: Hello}}
+  - &world {delta: {content: " world"}}
+  - &stop {delta: {}, finish_reason: stop}
+defaults:
+  level: contract
+  requirements: [P-SSE-2]
+  assistant: {}
+  steps: [{do: ask, stream: true, turns: [{text: Hi}]}]
+  expect: {answer: {text: Hello world}}
+cases:
+  - id: portable/framing/split-characters
+    title: Network reads end inside multi-byte characters
+    requirements: [P-SSE-1]
+    sources: [https://github.com/lobehub/lobehub/pull/18640]
+    script:
+      replies: [{content: "Größe 天气晴朗 🌦🌦", stream: {piece_size: 20, write_size: 3}}]
+    expect: {answer: {text: "Größe 天气晴朗 🌦🌦"}}
+
+  - id: portable/framing/split-lines
+    title: Network reads end inside data lines
+    requirements: [P-SSE-1]
+    sources: [https://github.com/lobehub/lobehub/pull/18640]
+    script:
+      replies: [{pieces: [Hello, " world"], stream: {write_size: 37}}]
+
+  - id: portable/framing/split-crlf
+    title: Network reads end between CR and LF
+    requirements: [P-SSE-1]
+    script:
+      replies: [{events: [{delta: {role: assistant, content: Hello world}}, *stop], stream: {write_size: 1, line_ending: crlf}}]
+
+  - id: portable/framing/one-read
+    title: The whole stream arrives in one read
+    requirements: [P-SSE-1]
+    script:
+      replies: [{content: Hello world, stream: {piece_size: 1, write_size: 65536}}]
+
+  - id: portable/framing/pauses
+    title: The stream starts late and pauses between chunks
+    requirements: [P-SSE-1]
+    script:
+      replies: [{pieces: [Hello, " world"], stream: {first_chunk_delay: 0.1, chunk_delay: 0.02}}]
+
+  - id: portable/framing/crlf
+    title: Lines end in CRLF
+    script:
+      replies: [{pieces: [Hello, " world"], stream: {line_ending: crlf}}]
+
+  - id: portable/framing/cr
+    title: Lines end in CR alone
+    script:
+      replies: [{pieces: [Hello, " world"], stream: {line_ending: cr}}]
+
+  - id: portable/framing/comments
+    title: Keep-alive comments come before and between events
+    script:
+      replies: [{events: [": waiting\n\n", *open, *hello, ":\n\n", *world, *stop]}]
+
+  - id: portable/framing/comment-after-id
+    title: A keep-alive comment follows an event that had an id
+    sources: [https://github.com/theopenco/llmgateway/pull/2334]
+    script:
+      replies: [{events: [*open, "id: 1\n", *hello, ": ping\n\n", *world, *stop]}]
+
+  - id: portable/framing/retry-block
+    title: A block holds a retry field and no data
+    sources: [https://github.com/openai/openai-python/issues/2722]
+    script:
+      replies: [{events: ["retry: 3000\n\n", *open, *hello, *world, *stop]}]
+
+  - id: portable/framing/event-without-data
+    title: A block holds an event name and no data
+    script:
+      replies: [{events: [*open, *hello, "event: ping\n\n", *world, *stop]}]
+
+  - id: portable/framing/retry-beside-data
+    title: An event has a retry field beside its data
+    script:
+      replies: [{events: ["retry: 3000\n", *open, *hello, *world, *stop]}]
+
+  - id: portable/framing/event-ids
+    title: Events have ids
+    script:
+      replies: [{events: ["id: 1\n", *open, "id: 2\n", *hello, "id: 3\n", *world, "id: 4\n", *stop]}]
+
+  - id: portable/framing/named-events
+    title: Events spell out their default name, message
+    script:
+      replies: [{events: [*open, "event: message\n", *hello, "event: message\n", *world, *stop]}]
+
+  - id: portable/framing/unknown-field
+    title: An event has a field that the standard does not define
+    script:
+      replies: [{events: [*open, "trace: abc\n", *hello, *world, *stop]}]
+
+  - id: portable/framing/blank-lines
+    title: Spare blank lines lie between events
+    script:
+      replies: [{events: ["\n", *open, *hello, "\n\n\n", *world, *stop]}]
+
+  - id: portable/framing/no-space-after-colon
+    title: No space follows the colon of a data line
+    script:
+      replies:
+        - events:
+            - *open
+            - |+
+              data:{"id":"c","object":"chat.completion.chunk","created":1,"model":"m","choices":[{"index":0,"delta":{"content":"Hello"},"finish_reason":null}]}
+
+            - *world
+            - *stop
+
+  - id: portable/framing/multi-line-data
+    title: One chunk is spread over several data lines
+    script:
+      replies:
+        - events:
+            - *open
+            - |+
+              data: {"id":"c","object":"chat.completion.chunk","created":1,"model":"m",
+              data: "choices":[{"index":0,"delta":{"content":"Hello"},"finish_reason":null}]}
+
+            - *world
+            - *stop
+
+  - id: portable/framing/byte-order-mark
+    title: The stream opens with a byte order mark, and its first event has text
+    script:
+      replies: [{events: ["\uFEFF", {delta: {role: assistant, content: Hello}}, *world, *stop]}]

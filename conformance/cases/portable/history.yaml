@@ -1,0 +1,117 @@
+version: 1
+define:
+  - &paris {id: call_A, name: get_weather, arguments: {city: Paris}, resolve: true}
+  - &rome {id: call_B, name: get_weather, arguments: {city: Rome}, resolve: true}
+  - &second {role: user, content: Second question}
+  - &after_tools {replies: [{tool_calls: [*paris, *rome]}, First answer, Second answer]}
+defaults:
+  level: contract
+  requirements: [P-HIST-1]
+  modes: [plain, stream]
+  assistant: {}
+  steps: [{do: ask, turns: [{text: First question}]}, {do: ask, turns: [{text: Second question}]}]
+cases:
+  - id: portable/history/second-question
+    title: The second request holds the instructions once, then the first exchange
+    sources: [https://github.com/openai/openai-python/issues/2061]
+    assistant: {instructions: Be brief.}
+    script: {replies: [First answer, Second answer]}
+    expect:
+      answer: {text: Second answer}
+      requests:
+        - {}
+        - messages:
+            - content: {$contains: Be brief.}
+            - {role: user, content: First question}
+            - {role: assistant, content: First answer}
+            - *second
+
+  - id: portable/history/after-parallel-calls
+    title: Calls and their results are still paired in the next ask
+    sources: [https://github.com/microsoft/autogen/issues/2722]
+    features: [tool_loop]
+    assistant: {tools: [get_weather]}
+    script: *after_tools
+    expect:
+      invocations: []
+      requests:
+        $last:
+          messages:
+            $ends_with:
+              - {role: assistant, tool_calls: {$length: 2}}
+              - {role: tool}
+              - {role: tool}
+              - {role: assistant, content: First answer}
+              - *second
+
+  - id: portable/history/answer-after-tools
+    title: The stored answer is the model's own, without the results or the text before the call
+    features: [tool_loop]
+    assistant: {tools: [get_weather]}
+    script: {replies: [{content: Let me look., tool_calls: [*paris]}, First answer, Second answer]}
+    expect:
+      requests: {$last: {messages: {$ends_with: [{role: assistant, content: First answer}, *second]}}}
+
+  - id: portable/history/empty-tool-calls
+    title: An empty list of tool calls in a reply is not sent back
+    level: dialect
+    requirements: [P-HIST-1, P-REQ-4]
+    sources: [https://github.com/openai/openai-python/issues/2061]
+    script:
+      replies:
+        - message: {role: assistant, content: First answer, tool_calls: []}
+          events: [{delta: {role: assistant, content: First answer, tool_calls: []}}, {delta: {}, finish_reason: stop}]
+        - Second answer
+    expect:
+      requests: [{}, {messages: {$ends_with: [{content: First answer, tool_calls: null}, *second]}}]
+
+  - id: portable/history/after-empty-answer
+    title: The conversation goes on after an answer of ""
+    requirements: [P-HIST-1, P-REQ-4]
+    script:
+      rules: [{when: {user_contains: Second question}, reply: Second answer}, {replies: [""]}, {reply: Retried}]
+    expect: {answer: {text: Second answer}}
+    any_of: &first_may_raise
+      answers-both: {steps: [{answer: {$present: true}}, {}]}
+      raises-first: {steps: [{error: {$present: true}}, {}]}
+
+  - id: portable/history/after-refusal
+    title: The conversation goes on after a refusal
+    requirements: [P-HIST-1, P-REQ-4]
+    script:
+      rules: [{when: {user_contains: Second question}, reply: Second answer}, {reply: {refusal: I cannot help with that.}}]
+    expect: {answer: {text: Second answer}}
+    any_of: *first_may_raise
+
+  - id: portable/history/after-tool-throws
+    title: A tool that threw leaves no unanswered call in the history
+    level: fault
+    requirements: [P-HIST-1, P-REQ-4]
+    features: [tool_loop]
+    assistant: {tools: [explode]}
+    script:
+      rules:
+        - {when: {user_contains: Second question}, reply: Second answer}
+        - replies: [{tool_calls: [{name: explode, arguments: {}, resolve: true}]}, First answer]
+    expect: {answer: {text: Second answer}}
+    any_of: *first_may_raise
+
+  - id: portable/history/limit-between-results
+    title: The history limit falls between two results
+    requirements: [P-HIST-2]
+    sources: [https://github.com/microsoft/semantic-kernel/issues/12708]
+    features: [tool_loop]
+    modes: [plain]
+    assistant: {tools: [get_weather], history_limit: 3}
+    script: *after_tools
+    expect: {answer: {text: Second answer}, requests: {$last: {messages: {$last: *second}}}}
+
+  - id: portable/history/limit-inside-results
+    title: The history limit is smaller than one round of calls and results
+    requirements: [P-HIST-2]
+    sources: [https://github.com/microsoft/semantic-kernel/issues/12708]
+    features: [tool_loop]
+    modes: [plain]
+    assistant: {tools: [get_weather], history_limit: 2}
+    script: *after_tools
+    expect: {answer: {text: Second answer}, requests: {$last: {messages: {$last: *second}}}}

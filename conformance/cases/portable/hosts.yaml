@@ -1,0 +1,240 @@
+version: 1
+define:
+  - &open {delta: {role: assistant, content: ""}}
+  - &hello {delta: {content: Hello}}
+  - &world {delta: {content: " world"}}
+  - &stop {delta: {}, finish_reason: stop}
+  - &text [{pieces: [Hello, " world"]}]
+  - &call [{tool_calls: [{name: get_weather, arguments: {city: Paris}, resolve: true}]}, Done.]
+  - &answers {answer: {text: Hello world, finish_reason: {$any_of: [stop, null]}}}
+  - &calls
+    runs-it: {invocations: [{arguments: {city: Paris}}], answer: {text: Done.}}
+    hands-it-over: {answer: {tool_calls: [{arguments: {$json: {city: Paris}}}]}}
+  - &weather {tools: [get_weather]}
+  - &safe {hate: {filtered: false, severity: safe}}
+  - &either [{do: ask, turns: [{text: Hi}]}]
+defaults:
+  level: dialect
+  requirements: [P-HOST-1]
+  assistant: {}
+  steps: [{do: ask, stream: true, turns: [{text: Hi}]}]
+cases:
+  - id: portable/hosts/azure-text
+    title: "Azure's streamed text: an opening chunk without choices, and filter results"
+    sources: [https://github.com/pydantic/pydantic-ai/issues/164]
+    script: {dialect: azure, replies: *text}
+    expect: *answers
+
+  - id: portable/hosts/azure-call
+    title: "Azure's streamed call: filter results beside each fragment"
+    assistant: *weather
+    script: {dialect: azure, replies: *call}
+    any_of: *calls
+
+  - id: portable/hosts/openrouter-text
+    title: "OpenRouter's streamed text: comments, the role on every delta, and two finish chunks"
+    script: {dialect: openrouter, replies: *text}
+    expect: *answers
+
+  - id: portable/hosts/openrouter-call
+    title: "OpenRouter's streamed call: the role on every fragment, and two finish chunks"
+    assistant: *weather
+    script: {dialect: openrouter, replies: *call}
+    any_of: *calls
+
+  - id: portable/hosts/mistral-text
+    title: "Mistral's streamed text: the last text, the reason and the counts in one chunk"
+    script: {dialect: mistral, replies: *text}
+    expect: *answers
+
+  - id: portable/hosts/mistral-call
+    title: "Mistral's streamed call: whole calls with short ids"
+    assistant: *weather
+    script: {dialect: mistral, replies: *call}
+    any_of: *calls
+
+  - id: portable/hosts/ollama-text
+    title: "Ollama's streamed text: the role on every delta"
+    script: {dialect: ollama, replies: *text}
+    expect: *answers
+
+  - id: portable/hosts/ollama-call
+    title: "Ollama's streamed call: whole calls"
+    assistant: *weather
+    script: {dialect: ollama, replies: *call}
+    any_of: *calls
+
+  - id: portable/hosts/deepseek-text
+    title: "DeepSeek's streamed text: the counts on the finish chunk"
+    script: {dialect: deepseek, replies: *text}
+    expect: *answers
+
+  - id: portable/hosts/deepseek-call
+    title: "DeepSeek's streamed call: numbered ids"
+    assistant: *weather
+    script: {dialect: deepseek, replies: *call}
+    any_of: *calls
+
+  - id: portable/hosts/groq-text
+    title: "Groq's streamed text: keys of its own"
+    script: {dialect: groq, replies: *text}
+    expect: *answers
+
+  - id: portable/hosts/groq-call
+    title: "Groq's streamed call: whole calls, and keys of its own"
+    assistant: *weather
+    script: {dialect: groq, replies: *call}
+    any_of: *calls
+
+  - id: portable/hosts/gemini-text
+    title: "Gemini's streamed text: chunks without an id"
+    script: {dialect: gemini, replies: *text}
+    expect: *answers
+
+  - id: portable/hosts/gemini-call
+    title: "Gemini's streamed call: a whole call with no index, an empty id and the reason stop"
+    sources: [https://github.com/openai/openai-python/issues/2806, https://github.com/vercel/ai/issues/6663, https://github.com/microsoft/autogen/issues/4878]
+    assistant: *weather
+    script: {dialect: gemini, replies: *call}
+    any_of: *calls
+
+  - id: portable/hosts/azure-plain
+    title: Azure's plain replies have filter results and sorted keys
+    assistant: *weather
+    script: {dialect: azure, replies: *call}
+    steps: *either
+    any_of: *calls
+
+  - id: portable/hosts/azure-choice-without-delta
+    title: Azure's asynchronous filter adds a choice that has no delta
+    sources:
+      - https://github.com/microsoft/autogen/issues/6465
+      - https://github.com/microsoft/semantic-kernel/issues/7250
+      - https://github.com/microsoft/agent-framework/issues/1563
+    script:
+      replies:
+        - events:
+            - *open
+            - *hello
+            - &annotation
+              id: ""
+              object: ""
+              created: 0
+              model: ""
+              choices:
+                - index: 0
+                  finish_reason: null
+                  content_filter_results: *safe
+                  content_filter_offsets: {check_offset: 5, start_offset: 0, end_offset: 5}
+            - *world
+            - *stop
+    expect: *answers
+
+  - id: portable/hosts/azure-annotation-after-finish
+    title: Azure's asynchronous filter reports after the finish reason
+    sources: [https://github.com/microsoft/autogen/issues/6465]
+    script:
+      replies: [{events: [*open, *hello, *world, *stop, *annotation]}]
+    expect: *answers
+
+  - id: portable/hosts/azure-prompt-filter
+    title: Azure refuses the prompt with a 400 in a shape of its own
+    requirements: [P-HOST-1, P-HTTP-1]
+    script:
+      dialect: azure
+      rules: [{reply: {error: {status: 400, code: content_filter, param: prompt, type: null, message: The prompt was filtered.}}}]
+    steps: *either
+    any_of:
+      raises: {error: {$any_of: [{status: 400}, {kind: content_filtered}]}}
+      gives-the-reason: {answer: {finish_reason: content_filter}}
+
+  - id: portable/hosts/call-without-type
+    title: A streamed call has no type, as Mistral's often do
+    assistant: *weather
+    script:
+      replies:
+        - resolve: true
+          events:
+            - delta:
+                role: assistant
+                tool_calls: [{index: 0, id: Ab3dEf6hI, function: {name: get_weather, arguments: '{"city": "Paris"}'}}]
+              finish_reason: tool_calls
+        - Done.
+    any_of: *calls
+
+  - id: portable/hosts/content-as-parts
+    title: The content is a list of text parts, as Mistral's can be
+    modes: [plain, stream]
+    script:
+      rules:
+        - reply:
+            message: {role: assistant, content: [{type: text, text: Hello}, {type: text, text: " world"}]}
+            events: [*open, {delta: {content: [{type: text, text: Hello}]}}, *world, *stop]
+    steps: *either
+    any_of:
+      joins-them: *answers
+      hands-them-over: {answer: {text: {$regex: '^\[.*Hello.* world.*\]$'}}}
+
+  - id: portable/hosts/no-finish-reason-key
+    title: Middle chunks have no finish_reason key, as on Hugging Face's router
+    script:
+      replies:
+        - events:
+            - choices: [{index: 0, delta: {role: assistant, content: Hello}}]
+            - choices: [{index: 0, delta: {content: " world"}}]
+            - *stop
+    expect: *answers
+
+  - id: portable/hosts/changing-id
+    title: The completion's id and time change from chunk to chunk, as Groq's can
+    script:
+      replies:
+        - events:
+            - {id: chatcmpl-1, created: 1700000000, choices: [{index: 0, delta: {role: assistant, content: Hello}, finish_reason: null}]}
+            - {id: chatcmpl-2, created: 1700000001, choices: [{index: 0, delta: {content: " world"}, finish_reason: null}]}
+            - {id: chatcmpl-3, created: 1700000002, choices: [{index: 0, delta: {}, finish_reason: stop}]}
+    expect: *answers
+
+  - id: portable/hosts/perplexity-ending
+    title: "Perplexity's stream: CRLF, a last chunk of another object type, and no [DONE]"
+    script:
+      replies:
+        - events:
+            - delta: {role: assistant, content: Hello}
+            - delta: {role: assistant, content: " world"}
+            - object: chat.completion.done
+              citations: ["https://example.com/"]
+              choices: [{index: 0, delta: {role: assistant, content: ""}, finish_reason: stop}]
+          stream: {line_ending: crlf}
+          done: false
+    expect: *answers
+
+  - id: portable/hosts/reasoning-content
+    title: DeepSeek's reasoning_content is not part of the answer
+    requirements: [P-HOST-2]
+    modes: [plain, stream]
+    script: {dialect: deepseek, replies: [{reasoning: They want a greeting., content: Hello world}]}
+    steps: *either
+    expect: *answers
+
+  - id: portable/hosts/reasoning
+    title: OpenRouter's reasoning is not part of the answer
+    requirements: [P-HOST-2]
+    modes: [plain, stream]
+    script: {dialect: openrouter, replies: [{reasoning: They want a greeting., content: Hello world}]}
+    steps: *either
+    expect: *answers
+
+  - id: portable/hosts/reasoning-sent-back
+    title: The reasoning that came with a call goes back with it, as DeepSeek requires
+    requirements: [P-HOST-2]
+    sources: [https://github.com/langchain-ai/langchainjs/issues/10883]
+    features: [tool_loop]
+    modes: [plain, stream]
+    assistant: {tools: [get_time], replay_reasoning: true}
+    script:
+      dialect: deepseek
+      replies: [{reasoning: I need the clock., tool_calls: [{name: get_time, arguments: {}, resolve: true}]}, Done.]
+    steps: *either
+    expect:
+      requests: [{}, {messages: {$includes: [{tool_calls: {$length: 1}, reasoning_content: I need the clock.}]}}]

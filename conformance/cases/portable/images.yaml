@@ -1,0 +1,50 @@
+version: 1
+define:
+  - &pixel "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGP4z8AAAAMBAQDJ/pLvAAAAAElFTkSuQmCC"
+  - &question {type: text, text: "What is this?"}
+  # A client may encode the picture afresh, so only its type and signature are fixed.
+  - &png {type: image_url, image_url: {url: {$regex: '^data:image/png;base64,iVBORw0KGgo'}}}
+defaults:
+  level: contract
+  requirements: [P-IMG-1]
+  assistant: {}
+  script: {rules: [{reply: A picture.}]}
+cases:
+  - id: portable/images/bytes
+    title: An image's bytes are sent as a data URI
+    modes: [plain, stream]
+    steps: [{do: ask, turns: [{text: "What is this?", images: [*pixel]}]}]
+    expect: {requests: [{messages: {$includes: [{role: user, content: {$includes: [*png]}}]}}]}
+
+  - id: portable/images/beside-text
+    title: An image is in the same message as the text about it
+    steps: [{do: ask, turns: [{text: "What is this?", images: [*pixel]}]}]
+    expect: {requests: [{messages: {$last: {role: user, content: [*question, *png]}}}]}
+
+  - id: portable/images/url
+    title: An image's URL is sent as it is, query and all
+    steps: [{do: ask, turns: [{text: "What is this?", images: ["cat.png?size=2&sig=a%2Fb"]}]}]
+    expect:
+      requests: [{messages: {$last: {content: {$last: {image_url: {url: {$regex: '/cat\.png\?size=2&sig=a%2Fb$'}}}}}}}]
+
+  - id: portable/images/url-without-extension
+    title: An image's URL needs no file extension
+    steps: [{do: ask, turns: [{text: "What is this?", images: [photos/1234]}]}]
+    expect:
+      requests: [{messages: {$last: {content: {$last: {image_url: {url: {$regex: /photos/1234$}}}}}}}]
+
+  - id: portable/images/in-order
+    title: Several images keep their order
+    steps: [{do: ask, turns: [{text: "What is this?", images: [b.png, *pixel, a.png]}]}]
+    expect:
+      requests:
+        - messages:
+            $last:
+              content:
+                $includes: [{image_url: {url: {$regex: b\.png$}}}, *png, {image_url: {url: {$regex: a\.png$}}}]
+
+  - id: portable/images/in-history
+    title: An image is still there in the next ask
+    requirements: [P-IMG-1, P-HIST-1]
+    steps: [{do: ask, turns: [{text: "What is this?", images: [*pixel]}]}, {do: ask, turns: [{text: "Which colour?"}]}]
+    expect: {requests: [{}, {messages: {$includes: [{role: user, content: {$includes: [*png]}}]}}]}

@@ -1,0 +1,84 @@
+version: 1
+define:
+  - &report {city: Oslo, degrees: 0, warning: null}
+  - &no_object
+    raises: {error: {$present: true}}
+    gives-no-object: {answer: {output: null}}
+defaults:
+  level: contract
+  requirements: [P-OUT-1]
+  features: [output_parsing]
+  assistant: {output: WeatherReport}
+  steps: [{do: ask, turns: [{text: "What is the weather?"}]}]
+cases:
+  - id: portable/output/schema
+    title: The type is sent as a named schema that the API accepts
+    requirements: [P-OUT-1, P-REQ-4]
+    features: []
+    modes: [plain, stream]
+    script: {replies: [{json: *report}]}
+    expect:
+      requests:
+        - response_format:
+            type: json_schema
+            json_schema:
+              name: {$present: true}
+              schema: {type: object, properties: {city: {type: string}, degrees: {type: integer}, $length: 3}}
+
+  - id: portable/output/parsed
+    title: The reply is parsed, zero and null included
+    modes: [plain, stream]
+    script: {replies: [{json: *report, stream: {piece_size: 3}}]}
+    expect: {answer: {output: *report}}
+
+  - id: portable/output/sent-back
+    title: A parsed reply goes back as an ordinary message
+    requirements: [P-OUT-1, P-HIST-1]
+    sources: [https://github.com/openai/openai-python/issues/2061]
+    features: []
+    modes: [plain, stream]
+    script: {rules: [{reply: {json: *report}}]}
+    steps: [{do: ask, turns: [{text: "What is the weather?"}]}, {do: ask, turns: [{text: "And now?"}]}]
+    expect:
+      requests: [{}, {messages: {$includes: [{role: assistant, content: {$json: *report}, tool_calls: null}]}}]
+
+  - id: portable/output/refusal
+    title: The model refuses instead of filling in the type
+    requirements: [P-END-3]
+    sources: [https://github.com/openai/openai-agents-js/pull/1495]
+    modes: [plain, stream]
+    script: {rules: [{reply: {refusal: I cannot help with that.}}]}
+    any_of:
+      raises: {error: {$present: true}}
+      gives-the-refusal: {answer: {output: null, refusal: I cannot help with that.}}
+      gives-its-words: {answer: {output: null, text: I cannot help with that.}}
+
+  - id: portable/output/cut-short
+    title: The token limit cuts the object inside its last text
+    level: fault
+    requirements: [P-OUT-2]
+    modes: [plain, stream]
+    script:
+      rules: [{reply: {content: '{"city":"Oslo","degrees":3,"warning":"Do not', finish_reason: length}}]
+    any_of: *no_object
+
+  - id: portable/output/wrong-type
+    title: A field has the wrong type
+    level: fault
+    requirements: [P-OUT-2]
+    script: {rules: [{reply: {json: {city: Oslo, degrees: mild, warning: null}}}]}
+    any_of: *no_object
+
+  - id: portable/output/missing-field
+    title: A required field is missing
+    level: fault
+    requirements: [P-OUT-2]
+    script: {rules: [{reply: {json: {city: Oslo, warning: null}}}]}
+    any_of: *no_object
+
+  - id: portable/output/prose
+    title: The reply is prose
+    level: fault
+    requirements: [P-OUT-2]
+    script: {rules: [{reply: It is mild in Oslo.}]}
+    any_of: *no_object

@@ -1,0 +1,114 @@
+version: 1
+define:
+  - &open {delta: {role: assistant, content: ""}}
+  - &hello {delta: {content: Hello}}
+  - &world {delta: {content: " world"}}
+  - &stop {delta: {}, finish_reason: stop}
+  - &either [{do: ask, turns: [{text: Hi}]}]
+defaults:
+  level: contract
+  requirements: [P-TEXT-1]
+  assistant: {}
+  steps: [{do: ask, stream: true, turns: [{text: Hi}]}]
+  expect: {answer: {text: Hello world}}
+cases:
+  - id: portable/text/ordinary
+    title: An ordinary reply takes one request
+    modes: [plain, stream]
+    script: {replies: [Hello world]}
+    steps: *either
+
+  - id: portable/text/white-space
+    title: Pieces that are only white space are kept
+    modes: [plain, stream]
+    script:
+      replies: [{pieces: ["def f():", "\n", "    ", "pass", "\n\n", "\t", "# end"]}]
+    steps: *either
+    expect: {answer: {text: "def f():\n    pass\n\n\t# end"}}
+
+  - id: portable/text/repeated-pieces
+    title: Identical pieces in a row all count
+    script:
+      replies: [{pieces: ["1", "0", "0", "0", " ha", " ha", " ha"]}]
+    expect: {answer: {text: 1000 ha ha ha}}
+
+  - id: portable/text/unicode-line-breaks
+    title: Unicode line separators in the text do not end a line of the stream
+    script:
+      replies: [{pieces: ["a\u2028b", "c\u2029d", "e\u0085f"]}]
+    expect: {answer: {text: "a\u2028bc\u2029de\u0085f"}}
+
+  - id: portable/text/looks-like-framing
+    title: Text that looks like the end of the stream is text
+    script:
+      replies: [{pieces: ["It ends with", "\n\ndata: [DONE]\n\n", "[DONE]", " or so."]}]
+    expect: {answer: {text: "It ends with\n\ndata: [DONE]\n\n[DONE] or so."}}
+
+  - id: portable/text/looks-like-an-error
+    title: Text that looks like an error body is text
+    modes: [plain, stream]
+    script:
+      replies: [{pieces: ['{"error": {"message": "no"}}']}]
+    steps: *either
+    expect: {answer: {text: '{"error": {"message": "no"}}'}}
+
+  - id: portable/text/escaped-characters
+    title: Characters come as JSON escapes, a surrogate pair among them
+    script:
+      replies:
+        - events:
+            - *open
+            - |+
+              data: {"id":"c","object":"chat.completion.chunk","created":1,"model":"m","choices":[{"index":0,"delta":{"content":"caf\u00e9 \ud83c\udf26"},"finish_reason":null}]}
+
+            - *stop
+    expect: {answer: {text: "café 🌦"}}
+
+  - id: portable/text/in-the-first-chunk
+    title: The chunk with the role already has text
+    script:
+      replies: [{events: [{delta: {role: assistant, content: Hello}}, *world, *stop]}]
+
+  - id: portable/text/in-the-last-chunk
+    title: The chunk with the finish reason still has text
+    script:
+      replies: [{events: [*open, *hello, {delta: {content: " world"}, finish_reason: stop}]}]
+
+  - id: portable/text/empty-deltas
+    title: Empty and null deltas lie between the pieces
+    requirements: [P-TEXT-2]
+    script:
+      replies: [{events: [*open, *hello, {delta: {}}, {delta: {content: null}}, {delta: {content: ""}}, *world, *stop]}]
+
+  - id: portable/text/empty-choices
+    title: A chunk in the middle has an empty list of choices
+    requirements: [P-TEXT-2]
+    sources: [https://github.com/pydantic/pydantic-ai/issues/164]
+    script:
+      replies: [{events: [*open, *hello, {choices: []}, *world, *stop]}]
+
+  - id: portable/text/unknown-keys
+    title: The reply has keys that did not exist when the client was written
+    requirements: [P-TEXT-2]
+    modes: [plain, stream]
+    script:
+      replies:
+        - message: {role: assistant, content: Hello world, novelty: {a: [1]}}
+          events:
+            - *open
+            - {choices: [{index: 0, delta: {content: Hello, novelty: {a: 1}}, finish_reason: null, extra: 1}], news: [1]}
+            - *world
+            - *stop
+    steps: *either
+
+  - id: portable/text/citations
+    title: The message has a URL citation
+    requirements: [P-TEXT-2]
+    script:
+      replies:
+        - message:
+            role: assistant
+            content: Hello world
+            annotations:
+              - {type: url_citation, url_citation: {start_index: 0, end_index: 5, title: Greetings, url: "https://example.com/"}}
+    steps: *either

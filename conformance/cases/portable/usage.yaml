@@ -1,0 +1,121 @@
+version: 1
+define:
+  - &hello {index: 0, delta: {role: assistant, content: Hello}, finish_reason: null}
+  - &world {index: 0, delta: {content: " world"}, finish_reason: null}
+  - &stop {index: 0, delta: {}, finish_reason: stop}
+  - &counts {prompt_tokens: 11, completion_tokens: 7}
+  - &usage {prompt_tokens: 11, completion_tokens: 7, total_tokens: 18}
+  - &either [{do: ask, turns: [{text: Hi}]}]
+defaults:
+  level: dialect
+  requirements: [P-USE-2]
+  features: [usage]
+  assistant: {}
+  steps: [{do: ask, stream: true, turns: [{text: Hi}]}]
+  expect: {answer: {text: Hello world, usage: *counts}}
+cases:
+  - id: portable/usage/ordinary
+    title: The counts come with the reply, or in a last chunk without choices
+    level: contract
+    requirements: [P-USE-1]
+    sources: [https://github.com/langchain-ai/langchain/pull/36977]
+    modes: [plain, stream]
+    script:
+      replies: [{content: Hello world, usage: *counts}]
+    steps: *either
+
+  - id: portable/usage/tool-loop
+    title: After a tool loop, the counts are the total or the last reply's
+    level: contract
+    requirements: [P-USE-1]
+    features: [usage, tool_loop]
+    modes: [plain, stream]
+    assistant: {tools: [get_time]}
+    script:
+      replies:
+        - {tool_calls: [{name: get_time, arguments: {}, resolve: true}], usage: {prompt_tokens: 100, completion_tokens: 20}}
+        - {content: Hello world, usage: *counts}
+    steps: *either
+    expect: {answer: {usage: {$any_of: [{prompt_tokens: 111, completion_tokens: 27}, *counts]}}}
+
+  - id: portable/usage/details-are-not-added
+    title: Cached and reasoning tokens are part of the counts already
+    level: contract
+    requirements: [P-USE-1]
+    script:
+      replies:
+        - events:
+            - choices: [*hello]
+            - choices: [*world]
+            - choices: [*stop]
+            - choices: []
+              usage:
+                prompt_tokens: 300
+                completion_tokens: 70
+                total_tokens: 370
+                prompt_tokens_details: {cached_tokens: 128}
+                completion_tokens_details: {reasoning_tokens: 64}
+    expect: {answer: {usage: {prompt_tokens: 300, completion_tokens: 70}}}
+
+  - id: portable/usage/on-the-finish-chunk
+    title: The counts share a chunk with the finish reason
+    script:
+      replies: [{events: [{choices: [*hello]}, {choices: [*world]}, {choices: [*stop], usage: *usage}]}]
+
+  - id: portable/usage/chunk-with-a-choice
+    title: The closing chunk of counts still has a choice
+    script:
+      replies:
+        - events:
+            - choices: [*hello]
+            - choices: [*world]
+            - choices: [*stop]
+            - {choices: [{index: 0, delta: {content: ""}, finish_reason: null}], usage: *usage}
+
+  - id: portable/usage/before-the-last-chunk
+    title: A chunk with null counts follows the one that had them
+    sources: [https://github.com/openai/openai-agents-python/pull/2126]
+    script:
+      replies: [{events: [{choices: [*hello]}, {choices: [*world], usage: *usage}, {choices: [*stop], usage: null}]}]
+
+  - id: portable/usage/running-totals
+    title: Every chunk has the counts so far
+    sources: [https://github.com/pydantic/pydantic-ai/pull/4056]
+    script:
+      replies:
+        - events:
+            - {choices: [*hello], usage: {prompt_tokens: 11, completion_tokens: 3, total_tokens: 14}}
+            - {choices: [*world], usage: *usage}
+            - {choices: [*stop], usage: *usage}
+
+  - id: portable/usage/null-details
+    title: The details of the counts are null
+    script:
+      replies:
+        - events:
+            - choices: [*hello]
+            - choices: [*world]
+            - choices: [*stop]
+            - choices: []
+              usage: {prompt_tokens: 11, completion_tokens: 7, total_tokens: 18, prompt_tokens_details: null, completion_tokens_details: null}
+
+  - id: portable/usage/never-streamed
+    title: The host ignores the request for counts
+    features: []
+    script:
+      replies: [{events: [{choices: [*hello]}, {choices: [*world]}, {choices: [*stop]}]}]
+    expect: {answer: {text: Hello world}}
+
+  - id: portable/usage/absent
+    title: A plain reply has no counts
+    features: []
+    script:
+      replies:
+        - body:
+            id: chatcmpl-1
+            object: chat.completion
+            created: 1700000000
+            model: m
+            choices: [{index: 0, message: {role: assistant, content: Hello world}, finish_reason: stop}]
+    steps: *either
+    expect: {answer: {text: Hello world}}
