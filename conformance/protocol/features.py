@@ -1,5 +1,7 @@
 """What an adapter may declare. A case that needs an undeclared feature is `unsupported` and is not sent."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import astuple
 
 from conformance.protocol import assistant
@@ -23,10 +25,15 @@ FEATURES = {
 }
 
 
-def features_needed(value: object) -> set[str]:
-    """The features that a protocol object, and everything inside it, calls for."""
+def shapes_in(value: object) -> Iterator[Shape]:
+    """Every protocol object in `value`, at any depth."""
     if isinstance(value, Shape):
-        return value.needs() | features_needed(astuple(value))
+        yield value
+        value = astuple(value)
     if isinstance(value, list | tuple):
-        return set().union(*map(features_needed, value))
-    return set()
+        for item in value:
+            yield from shapes_in(item)
+
+
+def features_needed(value: object) -> set[str]:
+    return {feature for shape in shapes_in(value) for feature in shape.needs()}

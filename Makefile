@@ -1,0 +1,48 @@
+# Each target creates its environment and installs what it needs. README.md has the plain pip commands.
+PYTHON ?= python3
+VENV ?= .venv
+MATRIX_VENV ?= .venv-matrix
+BIN := $(VENV)/bin
+
+.PHONY: conformance test lint install generate constraints check-install bench matrix matrix-check
+
+conformance: install
+	$(BIN)/chat-conformance run $(ARGS)
+
+test: install
+	$(BIN)/python -m pytest --numprocesses auto --dist loadfile $(ARGS)
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+install: $(VENV)/.installed
+
+generate: install
+	$(BIN)/python -m tools.generate
+
+check-install: install
+	$(BIN)/python -m tools.check_install
+
+bench: install
+	$(BIN)/python -m benchmarks $(ARGS)
+
+matrix: $(MATRIX_VENV)/.installed
+	$(MATRIX_VENV)/bin/python -m tools.matrix
+
+matrix-check: $(MATRIX_VENV)/.installed
+	$(MATRIX_VENV)/bin/mypy --exclude '^$$' --cache-dir $(MATRIX_VENV)/mypy conformance/adapters/frameworks/*.py
+	$(MATRIX_VENV)/bin/python -m tools.matrix --check
+
+# Needs uv, which resolves for every platform and Python version at once.
+constraints:
+	uv pip compile pyproject.toml --quiet --all-extras --universal --python-version 3.10 \
+		--no-annotate --no-header --output-file constraints.txt
+
+$(VENV)/.installed: EXTRAS := kernel,test,lint
+$(MATRIX_VENV)/.installed: EXTRAS := kernel,frameworks,lint
+$(VENV)/.installed $(MATRIX_VENV)/.installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --constraint constraints.txt --editable ".[$(EXTRAS)]"
+	touch $@

@@ -1,0 +1,298 @@
+version: 1
+define:
+  - &hi {type: text, content: hi}
+  - &connector {type: connector}
+  - &contracts [{name: weather, parameters: [{name: city}]}, {name: clock}]
+  - &running {type: function_call, functions: *contracts, function_map: [{name: weather, result: snow}, {name: clock, result: noon}]}
+  - &without-map [{type: openai, middleware: [*connector, {type: function_call, functions: *contracts}]}]
+  - &throwing [{type: openai, middleware: [*connector, {type: function_call, functions: *contracts, function_map: [{name: weather, throws: boom}, {name: clock}]}]}]
+  - &oslo {id: c1, name: weather, arguments: '{"city":"Oslo"}'}
+  - &clock {id: c2, name: clock, arguments: "{}"}
+  - &unknown {id: c3, name: teleport, arguments: "{}"}
+  - &cut {id: c1, name: weather, arguments: '{"city":"Os'}
+  - &oslo-ran {name: weather, text: '{"city":"Oslo"}'}
+  - &ask {do: generate, messages: [*hi]}
+  - &oslo-last [{do: generate, messages: [*hi, {type: tool_call, calls: [*oslo]}]}]
+  - &unknown-last [{do: generate, messages: [{type: tool_call, calls: [*unknown]}]}]
+  - &not-available "Function teleport is not available. Available functions are: weather, clock"
+  - &update {type: tool_call_update, sender: assistant, index: 0, id: c1, name: weather}
+defaults:
+  level: must
+  modes: [plain, stream]
+  agents: [{type: openai, middleware: [*connector, *running]}]
+  steps: [*ask]
+cases:
+  - id: autogen/functions/short-circuit
+    title: A tool call at the end of the history is run, and the model is not asked
+    requirements: [FN-1]
+    modes: [plain]
+    steps: *oslo-last
+    expect:
+      reply: &oslo-result {type: tool_result, sender: assistant, calls: [{<<: *oslo, result: snow}]}
+      invocations: [*oslo-ran]
+      requests: []
+
+  - id: autogen/functions/short-circuit-two-calls
+    title: The short circuit answers every call
+    requirements: [FN-1]
+    steps: [{do: generate, messages: [{type: tool_call, calls: [*oslo, *clock]}]}]
+    expect: {reply: {type: tool_result, calls: [{id: c1, result: snow}, {id: c2, result: noon}]}, requests: []}
+
+  - id: autogen/functions/short-circuit-for-another-agent
+    title: The short circuit runs a call that another agent made
+    requirements: [FN-1]
+    steps: [{do: generate, messages: [{type: tool_call, sender: bob, calls: [*oslo]}]}]
+    expect: {reply: *oslo-result, requests: []}
+
+  - id: autogen/functions/earlier-call-is-not-run
+    title: A tool call earlier in the history is not run again
+    requirements: [FN-1]
+    script: {replies: [ok]}
+    steps: [{do: generate, messages: [{type: tool_call, calls: [*oslo]}, *oslo-result]}]
+    expect: {reply: {type: text, content: ok}, invocations: []}
+
+  - id: autogen/functions/short-circuit-unknown
+    title: In the short circuit, an unknown function's result says that it is not available
+    requirements: [FN-2]
+    steps: *unknown-last
+    expect:
+      reply:
+        type: tool_result
+        calls: [{id: c3, result: {$regex: '^Function teleport is not available\. Available functions are: ', $contains: [weather, clock]}}]
+      invocations: []
+
+  - id: autogen/functions/available-names-in-map-order
+    title: The available functions are listed in the order of the map
+    level: should
+    requirements: [FN-2]
+    steps: *unknown-last
+    expect: {reply: {calls: [{result: *not-available}]}}
+
+  - id: autogen/functions/contracts-offered
+    title: The middleware's contracts are offered to the model
+    requirements: [FN-3]
+    script: {replies: [ok]}
+    expect: {requests: [{tools: {$unordered: [{function: {name: weather}}, {function: {name: clock}}]}}]}
+
+  - id: autogen/functions/contracts-join-the-calls
+    title: The call's contracts are offered beside the middleware's
+    requirements: [FN-3]
+    script: {replies: [ok]}
+    steps: [&ask-with-extra {do: generate, messages: [*hi], options: {functions: [{name: extra}]}}]
+    expect: {requests: [{tools: {$unordered: [{function: {name: weather}}, {function: {name: clock}}, {function: {name: extra}}]}}]}
+
+  - id: autogen/functions/other-options-pass
+    title: The call's other options still reach the model
+    requirements: [FN-3]
+    script: {replies: [ok]}
+    steps: [{do: generate, messages: [*hi], options: {temperature: 0.25, max_tokens: 7, stop: [END]}}]
+    expect: {requests: [{temperature: 0.25, max_tokens: 7, stop: [END], tools: {$length: 2}}]}
+
+  - id: autogen/functions/contract-order
+    title: Tools come in the order agent, inner middleware, outer middleware, call
+    level: should
+    requirements: [FN-3]
+    script: {replies: [ok]}
+    agents:
+      - type: openai
+        functions: [{name: own}]
+        middleware: [*connector, {type: function_call, functions: [{name: inner}]}, {type: function_call, functions: [{name: outer}]}]
+    steps: [*ask-with-extra]
+    expect: {requests: [{tools: [{function: {name: own}}, {function: {name: inner}}, {function: {name: outer}}, {function: {name: extra}}]}]}
+
+  - id: autogen/functions/callers-options-unchanged
+    title: Options that are used twice offer the same tools twice
+    level: should
+    requirements: [FN-3]
+    script: {replies: [ok, ok]}
+    steps: [*ask-with-extra, {do: generate, messages: [*hi], options_of: 0}]
+    expect: {requests: [{tools: {$length: 3}}, {tools: {$length: 3}}]}
+
+  - id: autogen/functions/reply-is-run
+    title: A call in the reply is run and returned as an aggregate, after one request
+    requirements: [FN-4]
+    script: {replies: [{tool_calls: [*oslo]}]}
+    expect:
+      reply: &oslo-aggregate {type: aggregate, sender: assistant, call: {calls: [*oslo]}, result: {calls: [{id: c1, name: weather, result: snow}]}}
+      invocations: [*oslo-ran]
+      requests: [{}]
+
+  - id: autogen/functions/parallel-calls-are-run
+    title: Each of two calls gets its own result
+    requirements: [FN-4]
+    script: {replies: [{tool_calls: [*oslo, *clock]}]}
+    expect: &both-answered {reply: {type: aggregate, result: {calls: [{id: c1, result: snow}, {id: c2, result: noon}]}}}
+
+  - id: autogen/functions/same-function-twice
+    title: One function called twice runs with each call's arguments
+    requirements: [FN-4]
+    script: {replies: [{tool_calls: [*oslo, {id: c2, name: weather, arguments: '{"city":"Rome"}'}]}]}
+    expect: {invocations: {$unordered: [*oslo-ran, {text: '{"city":"Rome"}'}]}, reply: {result: {calls: [{id: c1}, {id: c2}]}}}
+
+  - id: autogen/functions/aggregate-keeps-text
+    title: The aggregate keeps the text that came with the call
+    level: should
+    requirements: [FN-4, STR-6]
+    script: {replies: [{content: Checking., tool_calls: [*oslo]}]}
+    expect: {reply: {type: aggregate, call: {content: Checking.}}}
+
+  - id: autogen/functions/text-reply-passes
+    title: A text reply is returned as it is
+    requirements: [FN-5]
+    script: {replies: [Hello]}
+    expect: {reply: {type: text, content: Hello}, invocations: []}
+
+  - id: autogen/functions/unknown-reply-passes
+    title: A reply that calls only unknown functions is returned as it is
+    requirements: [FN-5]
+    script: {replies: [{tool_calls: [*unknown]}]}
+    expect: {reply: {type: tool_call, calls: [{<<: *unknown, result: null}]}, invocations: []}
+
+  - id: autogen/functions/reply-passes-without-map
+    title: Without a function map, a tool call is returned as it is
+    requirements: [FN-5]
+    script: {replies: [{tool_calls: [*oslo]}]}
+    agents: *without-map
+    expect: {reply: {type: tool_call, calls: [{<<: *oslo, result: null}]}}
+
+  - id: autogen/functions/aggregate-goes-to-model
+    title: An aggregate at the end of the history goes to the model and is not run again
+    requirements: [FN-6]
+    script: {replies: [{tool_calls: [*oslo]}, It snows.]}
+    steps: [*ask, &send-back {do: generate, messages: [*hi, {type: reply_of, step: 0}]}]
+    expect:
+      reply: {type: text, content: It snows.}
+      invocations: []
+      requests: [{}, {messages: {$ends_with: [{tool_calls: [{id: c1}]}, {role: tool, tool_call_id: c1, content: snow}]}}]
+
+  - id: autogen/functions/stream-yields-one-aggregate
+    title: A streamed call is run once, on its joined arguments, and ends the stream as an aggregate
+    requirements: [FN-7]
+    modes: [stream]
+    script: {replies: [{tool_calls: [*oslo], stream: {piece_size: 3}}]}
+    expect: {whole_messages: [*oslo-aggregate], updates: {$last: {type: aggregate}}, invocations: [*oslo-ran]}
+
+  - id: autogen/functions/stream-passes-text
+    title: Text updates pass through beside a call that is run
+    requirements: [FN-7]
+    modes: [stream]
+    script: {replies: [{pieces: [Check, ing.], tool_calls: [*oslo]}]}
+    expect: {text_updates: [Check, ing.], reply: {type: aggregate}}
+
+  - id: autogen/functions/stream-interleaved
+    title: Calls whose fragments alternate each run on their own arguments
+    requirements: [FN-7]
+    modes: [stream]
+    script: {replies: [{tool_calls: [*oslo, {<<: *clock, arguments: '{"zone":"UTC"}'}], stream: {piece_size: 4, interleave: true}}]}
+    expect: {<<: *both-answered, invocations: [*oslo-ran, {name: clock, text: '{"zone":"UTC"}'}]}
+
+  - id: autogen/functions/stream-merges-updates
+    title: Updates with no closing message are merged and run
+    requirements: [FN-7]
+    modes: [stream]
+    agents:
+      - type: scripted
+        updates: [{<<: *update, arguments: '{"city":'}, {<<: *update, arguments: '{"city":"Oslo"}'}]
+        middleware: [*running]
+    expect: {reply: {type: aggregate, result: {calls: [{name: weather, result: snow}]}}, invocations: [*oslo-ran]}
+
+  - id: autogen/functions/closing-message-wins
+    title: Where updates and the closing message differ, the closing message is run
+    level: should
+    requirements: [FN-7]
+    modes: [stream]
+    agents:
+      - type: scripted
+        updates: [{<<: *update, arguments: '{"city":"Rome"}'}, {type: tool_call, sender: assistant, calls: [*oslo]}]
+        middleware: [*running]
+    expect: {reply: *oslo-aggregate, invocations: [*oslo-ran]}
+
+  - id: autogen/functions/streamed-short-circuit
+    title: A streamed short circuit yields the results alone, and the model is not asked
+    requirements: [FN-8]
+    modes: [stream]
+    script: {rules: [{reply: unwanted}]}
+    steps: *oslo-last
+    expect: {updates: [*oslo-result], invocations: [*oslo-ran], requests: []}
+
+  - id: autogen/functions/mixed-reply
+    title: An unknown function beside a known one is told that it is not available
+    level: should
+    requirements: [FN-9]
+    script: {replies: [{tool_calls: [*unknown, *oslo]}]}
+    expect: {reply: {type: aggregate, result: {calls: [{id: c3, result: *not-available}, {id: c1, result: snow}]}}}
+
+  - id: autogen/functions/mixed-reply-sent-back
+    title: The API accepts the aggregate of a mixed reply
+    level: should
+    requirements: [FN-9]
+    script: {replies: [{tool_calls: [*oslo, *unknown]}, ok]}
+    steps: [*ask, *send-back]
+    expect: {requests: [{}, {messages: {$ends_with: [{tool_call_id: c1}, {tool_call_id: c3}]}}]}
+
+  - id: autogen/functions/calls-run-in-order
+    title: Calls run once each, in the order of the reply
+    level: should
+    requirements: [FN-10]
+    script: {replies: [{tool_calls: [*clock, *oslo, {<<: *clock, id: c4}]}]}
+    expect: {invocations: [{name: clock}, {name: weather}, {name: clock}]}
+
+  - id: autogen/functions/exception-reaches-caller
+    title: A function's exception reaches the caller
+    level: should
+    requirements: [FN-10]
+    script: {replies: [{tool_calls: [*oslo]}]}
+    agents: *throwing
+    expect: &thrown {error: {kind: tool_error}, invocations: [*oslo-ran]}
+
+  - id: autogen/functions/exception-in-short-circuit
+    title: A function's exception in the short circuit reaches the caller
+    level: should
+    requirements: [FN-10]
+    agents: *throwing
+    steps: *oslo-last
+    expect: *thrown
+
+  - id: autogen/functions/short-circuit-without-map
+    title: A short circuit without a function map is an error
+    level: should
+    requirements: [FN-10]
+    agents: *without-map
+    steps: *oslo-last
+    expect: {error: {kind: invalid_configuration}, requests: []}
+
+  - id: autogen/functions/empty-history
+    title: An empty history goes to the inner agent
+    level: should
+    requirements: [FN-10]
+    script: {replies: [ok]}
+    steps: [{do: generate, messages: []}]
+    expect: {reply: {content: ok}, requests: [{messages: [{role: system}]}]}
+
+  - id: autogen/functions/arguments-cut-by-length
+    title: No function runs on arguments that the token limit cut
+    level: should
+    requirements: [FN-11]
+    script: {replies: [{tool_calls: [*cut], finish_reason: length}]}
+    expect: &not-run {error: {kind: invalid_arguments}, invocations: []}
+
+  - id: autogen/functions/arguments-with-trailing-text
+    title: No function runs on two JSON values glued together
+    level: should
+    requirements: [FN-11]
+    script: {replies: [{tool_calls: [{<<: *oslo, arguments: '{"city":"Oslo"}{"city":"Rome"}'}]}]}
+    expect: *not-run
+
+  - id: autogen/functions/broken-arguments-in-short-circuit
+    title: No function runs on broken arguments in the short circuit
+    level: should
+    requirements: [FN-11]
+    steps: [{do: generate, messages: [{type: tool_call, calls: [*cut]}]}]
+    expect: *not-run
+
+  - id: autogen/functions/empty-arguments
+    title: Empty arguments reach the function as an empty object
+    level: should
+    requirements: [FN-11]
+    script: {replies: [{tool_calls: [{<<: *clock, arguments: ""}]}]}
+    expect: {reply: {type: aggregate}, invocations: [{name: clock, text: {$json: {$exact: {}}}}]}

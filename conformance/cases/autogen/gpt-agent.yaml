@@ -1,0 +1,80 @@
+version: 1
+define:
+  - &hi {type: text, content: hi}
+  - &oslo {id: c1, name: weather, arguments: '{"city":"Oslo"}'}
+  - &mapped [{type: gpt, functions: [{name: weather}], function_map: [{name: weather, result: snow}]}]
+defaults:
+  level: must
+  modes: [plain, stream]
+  script: {replies: [{pieces: [Hel, lo]}]}
+  agents: [{type: gpt, name: alice}]
+  steps: [{do: generate, messages: [*hi]}]
+cases:
+  - id: autogen/gpt-agent/text
+    title: GPTAgent takes and returns text with no connector registered
+    requirements: [GPT-1]
+    expect: {reply: {type: text, role: assistant, sender: alice, content: Hello}}
+
+  - id: autogen/gpt-agent/defaults
+    title: GPTAgent has the defaults of OpenAIChatAgent
+    requirements: [GPT-1]
+    expect:
+      requests: [{temperature: 0.7, max_tokens: 1024, messages: [{role: system, content: You are a helpful AI assistant}, {content: hi}]}]
+
+  - id: autogen/gpt-agent/settings
+    title: GPTAgent sends the settings that it is given
+    requirements: [GPT-1]
+    script: {replies: ["{}"]}
+    agents: [{type: gpt, system_message: Use JSON., temperature: 0, max_tokens: 50, seed: 0, response_format: {type: json_object}}]
+    expect:
+      requests: [{temperature: 0, max_tokens: 50, seed: 0, response_format: {type: json_object}, messages: {$first: {content: Use JSON.}}}]
+
+  - id: autogen/gpt-agent/call-options
+    title: GPTAgent passes a call's options on
+    requirements: [GPT-1]
+    steps: [{do: generate, messages: [*hi], options: {temperature: 0.25, stop: [END]}}]
+    expect: {requests: [{temperature: 0.25, stop: [END]}]}
+
+  - id: autogen/gpt-agent/image
+    title: GPTAgent takes an image
+    requirements: [GPT-1]
+    steps: [{do: generate, messages: [{type: image, url: "https://images.example/cat.png"}]}]
+    expect: {requests: [{messages: {$last: {role: user, content: [{image_url: {url: "https://images.example/cat.png"}}]}}}]}
+
+  - id: autogen/gpt-agent/function-map
+    title: With a function map, GPTAgent runs the call, having offered the tool once
+    requirements: [GPT-2]
+    script: {replies: [{tool_calls: [*oslo]}]}
+    agents: *mapped
+    expect:
+      reply: {type: aggregate, result: {calls: [{id: c1, result: snow}]}}
+      requests: [{tools: [{function: {name: weather}}]}]
+
+  - id: autogen/gpt-agent/no-function-map
+    title: Without a function map, GPTAgent returns the call
+    requirements: [GPT-2]
+    script: {replies: [{tool_calls: [*oslo]}]}
+    agents: [{type: gpt, functions: [{name: weather}]}]
+    expect: {reply: {type: tool_call, calls: [{<<: *oslo, result: null}]}}
+
+  - id: autogen/gpt-agent/no-short-circuit-without-map
+    title: Without a function map, a tool call at the end of the history goes to the model
+    requirements: [GPT-2]
+    script: {checks: {unanswered_tool_call: false}, replies: [ok]}
+    steps: [{do: generate, messages: [*hi, {type: tool_call, calls: [*oslo]}]}]
+    expect: {reply: {content: ok}, requests: [{messages: {$last: {tool_calls: [{id: c1}]}}}]}
+
+  - id: autogen/gpt-agent/openai-configuration
+    title: An OpenAI configuration gives the address, key and model
+    requirements: [GPT-3]
+    script: {api_key: sk-conformance, replies: [ok]}
+    expect: {requests: [{model: gpt-4o-mini, http: {path: {$not: {$contains: deployments}}}}]}
+
+  - id: autogen/gpt-agent/azure-configuration
+    title: An Azure configuration gives the endpoint, key and deployment
+    requirements: [GPT-3]
+    script: {dialect: azure, api_key: sk-conformance, replies: [ok]}
+    agents: [{type: gpt, config: azure}]
+    expect:
+      reply: {content: ok}
+      requests: [{http: {path: {$contains: "/openai/deployments/gpt-4o-mini/chat/completions?api-version="}}}]

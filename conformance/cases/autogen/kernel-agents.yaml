@@ -1,0 +1,164 @@
+version: 1
+define:
+  - &hi {type: text, content: hi}
+  - &connector [{type: connector}]
+  - &enveloped [{do: generate, messages: [{type: kernel_envelope, content: hi}]}]
+  - &cat {type: image, url: "https://images.example/cat.png"}
+  - &cat-part {type: image_url, image_url: {url: "https://images.example/cat.png"}}
+  - &call {id: c1, name: weather, arguments: "{}"}
+  - &refused {error: {kind: invalid_message}, requests: []}
+defaults:
+  level: must
+  script: {replies: [{pieces: [Hel, lo]}]}
+  agents: [{type: kernel, name: alice, middleware: *connector}]
+  steps: [{do: generate, messages: [*hi]}]
+cases:
+  - id: autogen/kernel-agents/envelope
+    title: The bare kernel agent takes and returns the kernel's message content
+    requirements: [SK-1]
+    agents: [{type: kernel, name: alice}]
+    steps: *enveloped
+    expect: &enveloped-hello
+      reply: {type: kernel_envelope, sender: alice, content: Hello}
+      requests: [{messages: {$last: {role: user, content: hi}}}]
+
+  - id: autogen/kernel-agents/bare-refuses-text
+    title: The bare kernel agent refuses a text message
+    requirements: [SK-1]
+    modes: [plain, stream]
+    agents: [{type: kernel}]
+    expect: *refused
+
+  - id: autogen/kernel-agents/bare-refuses-raw-chat-message
+    title: The bare kernel agent refuses an envelope holding something else
+    requirements: [SK-1]
+    modes: [plain, stream]
+    agents: [{type: kernel}]
+    steps: [{do: generate, messages: [{type: envelope, message: {role: user, content: hi}}]}]
+    expect: *refused
+
+  - id: autogen/kernel-agents/chat-completion-agent
+    title: The wrapper answers in the name of the kernel's own agent
+    requirements: [SK-2]
+    agents: [{type: kernel_chat_completion, name: alice}]
+    steps: *enveloped
+    expect: {<<: *enveloped-hello, agent_name: alice}
+
+  - id: autogen/kernel-agents/chat-completion-agent-instructions
+    title: The wrapped agent's instructions and the whole history reach the model
+    requirements: [SK-2]
+    agents: [{type: kernel_chat_completion, name: alice, instructions: Be brief., middleware: *connector}]
+    steps: [{do: generate, messages: [*hi, {type: text, content: hello, sender: alice}, {type: text, content: bye}]}]
+    expect:
+      reply: {type: text, content: Hello}
+      requests: [{messages: [{role: system, content: Be brief.}, {content: hi}, {role: assistant, content: hello}, {content: bye}]}]
+
+  - id: autogen/kernel-agents/text-both-ways
+    title: The connector converts text going in and coming back
+    requirements: [SK-3]
+    expect:
+      reply: {type: text, role: assistant, sender: alice, content: Hello}
+      requests: [{messages: {$last: {role: user, content: hi}}}]
+
+  - id: autogen/kernel-agents/image
+    title: The connector converts an image
+    requirements: [SK-3]
+    modes: [plain, stream]
+    steps: [{do: generate, messages: [*cat]}]
+    expect: {requests: [{messages: {$last: {role: user, content: [*cat-part]}}}]}
+
+  - id: autogen/kernel-agents/image-bytes
+    title: The connector converts image bytes
+    requirements: [SK-3]
+    modes: [plain, stream]
+    steps: [{do: generate, messages: [{type: image, base64: R0lGODlhAQABAAAAACwAAAAAAQABAAACAkQBADs=, media_type: image/gif}]}]
+    expect: {requests: [{messages: {$last: {content: [{image_url: {url: "data:image/gif;base64,R0lGODlhAQABAAAAACwAAAAAAQABAAACAkQBADs="}}]}}}]}
+
+  - id: autogen/kernel-agents/multimodal
+    title: The connector converts a multimodal message, in order
+    requirements: [SK-3]
+    modes: [plain, stream]
+    steps: [{do: generate, messages: [{type: multimodal, items: [*hi, *cat]}]}]
+    expect: {requests: [{messages: {$last: {role: user, content: [{type: text, text: hi}, *cat-part]}}}]}
+
+  - id: autogen/kernel-agents/own-image
+    title: The agent's own image is an error
+    level: should
+    requirements: [SK-3]
+    modes: [plain, stream]
+    steps: [{do: generate, messages: [*hi, &own-cat {<<: *cat, sender: alice}]}]
+    expect: *refused
+
+  - id: autogen/kernel-agents/own-multimodal
+    title: The agent's own multimodal message is an error
+    level: should
+    requirements: [SK-3]
+    modes: [plain, stream]
+    steps: [{do: generate, messages: [*hi, {type: multimodal, sender: alice, items: [*own-cat]}]}]
+    expect: *refused
+
+  - id: autogen/kernel-agents/tool-call
+    title: A tool-call message is an error
+    requirements: [SK-4]
+    modes: [plain, stream]
+    steps: [{do: generate, messages: [*hi, {type: tool_call, calls: [*call]}]}]
+    expect: *refused
+
+  - id: autogen/kernel-agents/tool-result
+    title: A tool-result message is an error
+    requirements: [SK-4]
+    modes: [plain, stream]
+    steps: [{do: generate, messages: [*hi, {type: tool_result, calls: [{<<: *call, result: snow}]}]}]
+    expect: *refused
+
+  - id: autogen/kernel-agents/streams-text
+    title: The kernel agent streams its text piece by piece
+    level: should
+    requirements: [SK-5]
+    modes: [stream]
+    expect: {text_updates: [Hel, lo], requests: [{stream: true}]}
+
+  - id: autogen/kernel-agents/defaults
+    title: The kernel agent has the default system message, temperature and token limit
+    level: should
+    requirements: [SK-5]
+    modes: [plain, stream]
+    expect:
+      requests: [{temperature: 0.7, max_tokens: 1024, messages: [{role: system, content: You are a helpful AI assistant}, {role: user}]}]
+
+  - id: autogen/kernel-agents/system-message-in-history
+    title: System text in the history replaces the kernel agent's own
+    level: should
+    requirements: [SK-5]
+    modes: [plain, stream]
+    agents: [{type: kernel, system_message: Be brief., middleware: *connector}]
+    steps: [{do: generate, messages: [*hi, {type: text, role: system, content: Be long., sender: bob}]}]
+    expect: {requests: [{messages: [{role: user}, {role: system, content: Be long.}]}]}
+
+  - id: autogen/kernel-agents/roles
+    title: Own text is the assistant's, and all other text is the user's
+    level: should
+    requirements: [SK-5]
+    modes: [plain, stream]
+    steps: [{do: generate, messages: [{<<: *hi, sender: alice}, {<<: *hi, role: assistant, sender: bob}, {<<: *hi, role: assistant}]}]
+    expect: {requests: [{messages: [{role: system}, {role: assistant}, {role: user}, {role: user}]}]}
+
+  - id: autogen/kernel-agents/kernel-runs-plugins
+    title: The kernel runs its own plugins and returns the final answer
+    level: should
+    requirements: [SK-5]
+    modes: [plain, stream]
+    script: {replies: [{tool_calls: [{name: GetWeather, arguments: {city: Oslo}, resolve: true}]}, It snows.]}
+    agents: [{type: kernel, plugin: [{name: GetWeather, parameters: [{name: city}], result: snow}], middleware: *connector}]
+    expect:
+      reply: {type: text, content: It snows.}
+      invocations: [{name: GetWeather, arguments: {city: Oslo}}]
+      requests: [{}, {messages: {$last: {role: tool, content: snow}}}]
+
+  - id: autogen/kernel-agents/two-choices
+    title: Two choices are an error for the kernel agent
+    level: should
+    requirements: [SK-5]
+    modes: [plain, stream]
+    script: {replies: [{choices: [{content: one}, {content: two}]}]}
+    expect: {error: {kind: multiple_choices}}

@@ -1,0 +1,223 @@
+version: 1
+define:
+  - &from-alice {type: text, content: Hello all, sender: alice}
+  - &choose {do: next_speaker, candidates: [alice, bob, carol], history: [*from-alice]}
+  - &to-bob {source: alice, target: bob}
+  - &to-carol {source: alice, target: carol}
+  - &pick-bob {tool_calls: [{name: SelectNextSpeaker, arguments: {name: bob, reason: next}}]}
+  - &pick-carol {tool_calls: [{name: SelectNextSpeaker, arguments: {name: carol, reason: next}}]}
+  - &nobody {next_speaker: null, requests: []}
+  - &bob-unasked {next_speaker: bob, requests: []}
+  - &members
+    - {type: scripted, name: alice, replies: [{type: text, role: assistant, content: I am Alice., sender: alice}]}
+    - &bob {type: scripted, name: bob, replies: [{type: text, role: assistant, content: I am Bob., sender: bob}]}
+    - {type: scripted, name: carol, replies: [{type: text, role: assistant, content: I am Carol., sender: carol}]}
+  - &ring [*to-bob, {source: bob, target: carol}, {source: carol, target: alice}]
+  - &conditional [{<<: *to-bob, if_last_contains: maths}, {<<: *to-carol, if_last_contains: Hello}]
+defaults:
+  level: must
+  steps: [*choose]
+cases:
+  - id: autogen/orchestrator/no-candidates
+    title: No candidates gives no speaker
+    requirements: [ORC-1]
+    steps: [{<<: *choose, candidates: []}]
+    expect: *nobody
+
+  - id: autogen/orchestrator/one-candidate
+    title: A lone candidate is chosen without a request
+    requirements: [ORC-1]
+    steps: [{<<: *choose, candidates: [bob]}]
+    expect: *bob-unasked
+
+  - id: autogen/orchestrator/one-candidate-despite-graph
+    title: A lone candidate is chosen though the graph has no edge to it
+    requirements: [ORC-1]
+    steps: [{<<: *choose, candidates: [bob], graph: [*to-carol]}]
+    expect: *bob-unasked
+
+  - id: autogen/orchestrator/graph-leaves-one
+    title: The one candidate that the graph allows is chosen without a request
+    requirements: [ORC-2]
+    steps: [{<<: *choose, graph: *ring}]
+    expect: *bob-unasked
+
+  - id: autogen/orchestrator/graph-follows-last-speaker
+    title: The graph is followed from the last speaker, not the first
+    requirements: [ORC-2]
+    steps: [{<<: *choose, history: [*from-alice, {type: text, content: Hi, sender: bob}], graph: *ring}]
+    expect: {next_speaker: carol, requests: []}
+
+  - id: autogen/orchestrator/graph-target-outside-candidates
+    title: An edge to someone who is no candidate does not count
+    requirements: [ORC-2]
+    steps: [{<<: *choose, graph: [{source: alice, target: dave}, *to-bob]}]
+    expect: *bob-unasked
+
+  - id: autogen/orchestrator/graph-narrows-the-prompt
+    title: The model is offered only the candidates that the graph allows
+    requirements: [ORC-2, ORC-3]
+    script: {replies: [*pick-bob]}
+    steps: [{<<: *choose, candidates: [alice, bob, carol, zachary], graph: [*to-bob, *to-carol]}]
+    expect:
+      next_speaker: bob
+      requests: [{messages: {$text: {$contains: [bob, carol], $not: {$contains: zachary}}}}]
+
+  - id: autogen/orchestrator/model-picks
+    title: The candidate that the model names is chosen
+    requirements: [ORC-3]
+    script: {replies: [*pick-carol]}
+    expect: {next_speaker: carol, requests: [{}]}
+
+  - id: autogen/orchestrator/prompt-has-history-and-names
+    title: The prompt holds the conversation and every candidate's name
+    requirements: [ORC-3]
+    script: {replies: [*pick-carol]}
+    steps: [{<<: *choose, history: [{type: text, content: Plan a picnic.}, {type: text, content: I bring bread., sender: dave}]}]
+    expect: {requests: [{messages: {$text: {$contains: [Plan a picnic., I bring bread., dave, alice, bob, carol]}}}]}
+
+  - id: autogen/orchestrator/call-is-forced
+    title: The model is made to answer with a function call
+    requirements: [ORC-3]
+    script: {replies: [*pick-carol]}
+    expect: {requests: [{tools: {$length: {$min: 1}}, tool_choice: {$any_of: [required, {type: function}]}}]}
+
+  - id: autogen/orchestrator/empty-history-without-graph
+    title: With no graph, the model is asked even when the history is empty
+    requirements: [ORC-3]
+    script: {replies: [*pick-bob]}
+    steps: [{<<: *choose, history: []}]
+    expect: {next_speaker: bob}
+
+  - id: autogen/orchestrator/history-with-image
+    title: A message without text in the history does no harm
+    requirements: [ORC-3]
+    script: {replies: [*pick-bob]}
+    steps: [{<<: *choose, history: [*from-alice, {type: image, url: "https://images.example/cat.png", sender: carol}]}]
+    expect: {next_speaker: bob}
+
+  - id: autogen/orchestrator/selection-function
+    title: The function is SelectNextSpeaker, with a name and a reason
+    level: should
+    requirements: [ORC-3]
+    script: {replies: [*pick-carol]}
+    expect:
+      requests:
+        - tools: {$first: {function: {name: SelectNextSpeaker, parameters: {properties: {name: {type: string}, reason: {type: string}}}}}}
+
+  - id: autogen/orchestrator/text-reply-counts
+    title: A text reply that is a candidate's name chooses them
+    level: should
+    requirements: [ORC-3]
+    script: {replies: [bob]}
+    expect: {next_speaker: bob}
+
+  - id: autogen/orchestrator/chat-follows-the-model
+    title: Members speak in the order that the model picks
+    requirements: [ORC-4]
+    script: {replies: [*pick-carol, *pick-bob, *pick-carol]}
+    agents: *members
+    steps: [{do: group_chat, history: [*from-alice], max_rounds: 3}]
+    expect: {added: [{sender: carol, content: I am Carol.}, {sender: bob, content: I am Bob.}, {sender: carol}]}
+
+  - id: autogen/orchestrator/chat-follows-the-graph
+    title: Members speak in the order of the graph
+    requirements: [ORC-4]
+    agents: *members
+    steps: [{do: group_chat, history: [*from-alice], graph: *ring, max_rounds: 3}]
+    expect: {added: [{sender: bob}, {sender: carol}, {sender: alice}], requests: []}
+
+  - id: autogen/orchestrator/members-share-history
+    title: Each member sees all that was said before
+    level: should
+    requirements: [ORC-4]
+    agents: *members
+    steps: [{do: group_chat, history: [*from-alice], graph: *ring, max_rounds: 2}]
+    expect:
+      received:
+        - {agent: bob, messages: [{content: Hello all}]}
+        - {agent: carol, messages: [{content: Hello all}, {content: I am Bob., sender: bob}]}
+
+  - id: autogen/orchestrator/dead-end
+    title: A last speaker with no edges gives no speaker
+    level: should
+    requirements: [ORC-5]
+    steps: [{<<: *choose, graph: [{source: bob, target: carol}]}]
+    expect: *nobody
+
+  - id: autogen/orchestrator/graph-with-empty-history
+    title: A graph with an empty history gives no speaker
+    level: should
+    requirements: [ORC-5]
+    steps: [{<<: *choose, history: [], graph: *ring}]
+    expect: *nobody
+
+  - id: autogen/orchestrator/model-names-a-stranger
+    title: A name outside the candidates gives no speaker
+    level: should
+    requirements: [ORC-5]
+    script: {replies: [{tool_calls: [{name: SelectNextSpeaker, arguments: {name: Bob, reason: next}}]}]}
+    expect: {next_speaker: null}
+
+  - id: autogen/orchestrator/model-ignores-the-graph
+    title: A member that the graph ruled out is not chosen, though the model names them
+    level: should
+    requirements: [ORC-5]
+    script: {replies: [*pick-carol]}
+    steps: [{<<: *choose, graph: [*to-bob, {source: alice, target: alice}]}]
+    expect: {next_speaker: null}
+
+  - id: autogen/orchestrator/transition-conditions
+    title: Only a transition whose condition holds is followed
+    level: should
+    requirements: [ORC-5]
+    steps: [{<<: *choose, graph: *conditional}]
+    expect: {next_speaker: carol, requests: []}
+
+  - id: autogen/orchestrator/tool-listed-once
+    title: The selection function is offered once
+    level: should
+    requirements: [ORC-6]
+    script: {replies: [*pick-bob]}
+    expect: {requests: [{tools: {$length: 1}}]}
+
+  - id: autogen/orchestrator/last-speaker-is-a-stranger
+    title: With a graph, a last speaker who is no candidate gives no speaker
+    level: should
+    requirements: [ORC-6]
+    steps: [{<<: *choose, history: [{type: text, content: hi, sender: dave}], graph: *ring}]
+    expect: *nobody
+
+  - id: autogen/orchestrator/duplicate-names
+    title: Two members with one name are an error
+    level: should
+    requirements: [ORC-7]
+    agents: [*bob, *bob]
+    steps: [{do: group_chat, history: [*from-alice]}]
+    expect: {error: {kind: invalid_configuration}, received: []}
+
+  - id: autogen/orchestrator/chat-stops-at-no-speaker
+    title: The chat ends when nobody is chosen
+    level: should
+    requirements: [ORC-7]
+    agents: *members
+    steps: [{do: group_chat, history: [*from-alice], graph: [*to-bob]}]
+    expect: {added: [{sender: bob}]}
+
+  - id: autogen/orchestrator/chat-stops-at-round-limit
+    title: The chat ends at its round limit
+    level: should
+    requirements: [ORC-7]
+    agents: *members
+    steps: [{do: group_chat, history: [*from-alice], graph: *ring, max_rounds: 5}]
+    expect: {added: {$length: 5}, received: {$length: 5}}
+
+  - id: autogen/orchestrator/chat-stops-on-terminate
+    title: The chat ends after a terminate message
+    level: should
+    requirements: [ORC-7]
+    agents:
+      - {type: scripted, name: alice, replies: [{type: text, content: "Done. [GROUPCHAT_TERMINATE]", sender: alice}]}
+      - *bob
+    steps: [{do: group_chat, history: [*from-alice], graph: [*to-bob, {source: bob, target: alice}]}]
+    expect: {added: [{sender: bob}, {sender: alice}]}

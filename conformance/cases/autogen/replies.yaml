@@ -1,0 +1,194 @@
+version: 1
+define:
+  - &oslo {id: c1, name: weather, arguments: '{"city":"Oslo"}'}
+  - &clock {id: c2, name: clock, arguments: "{}"}
+  - &invalid {error: {kind: invalid_response}}
+  - &usage {prompt_tokens: 11, completion_tokens: 7}
+defaults:
+  level: must
+  modes: [plain, stream]
+  agents: [{type: openai, name: alice, functions: [{name: weather}, {name: clock}], middleware: [{type: connector}]}]
+  steps: [{do: generate, messages: [{type: text, content: hi}]}]
+cases:
+  - id: autogen/replies/content-filter
+    title: A filtered reply is an error, though it has some text
+    requirements: [OUT-1]
+    modes: [plain]
+    script: {replies: [{content: partial, finish_reason: content_filter}]}
+    expect: &filtered {error: {kind: content_filtered}}
+
+  - id: autogen/replies/content-filter-without-text
+    title: A filtered reply with null content is a filter error, not an invalid response
+    requirements: [OUT-1]
+    modes: [plain]
+    script: {replies: [{content: null, finish_reason: content_filter}]}
+    expect: *filtered
+
+  - id: autogen/replies/content-filter-with-tool-call
+    title: A filtered reply is an error, though it has a tool call
+    requirements: [OUT-1]
+    modes: [plain]
+    script: {replies: [{tool_calls: [*oslo], finish_reason: content_filter}]}
+    expect: *filtered
+
+  - id: autogen/replies/two-choices
+    title: A reply with two choices is an error
+    requirements: [OUT-2]
+    modes: [plain]
+    script: {replies: [{choices: [{content: one}, {content: two}]}]}
+    expect: {error: {kind: multiple_choices}}
+
+  - id: autogen/replies/tool-call
+    title: A tool call becomes a tool-call message from the agent
+    requirements: [OUT-3]
+    script: {replies: [{tool_calls: [*oslo]}]}
+    expect: &called {reply: {type: tool_call, sender: alice, content: null, calls: [{<<: *oslo, result: null}]}}
+
+  - id: autogen/replies/parallel-tool-calls
+    title: Two tool calls become one message, in order
+    requirements: [OUT-3]
+    script: {replies: [{tool_calls: [*oslo, *clock]}]}
+    expect: {reply: {type: tool_call, calls: [*oslo, *clock]}}
+
+  - id: autogen/replies/tool-call-finishing-with-stop
+    title: A tool call is one even when the finish reason is stop
+    requirements: [OUT-3]
+    script: {replies: [{tool_calls: [*oslo], finish_reason: stop}]}
+    expect: *called
+
+  - id: autogen/replies/tool-call-cut-by-length
+    title: A tool call cut by the token limit keeps its broken argument text
+    requirements: [OUT-3]
+    script: {replies: [{tool_calls: [&cut {<<: *oslo, arguments: '{"city":"Os'}], finish_reason: length}]}
+    expect: {reply: {type: tool_call, calls: [*cut]}}
+
+  - id: autogen/replies/arguments-untouched
+    title: Argument text keeps its spacing, order and escapes
+    requirements: [OUT-3]
+    script: {replies: [{tool_calls: [&spaced {<<: *oslo, arguments: '{ "z":1.50,  "a" : "\u00e9é" }'}]}]}
+    expect: {reply: {calls: [*spaced]}}
+
+  - id: autogen/replies/text-beside-tool-call
+    title: Text that comes with a tool call is the message's content
+    requirements: [OUT-4]
+    modes: [plain]
+    script: {replies: [{content: Checking., tool_calls: [*oslo]}]}
+    expect: {reply: {type: tool_call, content: Checking., calls: [*oslo]}}
+
+  - id: autogen/replies/text
+    title: Text becomes an assistant text message from the agent
+    requirements: [OUT-5]
+    script: {replies: [Hello there]}
+    expect: {reply: {type: text, role: assistant, sender: alice, content: Hello there}}
+
+  - id: autogen/replies/text-untouched
+    title: Text keeps its white space and every character
+    requirements: [OUT-5]
+    script: {replies: [&odd "\n  Zoë: \"你好\" 🌍\t\n"]}
+    expect: {reply: {content: *odd}}
+
+  - id: autogen/replies/empty-text
+    title: Empty text is still text
+    requirements: [OUT-5]
+    modes: [plain]
+    script: {replies: [{content: ""}]}
+    expect: {reply: {type: text, content: ""}}
+
+  - id: autogen/replies/text-cut-by-length
+    title: Text cut by the token limit is still text
+    requirements: [OUT-5]
+    script: {replies: [&cut-text {content: Once upon a, finish_reason: length}]}
+    expect: {reply: {type: text, content: Once upon a}}
+
+  - id: autogen/replies/text-with-empty-call-list
+    title: Text beside an empty list of calls is plain text
+    requirements: [OUT-5]
+    modes: [plain]
+    script: {replies: [{message: {role: assistant, content: Hello, tool_calls: []}, finish_reason: stop}]}
+    expect: {reply: {type: text, content: Hello}}
+
+  - id: autogen/replies/null-content
+    title: Null content with no calls is an invalid response
+    requirements: [OUT-6]
+    modes: [plain]
+    script: {replies: [{content: null}]}
+    expect: *invalid
+
+  - id: autogen/replies/refusal
+    title: A refusal is an invalid response
+    requirements: [OUT-6]
+    modes: [plain]
+    script: {replies: [{refusal: I cannot help.}]}
+    expect: *invalid
+
+  - id: autogen/replies/no-choices
+    title: A reply with no choices is an invalid response
+    level: should
+    requirements: [OUT-7]
+    modes: [plain]
+    script: {replies: [{choices: []}]}
+    expect: *invalid
+
+  - id: autogen/replies/client-error
+    title: A 401 reaches the caller with its status
+    level: should
+    requirements: [OUT-7]
+    script: {rules: [{reply: {error: {status: 401}}}]}
+    expect: {error: {kind: http_error, status: 401}}
+
+  - id: autogen/replies/rate-limit
+    title: A 429 reaches the caller with its status
+    level: should
+    requirements: [OUT-7]
+    script: {rules: [{reply: {error: {status: 429, retry_after: 0}}}]}
+    expect: {error: {kind: http_error, status: 429}}
+
+  - id: autogen/replies/server-error
+    title: A 500 reaches the caller with its status
+    level: should
+    requirements: [OUT-7]
+    script: {rules: [{reply: {error: {status: 500, retry_after: 0}}}]}
+    expect: {error: {kind: http_error, status: 500}}
+
+  - id: autogen/replies/content-parts
+    title: Content that is a list of text parts is joined
+    level: should
+    requirements: [OUT-8]
+    script:
+      replies:
+        - message: &parts {role: assistant, content: [{type: text, text: Hel}, {type: text, text: lo}]}
+          finish_reason: stop
+          events: [{delta: *parts}, {delta: {}, finish_reason: stop}]
+    expect: {reply: {type: text, content: Hello}}
+
+  - id: autogen/replies/refusal-beside-empty-text
+    title: A refusal is an invalid response even with empty text beside it
+    level: should
+    requirements: [OUT-9]
+    script:
+      replies:
+        - message: &refusing {role: assistant, content: "", refusal: I cannot help.}
+          finish_reason: stop
+          events: [{delta: *refusing}, {delta: {}, finish_reason: stop}]
+    expect: *invalid
+
+  - id: autogen/replies/finish-reason
+    title: A text reply tells its finish reason
+    level: should
+    requirements: [OUT-9]
+    script: {replies: [*cut-text]}
+    expect: {reply: {finish_reason: length}}
+
+  - id: autogen/replies/usage
+    title: A text reply tells its usage
+    level: should
+    requirements: [OUT-9]
+    script: {replies: [{content: Hello, usage: *usage}]}
+    expect: {reply: {usage: *usage}}
+
+  - id: autogen/replies/tool-call-finish-reason-and-usage
+    title: A tool-call message tells its finish reason and usage
+    level: should
+    requirements: [OUT-9]
+    script: {replies: [{tool_calls: [*oslo], usage: *usage}]}
+    expect: {reply: {type: tool_call, finish_reason: tool_calls, usage: *usage}}

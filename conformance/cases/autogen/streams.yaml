@@ -1,0 +1,309 @@
+version: 1
+define:
+  - &role {delta: {role: assistant, content: null}}
+  - &stop {delta: {}, finish_reason: stop}
+  - &called {delta: {}, finish_reason: tool_calls}
+  - &weather-head {delta: {tool_calls: [{index: 0, id: c1, type: function, function: {name: weather, arguments: ""}}]}}
+  - &weather-1 {delta: {tool_calls: [{index: 0, function: {arguments: '{"city":'}}]}}
+  - &weather-2 {delta: {tool_calls: [{index: 0, function: {arguments: '"Oslo"}'}}]}}
+  - &clock-head {delta: {tool_calls: [{index: 1, id: c2, type: function, function: {name: clock, arguments: ""}}]}}
+  - &clock-1 {delta: {tool_calls: [{index: 1, function: {arguments: '{"zone":'}}]}}
+  - &clock-2 {delta: {tool_calls: [{index: 1, function: {arguments: '"UTC"}'}}]}}
+  - &weather {id: c1, name: weather, arguments: '{"city":"Oslo"}'}
+  - &clock {id: c2, name: clock, arguments: '{"zone":"UTC"}'}
+  - &whole-weather {id: c1, type: function, function: {name: weather, arguments: '{"city":"Oslo"}'}}
+  - &whole-clock {id: c2, type: function, function: {name: clock, arguments: '{"zone":"UTC"}'}}
+  - &one-call {replies: [{events: [*role, *weather-head, *weather-1, *weather-2, *called]}]}
+  - &sequential {replies: [{events: [*role, *weather-head, *weather-1, *weather-2, *clock-head, *clock-1, *clock-2, *called]}]}
+  - &interleaved {replies: [{events: [*role, *weather-head, *clock-head, *weather-1, *clock-1, *weather-2, *clock-2, *called]}]}
+  - &text-around-call
+    replies: [{events: [{delta: {role: assistant, content: Before.}}, *weather-head, *weather-1, *weather-2, {delta: {content: After.}}, *called]}]
+  - &one-joined {reply: {type: tool_call, calls: [*weather]}}
+  - &both-joined {reply: {type: tool_call, calls: [*weather, *clock]}}
+defaults:
+  level: must
+  modes: [stream]
+  agents: [{type: openai, name: alice, functions: [{name: weather}, {name: clock}], middleware: [{type: connector}]}]
+  steps: [{do: generate, messages: [{type: text, content: hi}]}]
+cases:
+  - id: autogen/streams/text-pieces
+    title: Each piece of text is an update of its own
+    requirements: [STR-1]
+    script: {replies: [{pieces: [Hel, lo, " there"]}]}
+    expect: {text_updates: [Hel, lo, " there"], whole_messages: [], requests: [{stream: true}]}
+
+  - id: autogen/streams/update-sender
+    title: Text updates come from the agent, in the assistant role
+    requirements: [STR-1]
+    script: {replies: [{pieces: [a, b]}]}
+    expect: {updates: [&from-alice {type: text_update, sender: alice, role: assistant}, *from-alice]}
+
+  - id: autogen/streams/blank-and-repeated-pieces
+    title: Pieces that are blank or repeat the last one are kept
+    requirements: [STR-1]
+    script: {replies: [{pieces: &pieces [ha, ha, " ", "\n", "0"]}]}
+    expect: {text_updates: *pieces}
+
+  - id: autogen/streams/text-in-finishing-chunk
+    title: Text in the chunk that has the finish reason is yielded
+    requirements: [STR-1]
+    script: {replies: [{events: [{delta: {role: assistant, content: Hel}}, {delta: {content: lo}, finish_reason: stop}]}]}
+    expect: &hello {text_updates: [Hel, lo]}
+
+  - id: autogen/streams/fragments-joined
+    title: The fragments of one call are joined
+    requirements: [STR-2]
+    script: *one-call
+    expect: *one-joined
+
+  - id: autogen/streams/sequential-calls
+    title: A new index starts a new call
+    requirements: [STR-2]
+    script: *sequential
+    expect: *both-joined
+
+  - id: autogen/streams/two-calls-in-one-chunk
+    title: One chunk may hold two calls
+    requirements: [STR-2]
+    script: {replies: [{events: [*role, {delta: {tool_calls: [{<<: *whole-weather, index: 0}, {<<: *whole-clock, index: 1}]}}, *called]}]}
+    expect: *both-joined
+
+  - id: autogen/streams/one-index-twice-in-a-chunk
+    title: Two fragments of one call in one chunk are joined
+    requirements: [STR-2]
+    script:
+      replies:
+        - events:
+            - *role
+            - delta:
+                tool_calls:
+                  - {index: 0, id: c1, type: function, function: {name: weather, arguments: ""}}
+                  - {index: 0, function: {arguments: '{"city":'}}
+            - *weather-2
+            - *called
+    expect: *one-joined
+
+  - id: autogen/streams/first-index-is-one
+    title: The index is a key, so the first call need not have 0
+    requirements: [STR-2]
+    script: {replies: [{events: [*role, *clock-head, *clock-1, *clock-2, *called]}]}
+    expect: {reply: {type: tool_call, calls: [*clock]}}
+
+  - id: autogen/streams/tool-updates-accumulate
+    title: Each fragment yields the call's name and its arguments so far
+    requirements: [STR-3]
+    script: *one-call
+    expect:
+      tool_updates: &weather-updates
+        - {sender: alice, name: weather, arguments: ""}
+        - {sender: alice, name: weather, arguments: '{"city":'}
+        - {sender: alice, name: weather, arguments: '{"city":"Oslo"}'}
+
+  - id: autogen/streams/tool-updates-start-afresh
+    title: The updates of a second call hold nothing of the first
+    requirements: [STR-3]
+    script: *sequential
+    expect:
+      tool_updates:
+        $ends_with: [{name: clock, arguments: ""}, {name: clock, arguments: '{"zone":'}, {name: clock, arguments: '{"zone":"UTC"}'}]
+
+  - id: autogen/streams/text-and-tool-updates
+    title: A stream with text and a call yields the updates of both
+    requirements: [STR-1, STR-3]
+    script: *text-around-call
+    expect: {text_updates: [Before., After.], tool_updates: *weather-updates}
+
+  - id: autogen/streams/closing-message
+    title: One tool-call message with every call closes the stream
+    requirements: [STR-4]
+    script: *sequential
+    expect:
+      whole_messages: [{type: tool_call, sender: alice, calls: [*weather, *clock]}]
+      updates: {$last: {type: tool_call}}
+
+  - id: autogen/streams/no-state-between-streams
+    title: A second stream closes with its own calls only
+    requirements: [STR-4]
+    script: {replies: [{tool_calls: [*clock]}, {tool_calls: [*weather]}]}
+    steps: [&ask {do: generate, messages: [{type: text, content: hi}]}, *ask]
+    expect: *one-joined
+
+  - id: autogen/streams/interleaved-calls
+    title: Calls whose fragments alternate are joined by index
+    requirements: [STR-5]
+    script: *interleaved
+    expect: *both-joined
+
+  - id: autogen/streams/interleaved-updates
+    title: With alternating fragments, each update holds its own call so far
+    requirements: [STR-3, STR-5]
+    script: *interleaved
+    expect:
+      tool_updates:
+        $length: 6
+        $all_of:
+          - $includes: *weather-updates
+          - $includes: [{name: clock, arguments: '{"zone":'}, {name: clock, arguments: '{"zone":"UTC"}'}]
+
+  - id: autogen/streams/closing-message-keeps-text
+    title: The closing message holds the text from before and after the call
+    level: should
+    requirements: [STR-6]
+    script: *text-around-call
+    expect: {reply: {type: tool_call, content: Before.After.}}
+
+  - id: autogen/streams/chunks-without-choices
+    title: Chunks with no choices, first or last, are harmless
+    level: should
+    requirements: [STR-6]
+    script:
+      replies:
+        - events:
+            - {choices: []}
+            - {delta: {role: assistant, content: Hel}}
+            - {delta: {content: lo}}
+            - *stop
+            - {choices: [], usage: {prompt_tokens: 1, completion_tokens: 2, total_tokens: 3}}
+    expect: *hello
+
+  - id: autogen/streams/choice-without-delta
+    title: A choice with no delta is harmless
+    level: should
+    requirements: [STR-6]
+    script:
+      replies:
+        - events:
+            - {delta: {role: assistant, content: Hel}}
+            - {choices: [{index: 0, finish_reason: null, content_filter_results: {}}]}
+            - {delta: {content: lo}}
+            - *stop
+    expect: *hello
+
+  - id: autogen/streams/repeated-id-and-name
+    title: An id and name repeated on each fragment are taken once
+    level: should
+    requirements: [STR-7]
+    script:
+      replies:
+        - events:
+            - *role
+            - delta: {tool_calls: [{index: 0, id: c1, type: function, function: {name: weather, arguments: '{"city":'}}]}
+            - delta: {tool_calls: [{index: 0, id: c1, type: function, function: {name: weather, arguments: '"Oslo"}'}}]}
+            - *called
+    expect: *one-joined
+
+  - id: autogen/streams/blank-id-and-name-on-later-fragments
+    title: An empty id and name on later fragments erase nothing
+    level: should
+    requirements: [STR-7]
+    script:
+      replies:
+        - events:
+            - *role
+            - *weather-head
+            - delta: {tool_calls: [{index: 0, id: "", function: {name: "", arguments: '{"city":"Oslo"}'}}]}
+            - *called
+    expect: *one-joined
+
+  - id: autogen/streams/calls-without-index
+    title: Without an index, each new id starts a call
+    level: should
+    requirements: [STR-7]
+    script: {replies: [{events: [*role, {delta: {tool_calls: [*whole-weather]}}, {delta: {tool_calls: [*whole-clock]}}, *called]}]}
+    expect: *both-joined
+
+  - id: autogen/streams/fragments-without-index
+    title: A fragment with neither index nor id extends the latest call
+    level: should
+    requirements: [STR-7]
+    script:
+      replies:
+        - events:
+            - *role
+            - delta: {tool_calls: [{id: c1, type: function, function: {name: weather, arguments: '{"city":'}}]}
+            - delta: {tool_calls: [{function: {arguments: '"Oslo"}'}}]}
+            - *called
+    expect: *one-joined
+
+  - id: autogen/streams/one-index-for-two-ids
+    title: A new id on the same index starts a call
+    level: should
+    requirements: [STR-7]
+    script:
+      replies:
+        - events: [*role, {delta: {tool_calls: [{<<: *whole-weather, index: 0}]}}, {delta: {tool_calls: [{<<: *whole-clock, index: 0}]}}, *called]
+    expect: *both-joined
+
+  - id: autogen/streams/header-without-arguments
+    title: A call's first fragment may have no arguments key
+    level: should
+    requirements: [STR-7]
+    script:
+      replies:
+        - events:
+            - *role
+            - delta: {tool_calls: [{index: 0, id: c1, type: function, function: {name: weather}}]}
+            - *weather-1
+            - *weather-2
+            - delta: {tool_calls: [{index: 1, id: c2, type: function, function: {name: clock}}]}
+            - *clock-1
+            - *clock-2
+            - *called
+    expect: *both-joined
+
+  - id: autogen/streams/content-filter
+    title: A stream that the filter ends is an error
+    level: should
+    requirements: [STR-8]
+    script: {replies: [{content: partial, finish_reason: content_filter}]}
+    expect: {error: {kind: content_filtered}}
+
+  - id: autogen/streams/content-filter-after-tool-call
+    title: A filtered stream does not close with its tool calls
+    level: should
+    requirements: [STR-8]
+    script: {replies: [{tool_calls: [*weather], finish_reason: content_filter}]}
+    expect: {error: {kind: content_filtered}, whole_messages: {$any_of: [null, []]}}
+
+  - id: autogen/streams/refusal
+    title: A streamed refusal is an invalid response
+    level: should
+    requirements: [STR-8]
+    script: {replies: [{refusal: I cannot help.}]}
+    expect: {error: {kind: invalid_response}}
+
+  - id: autogen/streams/ends-inside-text
+    title: A stream that just stops in the middle of its text is an error
+    level: should
+    requirements: [STR-9]
+    script: {replies: [{pieces: [Hel, lo], fault: {end_after: 2}}]}
+    expect: {error: {kind: incomplete_stream}}
+
+  - id: autogen/streams/ends-after-whole-arguments
+    title: No tool runs from a stream that just stops, though its arguments look whole
+    level: should
+    requirements: [STR-9]
+    script: {replies: [{events: [*role, *weather-head, *weather-1, *weather-2], done: false}]}
+    agents: [{type: openai, middleware: [{type: connector}, {type: function_call, functions: [{name: weather}], function_map: [{name: weather}]}]}]
+    expect: {error: {kind: incomplete_stream}, invocations: []}
+
+  - id: autogen/streams/finish-reason-without-done
+    title: A finish reason is enough to end a stream
+    level: should
+    requirements: [STR-9]
+    script: {replies: [{pieces: [Hel, lo], done: false}]}
+    expect: *hello
+
+  - id: autogen/streams/done-without-finish-reason
+    title: The done marker is enough to end a stream
+    level: should
+    requirements: [STR-9]
+    script: {replies: [{events: [{delta: {role: assistant, content: Hel}}, {delta: {content: lo}}]}]}
+    expect: *hello
+
+  - id: autogen/streams/retry-block
+    title: An SSE retry block neither ends nor breaks a stream
+    level: should
+    requirements: [STR-9]
+    script: {replies: [{events: ["retry: 3000\n\n", {delta: {role: assistant, content: Hel}}, {delta: {content: lo}}, *stop]}]}
+    expect: *hello

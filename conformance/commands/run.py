@@ -1,0 +1,130 @@
+"""Run cases against an implementation.
+
+examples:
+  chat-conformance run
+  chat-conformance run --suite portable --adapter langchain --html report.html
+  chat-conformance run --case 'autogen/inbound/*' -- dotnet run --project Adapter
+
+exit code: 0 no new failure; 1 a new failure, an error or a stale known failure; 2 nothing was measured
+"""
+
+import argparse
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from conformance.commands import options
+from conformance.corpus import Corpus, load_corpus, select
+from conformance.corpus.selection import shard_of
+from conformance.errors import NothingMeasured
+from conformance.reports.terminal import Terminal
+from conformance.results import CaseResult, Results, known_failures
+from conformance.results.files import to_json
+from conformance.runner import DEFAULT_TIMEOUT, run_cases
+
+MAX_JOBS = 64
+
+
+def _shard(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"(\d{1,6})/(\d{1,6})", text)
+    if not found or not 1 <= int(found[1]) <= int(found[2]):
+        raise argparse.ArgumentTypeError(f"{text} is not I/N with I from 1 to N, such as 2/4")
+    return int(found[1]), int(found[2])
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_selection(parser)
+    options.add_adapter(parser)
+    add = parser.add_argument
+    add(
+        "--jobs",
+        type=options.number_between(int, 1, MAX_JOBS),
+        default=1,
+        metavar="N",
+        help="adapter processes",
+    )
+    add("--shard", type=_shard, metavar="I/N", help="run only the Ith of N parts; `report` merges them")
+    add("--known-failures", type=Path, metavar="FILE", help="failures that do not fail the run")
+    add("--write-known-failures", type=Path, metavar="FILE", help="accept this run's failures into that file")
+    add("--json", type=Path, metavar="FILE", help="write the results")
+    options.add_reports(parser)
+    add("--quiet", "-q", action="store_true", help="show no progress")
+    add("--verbose", "-v", action="store_true", help="explain known failures too, as --case does")
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    corpus = load_corpus(arguments.cases)
+    cases = select(corpus, arguments.suite, arguments.case)
+    if arguments.shard:
+        cases = shard_of(cases, *arguments.shard)
+    adapter = options.chosen_adapter(arguments)
+    known = _listed_failures(arguments, adapter.known_failures)
+    terminal = Terminal()
+    with terminal.progress(len(cases), quiet=arguments.quiet) as show:
+
+        def on_result(result: CaseResult) -> None:
+            known_failures.mark_known(result, known)
+            show(result)
+
+        run = run_cases(
+            cases, adapter.command, jobs=arguments.jobs, timeout=arguments.timeout, on_result=on_result
+        )
+    if arguments.write_known_failures:
+        known = known_failures.brought_up_to_date(known, run, corpus.by_id)
+        options.write_file(arguments.write_known_failures, known_failures.known_failures_yaml(known))
+    _annotate(run, corpus, known, arguments)
+    terminal.summary(run, explain_known=arguments.verbose or bool(arguments.case))
+    if arguments.json:
+        options.write_file(arguments.json, to_json(run))
+    options.write_reports(arguments, [run])
+    if all(result.status == "unsupported" for result in run.cases):
+        raise NothingMeasured("nothing was measured: every selected case is unsupported")
+    return int(run.failed)
+
+
+def _listed_failures(arguments: argparse.Namespace, bundled: Path | None) -> known_failures.Known:
+    """A file that is about to be rewritten is always read, so that its reasons are kept."""
+    source, target = arguments.known_failures, arguments.write_known_failures
+    paths = [source or bundled, target if target and target.exists() else None]
+    return {
+        key: why for path in paths if path for key, why in known_failures.read_known_failures(path).items()
+    }
+
+
+def _annotate(
+    run: Results, corpus: Corpus, known: known_failures.Known, arguments: argparse.Namespace
+) -> None:
+    run.shards = ["{}/{}".format(*arguments.shard)] if arguments.shard else []
+    run.stale_known_failures = known_failures.stale(known, run, corpus.by_id)
+    cited = {requirement for result in run.cases for requirement in result.requirements}
+    run.requirements = {key: each.wording for key, each in corpus.requirements.items() if key in cited}
+    for result in run.cases:
+        known_failures.mark_known(result, known)
+        if result.status in ("fail", "error"):
+            result.rerun = _rerun_command(result.id, arguments)
+
+
+def _rerun_command(case_id: str, arguments: argparse.Namespace) -> str:
+    words = [*_program(), "run", "--case", case_id]
+    for folder in arguments.cases:
+        words += ["--cases", str(folder)]
+    if arguments.timeout != DEFAULT_TIMEOUT:
+        words += ["--timeout", f"{arguments.timeout:g}"]
+    if arguments.adapter:
+        words += ["--adapter", arguments.adapter]
+    if arguments.command:
+        words += ["--", *arguments.command]
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+
+
+def _program() -> list[str]:
+    """This command as the user can type it: under make, its environment is not on their PATH."""
+    on_path = shutil.which("chat-conformance")
+    python = Path(sys.executable)
+    if on_path and Path(on_path).parent == python.parent:
+        return ["chat-conformance"]
+    nearby = python.relative_to(Path.cwd()) if python.is_relative_to(Path.cwd()) else python
+    return [str(nearby), "-m", "conformance"]

@@ -1,0 +1,34 @@
+"""A case ready to run: defaults applied, one mode, every needed feature listed."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from conformance.corpus.file_format import Expectation, Level
+from conformance.protocol.agents import Agent
+from conformance.protocol.assistant import Assistant
+from conformance.protocol.wire import Step
+
+
+class Case(Struct, kw_only=True):
+    id: str
+    title: str
+    level: Level
+    requirements: list[str] = []
+    sources: list[str] = []
+    features: list[str] = []
+    script: dict[str, Any] = {}
+    agents: list[Agent] = []
+    assistant: Assistant | None = None
+    steps: list[Step]
+    expect: Expectation = {}
+    any_of: dict[str, Expectation] = {}
+
+
+def suite_of(case_id: str) -> str:
+    return case_id.partition("/")[0]
+
+
+def topic_of(case_id: str) -> str:
+    """The suite and topic together, such as `autogen/inbound`."""
+    return case_id.rpartition("/")[0]

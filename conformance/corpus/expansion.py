@@ -1,0 +1,84 @@
+"""From an entry in a case file to the cases it stands for, refusing one that could not run or not fail."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import UNSET, structs
+
+from conformance.corpus.case import Case
+from conformance.corpus.file_format import CaseDefaults, CaseEntry
+from conformance.judging.lint import Mistakes, expectation_mistakes, unknown
+from conformance.protocol.assistant import Ask
+from conformance.protocol.features import FEATURES, features_needed, shapes_in
+from conformance.protocol.messages import ReplyOf
+from conformance.protocol.steps import Generate, NextSpeaker
+from conformance.protocol.wire import Step
+from mockserver import ScriptError, load_script
+
+Fields = dict[str, Any]
+
+
+def with_defaults(entry: CaseEntry, defaults: CaseDefaults) -> Fields:
+    pairs = [*structs.asdict(defaults).items(), *structs.asdict(entry).items()]
+    return {"expect": {}, "any_of": {}} | {key: value for key, value in pairs if value is not UNSET}
+
+
+def expand(fields: Fields) -> Iterator[Case]:
+    case = Case(**{key: value for key, value in fields.items() if key != "modes"})
+    modes = fields.get("modes", ["plain"])
+    if "plain" in modes:
+        yield _with_features(case)
+    if "stream" in modes:
+        steps = [structs.replace(step, stream=True) for step in case.steps]
+        streamed = structs.replace(case, steps=steps)
+        if "plain" in modes:
+            streamed = structs.replace(streamed, id=f"{case.id}-streamed", title=f"{case.title} (streamed)")
+        yield _with_features(streamed)
+
+
+def _with_features(case: Case) -> Case:
+    implied = features_needed([case.agents, case.assistant, case.steps])
+    return structs.replace(case, features=sorted(implied.union(case.features)))
+
+
+def mistakes(fields: Fields) -> Mistakes:
+    """Each mistake, with its place below the entry."""
+    if missing := [key for key in ("level", "steps") if key not in fields]:
+        yield (), f"the case has no `{missing[0]}`, and neither has `defaults`"
+        return
+    for index, feature in enumerate(fields.get("features", ())):
+        if feature not in FEATURES:
+            yield ("features", index), unknown("feature", feature, FEATURES)
+    for index, step in enumerate(fields["steps"]):
+        if mistake := _step_mistake(step, index, fields):
+            yield ("steps", index), mistake
+    yield from _outcome_mistakes(fields)
+    try:
+        load_script(fields.get("script", {}))
+    except ScriptError as error:
+        yield ("script", *error.path), error.message
+
+
+def _step_mistake(step: Step, index: int, fields: Fields) -> str | None:
+    if isinstance(step, Ask):
+        if not fields.get("assistant"):
+            return "an `ask` step needs an `assistant`; `assistant: {}` is the plainest"
+    elif not isinstance(step, NextSpeaker) and not fields.get("agents"):
+        return "this step needs `agents`"
+    if "stream" in fields.get("modes", ()) and not isinstance(step, Ask | Generate):
+        return "this step cannot be streamed, but `modes` has `stream`"
+    earlier = [shape.step for shape in shapes_in(step) if isinstance(shape, ReplyOf)]
+    if isinstance(step, Generate) and step.options_of is not None:
+        earlier.append(step.options_of)
+    if any(not 0 <= number < index for number in earlier):
+        return "a step can refer only to an earlier step, counting from 0"
+    return None
+
+
+def _outcome_mistakes(fields: Fields) -> Mistakes:
+    outcomes = {("any_of", name): outcome for name, outcome in fields["any_of"].items()}
+    if not fields["expect"] and not (outcomes and all(outcomes.values())):
+        yield (), "the case expects nothing; give it `expect`, or outcomes in `any_of`"
+    for place, expectation in [(("expect",), fields["expect"]), *outcomes.items()]:
+        for below, message in expectation_mistakes(expectation, len(fields["steps"])):
+            yield (*place, *below), message

@@ -1,0 +1,67 @@
+"""A case file as it is written. schemas/case.json is generated from these types."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import UNSET, Meta, UnsetType, field
+
+from conformance.protocol.agents import Agent
+from conformance.protocol.assistant import Assistant
+from conformance.protocol.base import Shape
+from conformance.protocol.wire import Step
+
+Level = Literal["must", "should", "contract", "dialect", "fault"]
+CaseId = Annotated[str, Meta(pattern=r"^[a-z0-9][a-z0-9_.-]*(/[a-z0-9][a-z0-9_.-]*){2}$", max_length=200)]
+Expectation = dict[str, Any]
+
+
+class Requirement(Shape, kw_only=True, omit_defaults=True):
+    """One specified behaviour.
+
+    `should` holds the clauses of a must requirement that are only recommended, `differs` what the original
+    does instead, and `unit_tests` the tests for what no case can observe.
+    """
+
+    id: str
+    level: Level
+    text: str
+    should: str | None = None
+    differs: str | None = None
+    unit_tests: list[str] = []
+
+    @property
+    def wording(self) -> str:
+        return f"{self.text} Should: {self.should}" if self.should else self.text
+
+
+class CaseDefaults(Shape, kw_only=True):
+    """The keys that a file may set for all of its cases."""
+
+    level: Level | UnsetType = UNSET
+    requirements: list[str] | UnsetType = UNSET
+    sources: list[str] | UnsetType = UNSET
+    modes: Annotated[list[Literal["plain", "stream"]], Meta(min_length=1)] | UnsetType = UNSET
+    features: list[str] | UnsetType = UNSET
+    script: dict[str, Any] | UnsetType = UNSET
+    agents: list[Agent] | UnsetType = UNSET
+    assistant: Assistant | UnsetType | None = UNSET
+    steps: Annotated[list[Step], Meta(min_length=1)] | UnsetType = UNSET
+    expect: Expectation | UnsetType = UNSET
+    any_of: dict[str, Expectation] | UnsetType = UNSET
+
+
+class CaseEntry(CaseDefaults, kw_only=True):
+    """One case, or two if it has both modes."""
+
+    id: CaseId
+    title: str
+
+
+class CaseFile(Shape, kw_only=True):
+    """Conformance cases, and the requirements that they cite."""
+
+    version: Literal[1]
+    schema: str | None = field(name="$schema", default=None)
+    define: Any = None
+    defaults: CaseDefaults = field(default_factory=CaseDefaults)
+    requirements: list[Requirement] = []
+    cases: list[CaseEntry] = []

@@ -1,0 +1,185 @@
+"""Match a JSON value against a pattern, and say where they differ. docs/cases.md lists the operators."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from msgspec import UNSET, Struct, UnsetType
+
+
+class Mismatch(Struct, frozen=True, omit_defaults=True):
+    """One difference. `actual` is unset where the key is absent."""
+
+    path: str
+    expected: Any
+    actual: Any | UnsetType = UNSET
+    note: str = ""
+
+
+def is_operator(key: str) -> bool:
+    return key.startswith("$") and not key.startswith("$$")
+
+
+def matches(pattern: Any, actual: Any) -> bool:
+    return next(differences(pattern, actual, ""), None) is None
+
+
+def differences(pattern: Any, actual: Any, path: str) -> Iterator[Mismatch]:
+    if isinstance(pattern, dict):
+        yield from _object_differences(pattern, actual, path)
+    elif isinstance(pattern, list):
+        yield from _list_differences(pattern, actual, path)
+    elif not (_same(pattern, actual) or (pattern is None and actual is UNSET)):
+        yield Mismatch(path, pattern, actual)
+
+
+def _object_differences(pattern: dict[str, Any], actual: Any, path: str) -> Iterator[Mismatch]:
+    wants_object = not pattern or not all(map(is_operator, pattern))
+    if wants_object and not isinstance(actual, dict):
+        yield Mismatch(path, pattern, actual)
+        return
+    for key, operand in pattern.items():
+        if not is_operator(key):
+            name = key.removeprefix("$")
+            yield from differences(operand, actual.get(name, UNSET), f"{path}.{name}" if path else name)
+        elif key in _DESCENDING:
+            yield from _descend(key, operand, actual, path)
+        elif not _TESTS[key](operand, actual):
+            yield Mismatch(path, {key: operand}, actual)
+
+
+def _list_differences(pattern: list[Any], actual: Any, path: str) -> Iterator[Mismatch]:
+    if not isinstance(actual, list):
+        yield Mismatch(path, pattern, actual)
+    elif len(pattern) != len(actual):
+        yield Mismatch(path, pattern, actual, f"the list has length {len(actual)}, not {len(pattern)}")
+    else:
+        for index, item in enumerate(pattern):
+            yield from differences(item, actual[index], f"{path}[{index}]")
+
+
+# A descending operator names the (pattern, value, path suffix) parts to compare, or None if it cannot apply.
+_Parts = list[tuple[Any, Any, str]] | None
+
+
+def _descend(operator: str, operand: Any, actual: Any, path: str) -> Iterator[Mismatch]:
+    parts = _DESCENDING[operator](operand, actual)
+    if parts is None:
+        yield Mismatch(path, {operator: operand}, actual)
+    for pattern, value, suffix in parts or ():
+        yield from differences(pattern, value, path + suffix)
+
+
+def _items_from(start: int, patterns: list[Any], items: list[Any]) -> _Parts:
+    if start < 0 or start + len(patterns) > len(items):
+        return None
+    return [(pattern, items[index], f"[{index}]") for index, pattern in enumerate(patterns, start)]
+
+
+def _ends_with(patterns: list[Any], actual: Any) -> _Parts:
+    return _items_from(len(actual) - len(patterns), patterns, actual) if isinstance(actual, list) else None
+
+
+def _first(pattern: Any, actual: Any) -> _Parts:
+    return _items_from(0, [pattern], actual) if isinstance(actual, list) else None
+
+
+def _every(pattern: Any, actual: Any) -> _Parts:
+    return _items_from(0, [pattern] * len(actual), actual) if isinstance(actual, list) else None
+
+
+def _parsed(pattern: Any, actual: Any) -> _Parts:
+    try:
+        return [(pattern, json.loads(actual), "<json>")]
+    except (TypeError, ValueError, RecursionError):
+        return None
+
+
+def _length(pattern: Any, actual: Any) -> _Parts:
+    return [(pattern, len(actual), "<length>")] if isinstance(actual, list | str | dict) else None
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _strings(item)
+
+
+_DESCENDING: dict[str, Callable[[Any, Any], _Parts]] = {
+    "$all_of": lambda patterns, actual: [(pattern, actual, "") for pattern in patterns],
+    "$ends_with": _ends_with,
+    "$every": _every,
+    "$first": _first,
+    "$json": _parsed,
+    "$last": lambda pattern, actual: _ends_with([pattern], actual),
+    "$length": _length,
+    "$text": lambda pattern, actual: [(pattern, "\n".join(_strings(actual)), "<text>")],
+}
+
+
+def _same(expected: Any, actual: Any) -> bool:
+    """JSON equality. Python's own takes true for 1."""
+    if isinstance(expected, dict) and isinstance(actual, dict):
+        return expected.keys() == actual.keys() and all(_same(expected[key], actual[key]) for key in actual)
+    if isinstance(expected, list) and isinstance(actual, list):
+        return len(expected) == len(actual) and all(map(_same, expected, actual))
+    return isinstance(expected, bool) == isinstance(actual, bool) and bool(expected == actual)
+
+
+def _contains(texts: str | list[str], actual: Any) -> bool:
+    wanted = [texts] if isinstance(texts, str) else texts
+    return isinstance(actual, str) and all(text in actual for text in wanted)
+
+
+def _includes(patterns: list[Any], actual: Any) -> bool:
+    if not isinstance(actual, list):
+        return False
+    remaining = iter(actual)
+    return all(any(matches(pattern, item) for item in remaining) for pattern in patterns)
+
+
+def _unordered(patterns: list[Any], actual: Any) -> bool:
+    """Whether each pattern can have an item to itself: bipartite matching by augmenting paths."""
+    if not isinstance(actual, list) or len(actual) != len(patterns):
+        return False
+    holder: dict[int, Any] = {}
+
+    def place(pattern: Any, tried: set[int]) -> bool:
+        for index, item in enumerate(actual):
+            if index not in tried and matches(pattern, item):
+                tried.add(index)
+                if index not in holder or place(holder[index], tried):
+                    holder[index] = pattern
+                    return True
+        return False
+
+    return all(place(pattern, set()) for pattern in patterns)
+
+
+def _distinct(key: str, actual: Any) -> bool:
+    if not isinstance(actual, list) or not all(isinstance(item, dict) for item in actual):
+        return False
+    return len({json.dumps(item.get(key), sort_keys=True) for item in actual}) == len(actual)
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+_TESTS: dict[str, Callable[[Any, Any], bool]] = {
+    "$any_of": lambda patterns, actual: any(matches(pattern, actual) for pattern in patterns),
+    "$contains": _contains,
+    "$distinct": _distinct,
+    "$exact": _same,
+    "$includes": _includes,
+    "$max": lambda limit, actual: _is_number(actual) and actual <= limit,
+    "$min": lambda limit, actual: _is_number(actual) and actual >= limit,
+    "$not": lambda pattern, actual: not matches(pattern, actual),
+    "$present": lambda wanted, actual: wanted == (actual is not None and actual is not UNSET),
+    "$regex": lambda regex, actual: isinstance(actual, str) and re.search(regex, actual) is not None,
+    "$unordered": _unordered,
+}
+OPERATORS = frozenset(_DESCENDING) | frozenset(_TESTS)

@@ -1,0 +1,82 @@
+"""A run as it goes, and its summary: a progress bar on a terminal, plain lines in a pipe."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.text import Text
+
+from conformance.reports.explanation import COLUMNS, cells, explanation, manner_in_words
+from conformance.results import CaseResult, Results
+from conformance.results.tally import Tally, by_level, by_topic, tally
+from mockserver.terminal import printable
+
+_LINE_STYLES = {"  expected": "green", "  actual": "red", "rerun:": "dim"}
+
+
+class Terminal:
+    def __init__(self) -> None:
+        self._console = Console(soft_wrap=True, highlight=False)
+
+    def say(self, line: str = "", style: str = "") -> None:
+        self._console.print(Text(printable(line), style))
+
+    @contextmanager
+    def progress(self, total: int, *, quiet: bool) -> Iterator[Callable[[CaseResult], None]]:
+        """Gives the function to call with each result."""
+        if quiet:
+            yield lambda result: None
+        elif not self._console.is_terminal:
+            yield lambda result: print(
+                f"{result.status:<11} {result.id}{' (known)' * result.known}", flush=True
+            )
+        else:
+            columns = (
+                BarColumn(),
+                MofNCompleteColumn(),
+                TimeElapsedColumn(),
+                TextColumn("{task.description}"),
+            )
+            with Progress(*columns, console=self._console, transient=True) as bar:
+                task, seen = bar.add_task("starting the adapter", total=total), []
+
+                def advance(result: CaseResult) -> None:
+                    seen.append(result)
+                    bar.update(task, advance=1, description=str(tally(seen)))
+
+                yield advance
+
+    def summary(self, run: Results, *, explain_known: bool) -> None:
+        for result in run.cases:
+            if (result.fails_the_run and not result.skipped_after_errors) or (result.known and explain_known):
+                self.explain(result, run.requirements)
+        self.say()
+        self.say(run.implementation.label, "bold")
+        self._table(by_topic(run.cases), by_level(run.cases))
+        not_run = (case for case in run.cases if case.status == "unsupported" or case.skipped_after_errors)
+        for (status, reason), count in Counter((case.status, case.reason) for case in not_run).most_common():
+            self.say(f"{count} {status}: {reason}", "yellow")
+        for case_id, fate in run.stale_known_failures.items():
+            self.say(f"{case_id} is listed as a known failure but {fate}: take it off the list", "red")
+        counts = tally(run.cases)
+        self.say(str(counts), "bold red" if run.failed or not counts.run else "bold green")
+
+    def explain(self, result: CaseResult, requirements: Mapping[str, str]) -> None:
+        grade = f"{result.level}, {manner_in_words(result)}" if result.manner else result.level
+        self.say()
+        self.say(f"{result.status.upper()} {result.id} ({grade})", "yellow" if result.known else "bold red")
+        for line in explanation(result, requirements):
+            style = next((style for start, style in _LINE_STYLES.items() if line.startswith(start)), "")
+            self.say(f"  {line}", style)
+
+    def _table(self, *sections: dict[str, Tally]) -> None:
+        width = max(len(name) for section in sections for name in section)
+        self.say("  ".join([" " * width, *COLUMNS]), "dim")
+        for section in sections:
+            for name, counts in section.items():
+                row = [str(n or ".").rjust(len(top)) for n, top in zip(cells(counts), COLUMNS, strict=True)]
+                bad = counts.errors or counts.failed > counts.known
+                self.say("  ".join([name.ljust(width), *row]), "red" if bad else "")
+            self.say()

@@ -1,0 +1,88 @@
+"""The results file. schemas/results.json is generated from these types."""
+
+from typing import Any, Literal
+
+from msgspec import Struct, field
+
+from conformance.judging import Mismatch
+from conformance.versioned import FORMAT_VERSION
+
+Status = Literal["pass", "fail", "unsupported", "error"]
+NOT_RUN = "not run"
+
+
+class Exchange(Struct, kw_only=True):
+    """One HTTP request to the mock, and what the mock sent back."""
+
+    method: str
+    path: str
+    headers: dict[str, str]
+    body: Any
+    status: int | None
+    response_text: str
+
+
+class CaseResult(Struct, kw_only=True, omit_defaults=True):
+    """One case's result. `reason` explains an error, an unsupported case or a known failure.
+
+    A failure's `manner` is loud if the implementation raised an error and silent if it reported success.
+    `outcome` is the acceptable outcome that held, or the nearest.
+    """
+
+    id: str
+    title: str = ""
+    status: Status
+    level: str
+    requirements: list[str]
+    sources: list[str] = []
+    known: bool = False
+    manner: Literal["loud", "silent"] | None = None
+    reason: str = ""
+    outcome: str | None = None
+    acceptable: list[str] = []
+    mismatches: list[Mismatch] = []
+    observations: list[dict[str, Any]] = []
+    exchanges: list[Exchange] = []
+    stderr: str = ""
+    rerun: str = ""
+    seconds: float = 0.0
+
+    @property
+    def fails_the_run(self) -> bool:
+        return self.status == "error" or (self.status == "fail" and not self.known)
+
+    @property
+    def skipped_after_errors(self) -> bool:
+        return self.status == "error" and self.reason.startswith(NOT_RUN)
+
+
+class Implementation(Struct):
+    """As its adapter greeted."""
+
+    name: str
+    version: str
+    features: list[str] = []
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} {self.version}"
+
+
+class Results(Struct, kw_only=True):
+    """One implementation's run.
+
+    `requirements` has the text of each one cited, `shards` the parts (`I/N`) of a sharded run that are here,
+    and `stale_known_failures` says for each listed failure that is one no longer what became of it.
+    """
+
+    version: int = FORMAT_VERSION
+    implementation: Implementation
+    date: str = ""
+    shards: list[str] = field(default_factory=list)
+    requirements: dict[str, str] = field(default_factory=dict)
+    stale_known_failures: dict[str, str] = field(default_factory=dict)
+    cases: list[CaseResult]
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.stale_known_failures) or any(case.fails_the_run for case in self.cases)

@@ -1,0 +1,1 @@
+"""Programs for maintainers. They do not ship."""

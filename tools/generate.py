@@ -1,0 +1,37 @@
+"""Rewrite the files that are derived from the code and the cases. A test fails when one is out of date."""
+
+from pathlib import Path
+
+import msgspec
+
+from conformance.corpus import load_corpus
+from conformance.corpus.file_format import CaseFile
+from conformance.protocol.wire import Greeting, Job, Report
+from conformance.results import Results
+from conformance.results.files import to_json
+from conformance.results.known_failures import KnownFailuresFile
+from tools.specification import specification
+
+ROOT = Path(__file__).parent.parent
+_SCHEMAS = {
+    "case": CaseFile,
+    "greeting": Greeting,
+    "job": Job,
+    "report": Report,
+    "results": Results,
+    "known-failures": KnownFailuresFile,
+}
+
+
+def _schema(shape: type) -> str:
+    return to_json({"$schema": "https://json-schema.org/draft/2020-12/schema", **msgspec.json.schema(shape)})
+
+
+def generated_files() -> dict[str, str]:
+    files = {f"conformance/schemas/{name}.json": _schema(shape) for name, shape in _SCHEMAS.items()}
+    return {**files, "docs/specification.md": specification(load_corpus())}
+
+
+if __name__ == "__main__":
+    for name, text in generated_files().items():
+        (ROOT / name).write_text(text, encoding="utf-8", newline="\n")
