@@ -1,0 +1,1 @@
+"""Stage 1: refuse what the real API refuses, in its words. Pure."""

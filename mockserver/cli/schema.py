@@ -1,0 +1,18 @@
+"""Print the JSON Schema of scripts, for editors.
+
+examples:
+  chat-mock schema > script.schema.json
+"""
+
+import argparse
+
+from mockserver.script.schema import schema_text
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """It has no options."""
+
+
+def run(args: argparse.Namespace) -> int:
+    print(schema_text(), end="")
+    return 0

@@ -1,0 +1,66 @@
+"""`serve --workers`: uvicorn's processes on one socket. They share nothing, so nothing may need sharing."""
+
+import argparse
+from functools import partial
+from typing import Any
+
+import uvicorn
+from uvicorn.supervisors import Multiprocess
+
+from mockserver.cli.errors import CommandError
+from mockserver.cli.listening import announce, open_listener
+from mockserver.deliver.asgi import Receive, Scope, Send
+from mockserver.deliver.delivery import send_answer
+from mockserver.exchange import Answer
+from mockserver.render.errors import mock_error
+from mockserver.script.loading import Script, load_script
+from mockserver.script.responder import ScriptResponder
+from mockserver.server.app import App
+from mockserver.server.mounts import Sites
+from mockserver.server.running import SETTINGS
+
+_NOT_SHARED = (
+    "With --workers there are no mounts and no journal: processes cannot share them. Use one worker."
+)
+
+
+def serve_with_workers(args: argparse.Namespace) -> int:
+    if args.script is None:
+        raise CommandError(f"--workers needs a script. {_NOT_SHARED}")
+    script = load_script(args.script)
+    _refuse_state(script)
+    config = uvicorn.Config(
+        partial(_worker_app, script.document.data),
+        factory=True,
+        workers=args.workers,
+        timeout_graceful_shutdown=0,
+        log_level="critical",  # or each open stream would log its cancellation
+        **SETTINGS,
+    )
+    with open_listener(args) as listener:
+        supervisor = Multiprocess(config, sockets=[listener])
+        announce(listener)
+        supervisor.run()
+    return 0
+
+
+def _refuse_state(script: Script) -> None:
+    for rule in script.book.rules:
+        if rule.ordered:
+            message = "--workers cannot share the order of 'replies'. Use 'reply', or one worker."
+            raise script.document.error((*rule.path, "replies"), message)
+    if script.settings.seed is not None:
+        message = "with --workers each process would repeat the same ids. Remove the seed, or use one worker."
+        raise script.document.error(("seed",), message)
+
+
+def _worker_app(data: dict[str, Any]) -> App:
+    app = App(Sites(ScriptResponder(load_script(data))))
+    app.admin = _no_admin
+    return app
+
+
+async def _no_admin(scope: Scope, _: Receive, send: Send) -> None:
+    healthy = Answer(200, [(b"content-type", b"application/json")], [(0, b'{"status":"ok"}')])
+    refusal = mock_error(409, "mock_workers", _NOT_SHARED)
+    await send_answer(healthy if scope["path"] == "/_mock/health" else refusal, send)

@@ -1,0 +1,108 @@
+"""One exchange from the responder's answer to its last byte, journalled as it goes."""
+
+import asyncio
+import math
+from collections.abc import AsyncIterator, Awaitable, Sequence
+from time import perf_counter
+
+from mockserver.deliver.asgi import ClientLeft, Receive, Send, while_connected
+from mockserver.exchange import Answer, Ending, Headers, Piece, Request
+from mockserver.journal.journal import Journal
+
+
+async def send_answer(answer: Answer, send: Send) -> None:
+    """For the server's own errors, which belong to no journal."""
+    assert isinstance(answer.pieces, Sequence)
+    await send({"type": "http.response.start", "status": answer.status, "headers": answer.headers})
+    await send({"type": "http.response.body", "body": b"".join(data for _, data in answer.pieces)})
+
+
+async def wait_for_answer(pending: Awaitable[Answer], receive: Receive) -> Answer:
+    try:
+        answer: Answer = await while_connected(pending, receive)
+    except ClientLeft:
+        return Answer(0, [], [], delay=math.inf)
+    return answer
+
+
+class Delivery:
+    __slots__ = ("_answer", "_entry", "_headers", "_journal", "_send", "_started")
+
+    def __init__(
+        self, request: Request, answer: Answer, journal: Journal, send: Send, started: float, extra: Headers
+    ) -> None:
+        self._answer = answer
+        self._headers = answer.headers + extra
+        self._journal = journal
+        self._send = send
+        self._started = started
+        status = 0 if answer.delay == math.inf else answer.status
+        self._entry = journal.open(request, answer, status, perf_counter() - started)
+
+    async def run(self, receive: Receive) -> None:
+        answer, entry = self._answer, self._entry
+        pieces = answer.pieces
+        instant = isinstance(pieces, list) and len(pieces) == 1 and not (pieces[0][0] or answer.delay)
+        try:
+            # Watching for the client's departure costs two tasks, which only an answer that waits needs.
+            if instant and answer.ending is Ending.COMPLETE:
+                await self._start()
+                await self._write(pieces[0][1], more=False)  # type: ignore[index]
+            elif await while_connected(self._play(), receive):
+                await self._write(b"", more=False)
+            else:
+                entry.ending = "disconnect"  # the server severs a response that is left unfinished
+        except ClientLeft:
+            entry.ending = "client_left"
+        finally:
+            entry.duration = perf_counter() - self._started
+            if not isinstance(pieces, list) and (close := getattr(pieces, "aclose", None)):
+                await close()
+
+    async def _play(self) -> bool:
+        """Send all but the end of the body, and say whether it should be ended properly."""
+        answer = self._answer
+        if answer.delay:
+            await _pause(answer.delay)
+        await self._start()
+        if isinstance(answer.pieces, Sequence):
+            await self._paced(answer.pieces)
+        elif not await self._relayed(answer.pieces):
+            return False
+        if answer.ending is Ending.HANG:
+            await _pause(math.inf)
+        return answer.ending is Ending.COMPLETE
+
+    async def _paced(self, pieces: Sequence[Piece]) -> None:
+        """Keep to a timetable, so that lateness does not add up over a long stream."""
+        due = perf_counter()
+        for delay, data in pieces:
+            due += delay
+            await asyncio.sleep(
+                due - perf_counter()
+            )  # even at zero this yields, which flushes the last write
+            await self._write(data, more=True)
+
+    async def _relayed(self, live: AsyncIterator[bytes]) -> bool:
+        try:
+            async for data in live:
+                await self._write(data, more=True)
+        except Exception:
+            return False
+        return True
+
+    def _start(self) -> Awaitable[None]:
+        status = self._answer.status
+        return self._send({"type": "http.response.start", "status": status, "headers": self._headers})
+
+    def _write(self, data: bytes, more: bool) -> Awaitable[None]:
+        redact = self._answer.redact
+        if data:
+            self._journal.wrote(self._entry, perf_counter() - self._started, redact(data) if redact else data)
+        if not more:
+            self._entry.ending = "complete"
+        return self._send({"type": "http.response.body", "body": data, "more_body": more})
+
+
+async def _pause(seconds: float) -> None:
+    await (asyncio.Event().wait() if seconds == math.inf else asyncio.sleep(seconds))

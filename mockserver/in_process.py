@@ -1,0 +1,137 @@
+"""The mock inside a Python program: a server on its own thread, for sync and async code alike."""
+
+import asyncio
+import os
+import threading
+from typing import TypeVar
+
+from mockserver.exchange import Responder
+from mockserver.journal.entry import Entry
+from mockserver.script.responder import ScriptResponder
+from mockserver.server.app import App
+from mockserver.server.mounts import Site, Sites, close_responder
+from mockserver.server.running import Server, listen, origin_of
+from mockserver.sources import Source, responder_for
+
+DUMMY_KEY = "sk-chat-mock"
+
+M = TypeVar("M", bound="Mount")
+S = TypeVar("S", bound="MockServer")
+
+
+class Mount:
+    """A script or recording at its own URL, with its own counters and journal."""
+
+    def __init__(self, server: "MockServer", site: Site) -> None:
+        self._server = server
+        self._site = site
+        self.strict = True  # read by the pytest fixture, at teardown
+
+    @property
+    def id(self) -> str:
+        return self._site.id
+
+    @property
+    def base_url(self) -> str:
+        return self._site.base_url(self._server.origin)
+
+    @property
+    def environment(self) -> dict[str, str]:
+        """The variables that point a client here. The key is a dummy, or the one that the script demands."""
+        responder = self._site.responder
+        key = responder.script.settings.api_key if isinstance(responder, ScriptResponder) else None
+        url = self.base_url
+        return {"OPENAI_BASE_URL": url, "OPENAI_API_BASE": url, "OPENAI_API_KEY": key or DUMMY_KEY}
+
+    @property
+    def requests(self) -> list[Entry]:
+        return self._site.journal.entries()
+
+    @property
+    def dropped(self) -> int:
+        """How many of the oldest requests the journal let go, to stay within its memory limit."""
+        return self._site.journal.dropped
+
+    @property
+    def unused_replies(self) -> list[str]:
+        return self._site.responder.unused()
+
+    @property
+    def problems(self) -> list[str]:
+        """One line for each request that was rejected or unmatched."""
+        journal = self._site.journal
+        more = journal.problem_count - len(journal.problems)
+        return journal.problems + ([f"... and {more} more"] if more > 0 else [])
+
+    def load(self, script: Source) -> None:
+        """Answer from another script from now on. The URL and the journal stay."""
+        previous, self._site.responder = self._site.responder, responder_for(script)
+        self._server._retire(previous)
+
+    def close(self) -> None:
+        """Unmount. The journal stays readable."""
+        if self._server._sites.by_id.pop(self.id, None):
+            self._server._retire(self._site.responder)
+
+    def __enter__(self: M) -> M:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class MockServer(Mount):
+    """A mock on a loopback port. It is itself the mount with the id `default`."""
+
+    def __init__(
+        self, script: Source = None, port: int = 0, *, cassette: str | os.PathLike[str] | None = None
+    ) -> None:
+        if cassette is not None:
+            from mockserver.cassettes import Replay
+
+            if script is not None:
+                raise TypeError("MockServer takes a script or a cassette, not both.")
+            script = Replay(cassette)
+        self._sites = Sites(responder_for(script))
+        self._port = port
+        self._running: tuple[Server, threading.Thread] | None = None
+        self._origin: str | None = None
+        super().__init__(self, self._sites.default)
+
+    @property
+    def origin(self) -> str:
+        """`http://127.0.0.1:PORT`. The inspector is at `/_mock/` below it."""
+        if self._origin is None:
+            raise RuntimeError("The server has not started. Use `with MockServer(...) as mock:`, or start().")
+        return self._origin
+
+    def start(self) -> None:
+        """Raises OSError if the port is taken."""
+        if self._running is None:
+            listener = listen("127.0.0.1", self._port)
+            self._origin = origin_of(listener)
+            server = Server(App(self._sites), listener)
+            thread = threading.Thread(target=server.run_until_stopped, name="chat-mock", daemon=True)
+            thread.start()  # no need to wait: the socket already listens, and holds early connections
+            self._running = server, thread
+
+    def close(self) -> None:
+        """Stop the server, severing any open stream."""
+        if self._running is not None:
+            (server, thread), self._running = self._running, None
+            server.stop()
+            thread.join()
+
+    def mount(self, script: Source = None, *, label: str = "") -> Mount:
+        return Mount(self, self._sites.add(responder_for(script), label))
+
+    def __enter__(self: S) -> S:
+        self.start()
+        return self
+
+    def _retire(self, responder: Responder) -> None:
+        if self._running is not None and hasattr(responder, "aclose"):
+            server, thread = self._running
+            closing = asyncio.run_coroutine_threadsafe(close_responder(responder), server.loop)
+            if threading.current_thread() is not thread:
+                closing.result()

@@ -1,0 +1,100 @@
+"""One mount's entries. Only the server's thread writes; any thread may read."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Collection
+
+from mockserver import limits
+from mockserver.exchange import Answer, Request
+from mockserver.journal.entry import Entry
+from mockserver.journal.redaction import pack_headers, redact_query
+
+_ENTRY_OVERHEAD = 1400  # bytes of Python objects around the raw bytes
+_WRITE_OVERHEAD = 130
+_PROBLEMS_KEPT = 100
+
+
+class Journal:
+    def __init__(self, budget: "SharedBudget") -> None:
+        self._budget = budget
+        self._entries: deque[Entry] = deque()
+        self.size = 0
+        self.count = 0
+        self.dropped = 0
+        # Kept apart from the entries, so that dropping one never hides a failure.
+        self.problem_count = 0
+        self.problems: list[str] = []
+        self.listener: Callable[[Entry], None] | None = None
+
+    def entries(self, since: int = 0) -> list[Entry]:
+        """Those with a number above `since`."""
+        entries = list(self._entries)
+        return entries[max(0, since - entries[0].number + 1) :] if entries else []
+
+    def open(self, request: Request, answer: Answer, status: int, waited: float) -> Entry:
+        self.count += 1
+        path = f"{request.path}?{redact_query(request.query)}" if request.query else request.path
+        headers = pack_headers(request.raw_headers)
+        entry = Entry(
+            self.count,
+            time.time() - waited,
+            request.method,
+            path,
+            headers,
+            request.raw,
+            status,
+            answer.outcome,
+            answer.detail,
+            answer.source,
+            answer.field,
+            answer.headers,
+            [],
+        )
+        self._entries.append(entry)
+        self._grow(entry, _ENTRY_OVERHEAD + len(request.raw) + len(headers) + len(path))
+        if answer.outcome != "answered":
+            self.problem_count += 1
+            if len(self.problems) < _PROBLEMS_KEPT:
+                self.problems.append(entry.summary())
+        if self.listener:
+            self.listener(entry)
+        return entry
+
+    def wrote(self, entry: Entry, at: float, data: bytes) -> None:
+        if entry.number > self.dropped:
+            entry.writes.append((at, data))
+            self._grow(entry, _WRITE_OVERHEAD + len(data))
+
+    def shrink(self, size: int, keep: int) -> None:
+        entries = self._entries
+        while self.size > size and len(entries) > keep:
+            self.size -= entries.popleft().size
+            self.dropped += 1
+
+    def _grow(self, entry: Entry, size: int) -> None:
+        entry.size += size
+        self.size += size
+        if self.size > limits.JOURNAL_BYTES:
+            self.shrink(limits.JOURNAL_BYTES, keep=1)
+        self._budget.spend(size)
+
+
+class SharedBudget:
+    """Holds all of a server's journals to one limit, by trimming the largest."""
+
+    _CHECK_EVERY = 8 * limits.MB
+
+    def __init__(self, journals: Callable[[], Collection[Journal]]) -> None:
+        self._journals = journals
+        self._unchecked = 0
+
+    def spend(self, size: int) -> None:
+        self._unchecked += size
+        if self._unchecked < self._CHECK_EVERY:
+            return
+        self._unchecked = 0
+        journals = sorted(self._journals(), key=lambda journal: journal.size)
+        left = limits.ALL_JOURNALS_BYTES
+        for position, journal in enumerate(journals):
+            journal.shrink(left // (len(journals) - position), keep=0)
+            left -= journal.size

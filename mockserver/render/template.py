@@ -1,0 +1,71 @@
+"""A reply rendered once, and filled in with fresh ids each time it is sent."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from mockserver import tokens
+from mockserver.check.request import ChatRequest
+from mockserver.exchange import Answer, Ending, Headers, Piece
+from mockserver.render.dialects import Dialect
+from mockserver.render.headers import FRESH_NAMES, fresh_headers
+from mockserver.render.slots import Splice
+from mockserver.render.stamps import ID_MAKERS, Stamps
+
+NOISE = b"q7ZkT2mXw9RbN4eH"
+
+
+@dataclass(frozen=True)
+class Counts:
+    """What filling in needs to know about the rendered reply."""
+
+    call_ids: int = 0
+    completion_tokens: int = 0
+    usage_padding: int = 0  # for the usage chunk, were its token counts of no width
+
+
+@dataclass
+class Template:
+    dialect: Dialect
+    status: int
+    headers: Headers
+    writes: list[tuple[float, Splice]]
+    counts: Counts
+    ending: Ending
+    delay: float
+    write_size: int | None
+    framing: Literal["chunked", "length"]
+
+    def __post_init__(self) -> None:
+        self._scripted_names = FRESH_NAMES.intersection(name for name, _ in self.headers)
+
+    def fill(self, stamps: Stamps, chat: ChatRequest, source: str) -> Answer:
+        stamps.tick()
+        values = self._values(stamps, tokens.in_messages(chat) + tokens.in_tools(chat))
+        pieces = [(delay, form % pick(values)) for delay, (form, pick) in self.writes]
+        headers = fresh_headers(self.dialect, stamps)
+        if self._scripted_names:
+            headers = [header for header in headers if header[0] not in self._scripted_names]
+        headers += self.headers
+        if self.framing == "length":
+            headers.append((b"content-length", b"%d" % len(pieces[0][1])))
+        if self.write_size:
+            pieces = _split(pieces, self.write_size)
+        return Answer(self.status, headers, pieces, self.ending, self.delay, source=source)
+
+    def _values(self, stamps: Stamps, prompt_tokens: int) -> list[bytes]:
+        """In the order of the slots."""
+        counts, dialect = self.counts, self.dialect
+        prompt, total = b"%d" % prompt_tokens, b"%d" % (prompt_tokens + counts.completion_tokens)
+        padding = NOISE[: (counts.usage_padding - len(prompt) - len(total)) % 16]
+        values = [ID_MAKERS[dialect.completion_id](stamps), stamps.created, prompt, total, padding]
+        if counts.call_ids:
+            values += [ID_MAKERS[dialect.call_id](stamps) for _ in range(counts.call_ids)]
+        return values
+
+
+def _split(pieces: list[Piece], size: int) -> list[Piece]:
+    return [
+        (0.0 if start else delay, data[start : start + size])
+        for delay, data in pieces
+        for start in range(0, len(data), size)
+    ]

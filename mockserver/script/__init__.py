@@ -1,0 +1,1 @@
+"""Scripts: their format, loading them, and answering from one."""

@@ -1,0 +1,135 @@
+"""From a file or a mapping to a validated Script."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+
+from mockserver import limits
+from mockserver.check.refusal import CHECK_NAMES
+from mockserver.check.verdict import Policy
+from mockserver.choose.conditions import conditions_of
+from mockserver.choose.rules import LoadedRule, ReplyFunction, RuleBook
+from mockserver.differences import JsonPath, format_path
+from mockserver.documents import Document, DocumentError, read_document
+from mockserver.exchange import Request
+from mockserver.nesting import nested_deeper_than
+from mockserver.render.dialects import DIALECTS
+from mockserver.render.reply import render
+from mockserver.script import mistakes
+from mockserver.script.format import VERSION, Reply, Rule, ScriptFile
+
+_CACHED_RENDERINGS = 1024
+
+
+class ScriptError(DocumentError):
+    """A mistake in a script, with its `file`, `line`, `path` and `message`."""
+
+
+class Script:
+    """A validated script. It holds no counters, so any number of mounts can share it."""
+
+    def __init__(self, settings: ScriptFile, rules: list[LoadedRule], document: Document) -> None:
+        self.settings = settings
+        self.document = document
+        self.book = RuleBook(rules)
+        self.policy = Policy(_skipped(settings), settings.api_key, settings.models, settings.context_window)
+        self.render = lru_cache(_CACHED_RENDERINGS)(render)
+
+
+def load_script(source: str | os.PathLike[str] | Mapping[str, Any] | Script) -> Script:
+    """Load a YAML or JSON file, or the same shape in Python. Raises ScriptError."""
+    if isinstance(source, Script):
+        return source
+    try:
+        return _load(read_document(source) if isinstance(source, str | os.PathLike) else Document(source))
+    except DocumentError as error:
+        raise ScriptError(error.message, error.path, error.file, error.line) from None
+
+
+def load_reply(value: object) -> Reply:
+    """Validate what a reply function returned. Raises DocumentError."""
+    document = Document({"content": value} if isinstance(value, str) else value)
+    reply = document.convert(Reply)
+    _require_json(document)
+    _raise_first(mistakes.in_reply(reply, ()), document)
+    return reply
+
+
+def _load(source: Document) -> Script:
+    if not isinstance(source.data, Mapping):
+        raise source.error((), "a script is a mapping, with 'rules:' or 'replies:' at its top level.")
+    version = source.data.get("version")
+    if isinstance(version, int) and version > VERSION:
+        message = f"this script has format {version}, and this release reads format {VERSION}."
+        raise source.error(("version",), f"{message} Upgrade chat-conformance.")
+    functions: dict[JsonPath, ReplyFunction] = {}
+    document = Document(_without_functions(source.data, (), functions), source.file, source.text)
+    _require_json(document)
+    settings = document.convert(ScriptFile)
+    placed: list[tuple[JsonPath, Rule]] = [(("rules", i), rule) for i, rule in enumerate(settings.rules)]
+    if settings.replies is not None:
+        placed.append(((), Rule(replies=settings.replies)))
+    loader = _RuleLoader(document, functions)
+    return Script(settings, [loader.load(rule, path) for path, rule in placed], document)
+
+
+@dataclass
+class _RuleLoader:
+    document: Document
+    functions: dict[JsonPath, ReplyFunction]
+
+    def load(self, rule: Rule, path: JsonPath) -> LoadedRule:
+        _raise_first(mistakes.in_rule(rule, path), self.document)
+        if rule.reply is not None:
+            replies = [self._reply(rule.reply, (*path, "reply"))]
+        else:
+            replies = [self._reply(each, (*path, "replies", i)) for i, each in enumerate(rule.replies or ())]
+        label = rule.name or format_path(path) or "replies"
+        return LoadedRule(label, path, rule.when, conditions_of(rule.when), replies, rule.reply is None)
+
+    def _reply(self, reply: str | Reply, path: JsonPath) -> Reply | ReplyFunction:
+        if isinstance(reply, str):
+            return self.functions.get(path) or Reply(content=reply)
+        _raise_first(mistakes.in_reply(reply, path), self.document)
+        return reply
+
+
+def _without_functions(value: Any, path: JsonPath, found: dict[JsonPath, Callable[[Request], Any]]) -> Any:
+    """Set reply functions aside, so that the rest can be validated as data."""
+    if path[-1:] == ("reply",) or path[-2:-1] == ("replies",):
+        if callable(value):
+            found[path] = value
+        return "" if callable(value) else value
+    if isinstance(value, Mapping) and len(path) < 3:
+        return {key: _without_functions(item, (*path, key), found) for key, item in value.items()}
+    if isinstance(value, list | tuple) and path[-1:] in (("rules",), ("replies",)):
+        return [_without_functions(item, (*path, index), found) for index, item in enumerate(value)]
+    return value
+
+
+def _require_json(document: Document) -> None:
+    try:
+        too_deep = nested_deeper_than(msgspec.json.encode(document.data), limits.DOCUMENT_NESTING + 1)
+    except RecursionError:
+        too_deep = True
+    except (TypeError, ValueError, OverflowError) as error:
+        raise document.error((), f"holds a value that JSON cannot carry: {error}.") from None
+    if too_deep:
+        raise document.error((), f"nested past the limit of {limits.DOCUMENT_NESTING} levels.")
+
+
+def _raise_first(found: mistakes.Mistakes, document: Document) -> None:
+    for path, message in found:
+        raise document.error(path, message)
+
+
+def _skipped(settings: ScriptFile) -> frozenset[str]:
+    if settings.checks is False:
+        return CHECK_NAMES
+    switches = {} if settings.checks is True else settings.checks
+    on = {name for name, enabled in switches.items() if enabled}
+    return DIALECTS[settings.dialect].skipped_checks.union(switches) - on

@@ -1,0 +1,99 @@
+"""Mistakes that the types of the format cannot express."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from msgspec import UNSET
+
+from mockserver.differences import JsonPath
+from mockserver.script.format import Choice, Error, Fault, Reply, Rule, When
+
+Mistakes = Iterator[tuple[JsonPath, str]]
+
+_SAID = ("content", "pieces", "json", "refusal", "reasoning", "tool_calls")
+_EXACT = ("message", "events", "chunks", "body")
+_FAULTS = ("disconnect_after", "end_after", "error_after", "malformed_after", "hang_after")
+_BLANK = Reply()
+_HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
+_HEADER_VALUE = re.compile(r"([!-~]([ -~]*[!-~])?)?")
+
+
+def given(choice: Choice, names: tuple[str, ...] = _SAID) -> list[str]:
+    """Which of these keys the script set."""
+    return [name for name in names if getattr(choice, name) != getattr(_BLANK, name)]
+
+
+def in_rule(rule: Rule, path: JsonPath) -> Mistakes:
+    if (rule.reply is None) == (rule.replies is None):
+        yield path, "a rule needs either 'reply' (never runs out) or 'replies' (one each, in order)."
+    if rule.when:
+        yield from _in_when(rule.when, (*path, "when"))
+
+
+def in_reply(reply: Reply, path: JsonPath) -> Mistakes:
+    yield from _in_choice(reply, path)
+    for index, choice in enumerate(reply.choices or ()):
+        if isinstance(choice, Choice):
+            yield from _in_choice(choice, (*path, "choices", index))
+    yield from _clashes(reply, path)
+    if not isinstance(reply.raw, str | bytes | None):
+        yield (*path, "raw"), "expected text or !!binary. Use 'body' for JSON."
+    if reply.fault:
+        yield from _in_fault(reply.fault, (*path, "fault"))
+    if isinstance(reply.error, Error):
+        yield from _in_headers(reply.error.headers, (*path, "error", "headers"))
+        yield from _in_headers({"retry_after": reply.error.retry_after or ""}, (*path, "error"))
+    if {reply.status, getattr(reply.error, "status", reply.error)} & {204, 205, 304}:
+        yield path, "this status cannot carry a body. Choose another."
+    yield from _in_headers(reply.headers, (*path, "headers"))
+
+
+def _clashes(reply: Reply, path: JsonPath) -> Mistakes:
+    answers = given(reply, (*_SAID, "choices", *_EXACT, "error", "raw"))
+    if not answers and not reply.fault and reply.finish_reason is UNSET:
+        yield path, "this reply says nothing. Give it 'content', 'tool_calls' or 'error'."
+    for alone in ("error", "raw"):
+        if alone in answers and len(answers) > 1:
+            other = next(name for name in answers if name != alone)
+            yield (*path, alone), f"'{alone}' cannot stand with '{other}'. Remove one, or use 'fault'."
+    if reply.choices is not None and (said := given(reply)):
+        yield (*path, said[0]), f"'{said[0]}' cannot stand with 'choices'. Move it into a choice."
+    for pair in (("events", "chunks"), ("message", "body"), ("error", "status")):
+        if len(given(reply, pair)) > 1:
+            yield (*path, pair[1]), f"'{pair[0]}' cannot stand with '{pair[1]}'. Remove one."
+
+
+def _in_when(when: When, path: JsonPath) -> Mistakes:
+    for name in ("user_regex", "system_regex"):
+        try:
+            re.compile(getattr(when, name) or "")
+        except (re.error, OverflowError, RecursionError) as error:
+            advice = f"Escape special characters, or use '{name.replace('regex', 'contains')}'."
+            yield (*path, name), f"not a valid regular expression: {error}. {advice}"
+
+
+def _in_choice(choice: Choice, path: JsonPath) -> Mistakes:
+    texts = given(choice, ("content", "pieces", "json"))
+    if len(texts) > 1:
+        yield (*path, texts[1]), f"'{texts[0]}' and '{texts[1]}' both give the text. Remove one."
+    for index, call in enumerate(choice.tool_calls):
+        if call.arguments is not None and call.pieces is not None:
+            yield (
+                (*path, "tool_calls", index),
+                "'arguments' and 'pieces' both give the arguments. Remove one.",
+            )
+
+
+def _in_fault(fault: Fault, path: JsonPath) -> Mistakes:
+    if sum(getattr(fault, name) is not None for name in _FAULTS) + fault.hang != 1:
+        yield path, f"a fault needs exactly one of: {', '.join(_FAULTS)}, hang."
+    if fault.error and fault.error_after is None:
+        yield (*path, "error"), "'error' words the event of 'error_after'. Add that, or remove this."
+
+
+def _in_headers(headers: Mapping[str, object], path: JsonPath) -> Mistakes:
+    for name, value in headers.items():
+        if not _HEADER_NAME.fullmatch(name) or not _HEADER_VALUE.fullmatch(str(value)):
+            yield (*path, name), "a header needs a name without spaces, and one line of ASCII as its value."
+        elif name.lower() in ("content-length", "transfer-encoding"):
+            yield (*path, name), "the server frames the body itself. Use 'fault' to cut it short."

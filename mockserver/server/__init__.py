@@ -1,0 +1,1 @@
+"""The HTTP server around the stages: mounts, routes, guards, and running it."""

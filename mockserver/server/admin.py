@@ -1,0 +1,145 @@
+"""The routes under `/_mock/`. A script mounted here is only data: it can name no file, code or host."""
+
+from typing import Any
+
+import msgspec
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from mockserver import inspector, limits
+from mockserver.deliver.asgi import ClientLeft, read_body
+from mockserver.documents import DocumentError, parse_json
+from mockserver.script.loading import Script, load_script
+from mockserver.script.responder import ScriptResponder
+from mockserver.server.mounts import DEFAULT_ID, Site, Sites, TooManyMounts, close_responder
+
+VERSION = 1
+
+_CODES = {400: "mock_bad_request", 404: "mock_not_found", 413: "mock_limit", 429: "mock_limit"}
+
+
+def admin_app(sites: Sites) -> Starlette:
+    routes = [
+        *inspector.routes,
+        Route("/_mock/health", _health),
+        Route("/_mock/scripts", _list),
+        Route("/_mock/scripts", _mount, methods=["POST"]),
+        Route("/_mock/scripts/{id}", _unmount, methods=["DELETE"]),
+        Route("/_mock/scripts/{id}/journal", _journal),
+        Route("/_mock/scripts/{id}/journal/{number}", _entry),
+    ]
+    app = Starlette(routes=routes, exception_handlers={HTTPException: _error, DocumentError: _error})
+    app.state.sites = sites
+    return app
+
+
+async def _health(_: Request) -> Response:
+    return _json({"status": "ok"})
+
+
+async def _list(request: Request) -> Response:
+    return _json(
+        {"version": VERSION, "scripts": [_summary(s, request) for s in request.app.state.sites.all()]}
+    )
+
+
+async def _mount(request: Request) -> Response:
+    responder = ScriptResponder(await _posted_script(request))
+    try:
+        site = request.app.state.sites.add(responder, request.query_params.get("label", "")[:200])
+    except TooManyMounts as error:
+        raise HTTPException(429, str(error)) from None
+    return _json({"id": site.id, "base_url": _base_url(site, request)}, 201)
+
+
+async def _unmount(request: Request) -> Response:
+    site = _site(request)
+    if site.id == DEFAULT_ID:
+        raise HTTPException(400, "The default script cannot be unmounted.")
+    request.app.state.sites.by_id.pop(site.id, None)
+    await close_responder(site.responder)
+    return Response(status_code=204)
+
+
+async def _journal(request: Request) -> Response:
+    site, query = _site(request), request.query_params
+    since = _whole_number("since", query.get("since", "0"))
+    entries = site.journal.entries(since)
+    if "limit" in query:
+        entries = entries[: _whole_number("limit", query["limit"])]
+    page = {
+        "version": VERSION,
+        "entries": [entry.to_json() for entry in entries],
+        "next": entries[-1].number if entries else since,
+        "dropped": site.journal.dropped,
+        "problems": site.journal.problem_count,
+        "unused_replies": site.responder.unused(),
+    }
+    return _json(page)
+
+
+async def _entry(request: Request) -> Response:
+    number = _whole_number("The entry's number", request.path_params["number"])
+    entries = _site(request).journal.entries(number - 1)
+    if not entries or entries[0].number != number:
+        raise HTTPException(404, f"The journal does not hold entry {number}.")
+    return _json(entries[0].to_json())
+
+
+async def _posted_script(request: Request) -> Script:
+    try:
+        raw = await read_body(request.receive, limits.DOCUMENT_BYTES)
+        if raw is None:
+            limit = limits.DOCUMENT_BYTES // limits.MB
+            raise HTTPException(413, f"The script is larger than the mock's limit of {limit} MB.")
+        data = parse_json(raw.decode("utf-8-sig"))
+    except (UnicodeDecodeError, ClientLeft):
+        raise HTTPException(400, "The script must be JSON in UTF-8.") from None
+    if not isinstance(data, dict):  # load_script would take a string for a path
+        raise DocumentError("a script is a JSON object, with 'rules' or 'replies' at its top level.")
+    return load_script(data)
+
+
+def _site(request: Request) -> Site:
+    sites: Sites = request.app.state.sites
+    site = sites.by_id.get(request.path_params["id"])
+    if site is None:
+        raise HTTPException(404, "No script with this id is mounted.")
+    return site
+
+
+def _summary(site: Site, request: Request) -> dict[str, Any]:
+    return {
+        "id": site.id,
+        "base_url": _base_url(site, request),
+        "label": site.label,
+        "requests": site.journal.count,
+        "problems": site.journal.problem_count,
+        "dropped": site.journal.dropped,
+    }
+
+
+def _base_url(site: Site, request: Request) -> str:
+    return site.base_url(str(request.base_url).rstrip("/"))
+
+
+def _whole_number(name: str, text: str) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) < 19):
+        raise HTTPException(400, f"{name} must be a whole number.")
+    return int(text)
+
+
+async def _error(_: Request, error: Exception) -> Response:
+    status, code, message = 400, "mock_bad_script", str(error).encode(errors="backslashreplace").decode()
+    if isinstance(error, HTTPException):
+        status, code, message = error.status_code, _CODES.get(error.status_code, _CODES[400]), error.detail
+    fields = {"message": message, "type": "invalid_request_error", "param": None, "code": code}
+    return _json({"error": fields}, status)
+
+
+def _json(value: Any, status: int = 200) -> Response:
+    headers = {"x-content-type-options": "nosniff", "cache-control": "no-store"}
+    return Response(msgspec.json.encode(value), status, headers, "application/json")

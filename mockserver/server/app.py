@@ -1,0 +1,72 @@
+"""The ASGI application. The request path is plain ASGI; Starlette is loaded only for `/_mock/`."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from functools import cached_property
+from time import perf_counter
+
+from mockserver import limits
+from mockserver.deliver.asgi import ClientLeft, Receive, Scope, Send, read_body
+from mockserver.deliver.delivery import Delivery, send_answer, wait_for_answer
+from mockserver.exchange import Answer, Headers, Request
+from mockserver.render.errors import mock_error
+from mockserver.server.guards import guard_admin, guard_browser
+from mockserver.server.mounts import Site, Sites
+
+_KEEP_ALIVE = [(b"connection", b"keep-alive")]
+
+
+class App:
+    def __init__(self, sites: Sites, token: str | None = None) -> None:
+        self.sites = sites
+        self.token = token
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        path: str = scope["path"]
+        if path.startswith("/_mock/") or path == "/_mock":
+            refusal = guard_admin(scope, self.token)
+            return await (send_answer(refusal, send) if refusal else self.admin(scope, receive, send))
+        site, path = self.sites.find(path)
+        if site is None:
+            message = "Nothing is mounted at this URL. Its script may have been unmounted already."
+            return await send_answer(mock_error(404, "mock_unknown_mount", message), send)
+        headers = dict(scope["headers"])
+        extra = [] if headers.get(b"connection") == b"close" else _KEEP_ALIVE
+        if b"origin" in headers:
+            verdict = guard_browser(scope["method"], headers)
+            if isinstance(verdict, Answer):
+                return await send_answer(verdict, send)
+            extra = extra + verdict
+        try:
+            too_long = int(headers.get(b"content-length", 0)) > limits.BODY_BYTES
+            raw = None if too_long else await read_body(receive)
+        except ClientLeft:
+            return None
+        query = scope["query_string"].decode("latin-1")
+        request = Request(scope["method"], path, query, scope["headers"], raw or b"")
+        return await _exchange(site, request, raw is None, extra, receive, send)
+
+    @cached_property
+    def admin(self) -> Callable[[Scope, Receive, Send], Awaitable[None]]:
+        from mockserver.server.admin import admin_app
+
+        return admin_app(self.sites)
+
+
+async def _exchange(
+    site: Site, request: Request, too_long: bool, extra: Headers, receive: Receive, send: Send
+) -> None:
+    started = perf_counter()
+    try:
+        answer = _too_long() if too_long else site.responder.respond(request)
+        if not isinstance(answer, Answer):
+            answer = await wait_for_answer(answer, receive)
+    except Exception as error:
+        logging.getLogger("mockserver").exception("The mock failed on a request")
+        answer = mock_error(400, "mock_internal_error", f"The mock failed on this request: {error!r}")
+    await Delivery(request, answer, site.journal, send, started, extra).run(receive)
+
+
+def _too_long() -> Answer:
+    message = f"The body is larger than the mock's limit of {limits.BODY_BYTES // limits.MB} MB."
+    return mock_error(413, "mock_limit", message)
