@@ -83,7 +83,9 @@ class FunctionCallMiddleware(Middleware):
     async def _answered(self, reply: Message, sender: str) -> Message:
         mapped = self.function_map or {}
         if isinstance(reply, ToolCallMessage) and any(call.name in mapped for call in reply.tool_calls):
-            return ToolCallAggregateMessage(reply, await self._run(reply, sender), sender)
+            result = await self._run(reply, sender)
+            call = replace(reply, tool_calls=list(map(_with_arguments, reply.tool_calls)))
+            return ToolCallAggregateMessage(call, result, sender)
         return reply
 
     async def _run(self, message: ToolCallMessage, sender: str) -> ToolCallResultMessage:
@@ -116,5 +118,9 @@ def _check_arguments(message: ToolCallMessage, function_map: FunctionMap) -> Non
 async def _result(call: ToolCall, function_map: FunctionMap) -> str:
     if call.name not in function_map:
         return f"Function {call.name} is not available. Available functions are: {', '.join(function_map)}"
-    arguments = call.arguments if call.arguments.strip() else "{}"
-    return result_text(await resolved(function_map[call.name](arguments)))
+    return result_text(await resolved(function_map[call.name](_with_arguments(call).arguments)))
+
+
+def _with_arguments(call: ToolCall) -> ToolCall:
+    """Blank arguments mean `{}`. A host that sends them blank may refuse to take them back so."""
+    return call if call.arguments.strip() else replace(call, arguments="{}")

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncGenerator, Iterator, Sequence
 from contextlib import aclosing, contextmanager
-from typing import Any, TypeVar, cast
+from typing import TypeVar
 
 from openai import APIError
 from semantic_kernel import Kernel
@@ -25,6 +25,7 @@ from reference_impl.core.options import (
 )
 from reference_impl.core.schemas import json_schema_format
 from reference_impl.kernel.connector import SemanticKernelChatMessageContentConnector
+from reference_impl.kernel.streams import read_ahead
 
 Content = TypeVar("Content", bound=ChatMessageContent)
 
@@ -94,10 +95,9 @@ class SemanticKernelAgent(_KernelAgent):
         history, settings = self._history(messages), self._settings(options or NO_OPTIONS)
         stream = self._service().get_streaming_chat_message_contents(history, settings, kernel=self.kernel)
         with _sdk_errors_unwrapped():
-            async with aclosing(stream) as chunks:
+            async with aclosing(read_ahead(stream)) as chunks:
                 async for choices in chunks:
-                    if choices:
-                        yield self._only(choices)
+                    yield self._only(choices)
 
     def _service(self) -> ChatCompletionClientBase:
         service: ChatCompletionClientBase = self.kernel.get_service(self.service_id, ChatCompletionClientBase)
@@ -125,7 +125,10 @@ class SemanticKernelAgent(_KernelAgent):
 
 
 class SemanticKernelChatCompletionAgent(_KernelAgent):
-    """The kernel's own ChatCompletionAgent. Its instructions and settings apply; per-call options do not."""
+    """The kernel's own ChatCompletionAgent. Its instructions and settings apply; per-call options do not.
+
+    A streamed call gets the reply whole: that agent's own stream hides a refusal and a content filter.
+    """
 
     def __init__(self, agent: ChatCompletionAgent) -> None:
         super().__init__(agent.name)
@@ -136,15 +139,6 @@ class SemanticKernelChatCompletionAgent(_KernelAgent):
     ) -> MessageEnvelope[ChatMessageContent]:
         with _sdk_errors_unwrapped():
             return self._only([item.message async for item in self.agent.invoke([*self._contents(messages)])])
-
-    async def generate_streaming_reply(
-        self, messages: Sequence[Message], options: GenerateReplyOptions | None = None
-    ) -> AsyncGenerator[MessageEnvelope[StreamingChatMessageContent], None]:
-        stream = cast(AsyncGenerator[Any, None], self.agent.invoke_stream([*self._contents(messages)]))
-        with _sdk_errors_unwrapped():
-            async with aclosing(stream) as items:
-                async for item in items:
-                    yield self._only([item.message])
 
 
 def _usage(content: ChatMessageContent) -> Usage | None:

@@ -50,10 +50,9 @@ async def stream_chunks(client: AsyncOpenAI, body: Json) -> AsyncGenerator[ChatC
 
 
 async def _post(client: AsyncOpenAI, body: Json, stream: bool) -> httpx2.Response:
-    response = await client.post(
+    return await client.post(
         "/chat/completions", body=body, cast_to=httpx2.Response, options=_AUTH, stream=stream
     )
-    return cast(httpx2.Response, response)
 
 
 async def _events(response: httpx2.Response) -> AsyncGenerator[Event, None]:

@@ -13,7 +13,7 @@ from semantic_kernel.agents import ChatCompletionAgent
 from semantic_kernel.connectors.ai.open_ai import OpenAIChatCompletion
 from semantic_kernel.contents import AuthorRole, ChatMessageContent
 from semantic_kernel.core_plugins import MathPlugin, TextPlugin, TimePlugin
-from semantic_kernel.filters import FunctionInvocationContext
+from semantic_kernel.filters import FilterTypes, FunctionInvocationContext
 from semantic_kernel.functions import KernelFunctionFromMethod, KernelParameterMetadata, kernel_function
 
 from conformance.adapters.reference.functions import TYPES, run_body
@@ -38,7 +38,7 @@ def plugin_middleware(spec: agents.KernelPlugin, trace: list[str]) -> KernelPlug
 
     kernel = Kernel()
     if spec.filter:
-        kernel.add_filter("function_invocation", traced)
+        kernel.add_filter(FilterTypes.FUNCTION_INVOCATION, traced)
     if spec.builtin:
         return KernelPluginMiddleware(kernel, kernel.add_plugin(_BUILTIN[spec.builtin](), _PLUGIN))
     return KernelPluginMiddleware(kernel, kernel.add_functions(_PLUGIN, list(map(_function, spec.functions))))

@@ -119,9 +119,12 @@ def describe(message: ref.Message) -> wire.Message:
             )
         case ref.ImageMessage():
             data = None if message.data is None else base64.b64encode(message.data).decode()
-            role = message.role.value
             return wire.Image(
-                url=message.url, base64=data, media_type=message.media_type, role=role, sender=sender
+                url=message.url,
+                base64=data,
+                media_type=message.media_type,
+                role=message.role.value,
+                sender=sender,
             )
         case ref.MultiModalMessage():
             return wire.MultiModal(
