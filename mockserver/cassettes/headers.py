@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from mockserver.cassettes.exchange import Headers
+from mockserver.cassettes.interaction import Headers
 
 _USEFUL = re.compile(
     r"content-(type|disposition|language)|cache-control|retry-after(-ms)?|x-should-retry"

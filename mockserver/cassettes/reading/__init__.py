@@ -1,18 +1,24 @@
-"""Files and folders to exchanges: bytes, then a tree, then the recorder's own layout."""
+"""Files and folders to interactions: bytes, then a tree, then the recorder's own layout."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from mockserver.cassettes.exchange import CassetteError, Exchange, Malformed
+from mockserver.cassettes.interaction import CassetteError, Interaction, Malformed
 from mockserver.cassettes.reading.compression import MAX_BYTES, TOO_LARGE, Inflater
 from mockserver.cassettes.reading.layouts import FORMATS, find_layout
 from mockserver.cassettes.reading.trees import parse_tree
 
-__all__ = ["Library", "NotACassette", "read_cassette", "read_library"]
+__all__ = ["Library", "holds_interactions", "is_cassette", "parse_cassette", "read_cassette", "read_library"]
 
 _SUFFIXES = {".yaml", ".yml", ".json", ".har", ".gz"}
+_CASSETTE_KEY = re.compile(
+    rb"^(?:\xef\xbb\xbf)?(?:interactions|http_interactions|requests):"
+    rb'|\A[^"]*(?:"version"\s*:\s*\d+\s*,\s*)?"(?:interactions|http_interactions|Entries|log|request)"\s*:',
+    re.MULTILINE,
+)
 
 
 class NotACassette(CassetteError):
@@ -21,39 +27,61 @@ class NotACassette(CassetteError):
 
 @dataclass
 class Library:
-    exchanges: list[Exchange] = field(default_factory=list)
+    interactions: list[Interaction] = field(default_factory=list)
     skipped: list[Path] = field(default_factory=list)
     """Files in a folder that hold something other than a cassette."""
 
 
-def read_cassette(path: str | os.PathLike[str]) -> list[Exchange]:
-    """Every exchange in one file, in recorded order."""
+def is_cassette(path: str | os.PathLike[str]) -> bool:
+    """Tell recordings from a script, by the first few kilobytes."""
+    file = Path(path)
+    if file.is_dir() or file.suffix.lower() in (".har", ".gz"):
+        return True
+    try:
+        with file.open("rb") as opened:
+            return bool(_CASSETTE_KEY.search(opened.read(16_384)))
+    except OSError:
+        return False
+
+
+def read_cassette(path: str | os.PathLike[str]) -> list[Interaction]:
+    """Every interaction in one file, in recorded order."""
     file = Path(path)
     try:
         if file.stat().st_size > MAX_BYTES:
-            raise Malformed(TOO_LARGE)
+            raise CassetteError(f"{file}: {TOO_LARGE}")
         return parse_cassette(file.read_bytes(), file)
     except OSError as error:
         raise CassetteError(f"{file}: {error.strerror}") from None
+
+
+def holds_interactions(path: Path) -> bool:
+    """False for a missing or empty file, and for the cassette of a recorder that saw no request."""
+    return path.is_file() and path.stat().st_size > 0 and bool(read_cassette(path))
+
+
+def parse_cassette(data: bytes, file: Path) -> list[Interaction]:
+    try:
+        return _interactions(data, file)
     except Malformed as error:
         raise CassetteError(f"{file}: {error}") from None
 
 
-def parse_cassette(data: bytes, file: Path) -> list[Exchange]:
+def _interactions(data: bytes, file: Path) -> list[Interaction]:
     inflater = Inflater()
     layout = find_layout(parse_tree(inflater.inflate(data)))
     if layout is None:
         raise NotACassette(f"{file}: not a cassette in a known format ({FORMATS})")
     entries, read_entry = layout
-    exchanges = []
+    interactions = []
     for number, entry in enumerate(entries, 1):
         try:
-            exchange = read_entry(entry, inflater)
+            interaction = read_entry(entry, inflater)
         except Malformed as error:
             raise Malformed(f"interaction {number}: {error}") from None
-        if exchange is not None:
-            exchanges.append(replace(exchange, file=file, number=number))
-    return exchanges
+        if interaction is not None:
+            interactions.append(replace(interaction, file=file, number=number))
+    return interactions
 
 
 def read_library(paths: Iterable[str | os.PathLike[str]]) -> Library:
@@ -66,12 +94,12 @@ def read_library(paths: Iterable[str | os.PathLike[str]]) -> Library:
             continue
         seen.add(identity)
         try:
-            library.exchanges += read_cassette(file)
+            library.interactions += read_cassette(file)
         except NotACassette:
             if file in named:
                 raise
             library.skipped.append(file)
-    if not library.exchanges:
+    if not library.interactions:
         raise CassetteError(f"{', '.join(map(str, named))}: holds no recorded interactions")
     return library
 

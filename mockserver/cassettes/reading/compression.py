@@ -4,7 +4,7 @@ import zlib
 
 import brotli  # type: ignore[import-untyped]
 
-from mockserver.cassettes.exchange import Malformed
+from mockserver.cassettes.interaction import Malformed
 
 MAX_BYTES = 512 * 1024 * 1024
 TOO_LARGE = "larger than the limit of 512 MiB for one cassette, once decompressed"

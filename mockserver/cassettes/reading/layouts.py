@@ -1,4 +1,4 @@
-"""Where each recorder keeps the parts of an exchange."""
+"""Where each recorder keeps the parts of an interaction."""
 
 import base64
 import json
@@ -9,13 +9,13 @@ from typing import Annotated, Any, TypeVar
 
 import msgspec
 
-from mockserver.cassettes.exchange import EXTENSION_KEY, FORMAT_VERSION, Exchange, Malformed
 from mockserver.cassettes.headers import useful_headers, with_content_type
+from mockserver.cassettes.interaction import EXTENSION_KEY, FORMAT_VERSION, Interaction, Malformed
 from mockserver.cassettes.reading.compression import Inflater
 
 FORMATS = "VCR.py, Ruby VCR, HAR, .NET test proxy, or one JSON request and response"
 
-EntryReader = Callable[[Any, Inflater], Exchange | None]
+EntryReader = Callable[[Any, Inflater], Interaction | None]
 _Pairs = list[tuple[str, str]]
 _T = TypeVar("_T")
 
@@ -54,14 +54,14 @@ def _paired(requests: list[Any], responses: list[Any]) -> list[Any]:
     return [{"request": asked, "response": told} for asked, told in zip(requests, responses, strict=True)]
 
 
-def _vcr(entry: Any, inflater: Inflater) -> Exchange:
+def _vcr(entry: Any, inflater: Inflater) -> Interaction:
     """VCR.py in all its forms, and Ruby VCR, which it was modelled on."""
     request, response = _field(entry, "request", dict), _field(entry, "response", dict)
     if isinstance(response.get("status"), dict):
         status = _field(response["status"], "code", int)
     else:
         status = _field(response, "status_code" if "status_code" in response else "status", int)
-    exchange = _exchange(
+    interaction = _interaction(
         _field(request, "method", str),
         _field(request, "url" if "url" in request else "uri", str),
         _vcr_body(request),
@@ -71,8 +71,8 @@ def _vcr(entry: Any, inflater: Inflater) -> Exchange:
         inflater,
     )
     if EXTENSION_KEY in response:
-        return _extended(exchange, _field(response, EXTENSION_KEY, dict))
-    return exchange
+        return _extended(interaction, _field(response, EXTENSION_KEY, dict))
+    return interaction
 
 
 def _vcr_body(message: dict[str, Any]) -> bytes:
@@ -81,22 +81,22 @@ def _vcr_body(message: dict[str, Any]) -> bytes:
     body = next((message[key] for key in ("body", "_body", "content") if key in message), None)
     if isinstance(body, dict) and "base64_string" in body:
         return _from_base64(_field(body, "base64_string", str))
-    if isinstance(body, str) and body.startswith("base64:"):
+    if isinstance(body, str) and body.startswith("base64:") and "uri" not in message:  # the one-pair layout
         return _from_base64(body.removeprefix("base64:"))
     return _as_bytes(body["string"] if isinstance(body, dict) and "string" in body else body)
 
 
-def _extended(exchange: Exchange, stored: dict[str, Any]) -> Exchange:
+def _extended(interaction: Interaction, stored: dict[str, Any]) -> Interaction:
     _refuse_newer(stored, EXTENSION_KEY)
     try:
         extension = msgspec.convert(stored, _Extension)
     except (msgspec.ValidationError, UnicodeError) as error:
         raise Malformed(f"{EXTENSION_KEY}: {error}") from None
     arrivals = tuple(milliseconds / 1000 for milliseconds in extension.arrivals_ms)
-    return replace(exchange, arrivals=arrivals, severed=extension.severed)
+    return replace(interaction, arrivals=arrivals, severed=extension.severed)
 
 
-def _har(entry: Any, inflater: Inflater) -> Exchange | None:
+def _har(entry: Any, inflater: Inflater) -> Interaction | None:
     request, response = _field(entry, "request", dict), _field(entry, "response", dict)
     status = _field(response, "status", int)
     if status < 200:  # browsers also list blocked requests and WebSockets, which have no reply
@@ -107,7 +107,7 @@ def _har(entry: Any, inflater: Inflater) -> Exchange | None:
         headers.append(("content-type", str(content.get("mimeType", ""))))
     posted = _har_body(_field(request, "postData", dict)) if request.get("postData") else b""
     method, url = _field(request, "method", str), _field(request, "url", str)
-    return _exchange(method, url, posted, status, headers, _har_body(content), inflater)
+    return _interaction(method, url, posted, status, headers, _har_body(content), inflater)
 
 
 def _har_body(content: dict[str, Any]) -> bytes:
@@ -118,12 +118,12 @@ def _har_body(content: dict[str, Any]) -> bytes:
     return b"".join(_from_base64(chunk.strip(' "')) for chunk in chunks)
 
 
-def _test_proxy(entry: Any, inflater: Inflater) -> Exchange:
+def _test_proxy(entry: Any, inflater: Inflater) -> Interaction:
     method, url = _field(entry, "RequestMethod", str), _field(entry, "RequestUri", str)
     headers = _header_pairs(entry.get("ResponseHeaders"))
     posted = _test_proxy_body(entry.get("RequestBody"), _header_pairs(entry.get("RequestHeaders")))
     body = _test_proxy_body(entry.get("ResponseBody"), headers)
-    return _exchange(method, url, posted, _field(entry, "StatusCode", int), headers, body, inflater)
+    return _interaction(method, url, posted, _field(entry, "StatusCode", int), headers, body, inflater)
 
 
 def _test_proxy_body(body: Any, headers: _Pairs) -> bytes:
@@ -135,16 +135,16 @@ def _test_proxy_body(body: Any, headers: _Pairs) -> bytes:
     return _as_bytes(body)
 
 
-def _exchange(
+def _interaction(
     method: str, url: str, posted: bytes, status: int, headers: _Pairs, body: bytes, inflater: Inflater
-) -> Exchange:
+) -> Interaction:
     if not 200 <= status <= 599:
         raise Malformed(f"the status {status} is not between 200 and 599")
     encoding = _header(headers, "content-encoding")
     if encoding or not re.search("gzip|zstd|octet-stream", _header(headers, "content-type")):
         body = inflater.inflate(body, encoding)
     kept = with_content_type(useful_headers(headers), body)
-    return Exchange(method.upper(), _as_bytes(url).decode(), inflater.inflate(posted), status, kept, body)
+    return Interaction(method.upper(), _as_bytes(url).decode(), inflater.inflate(posted), status, kept, body)
 
 
 def _field(holder: Any, name: str, kind: type[_T]) -> _T:

@@ -12,7 +12,7 @@ from typing import Any
 
 import yaml
 
-from mockserver.cassettes.exchange import Malformed
+from mockserver.cassettes.interaction import Malformed
 
 MAX_DEPTH = 200
 MAX_ALIAS_GROWTH = 100

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from mockserver.documents import DocumentError
+
 FORMAT_VERSION = 1
 EXTENSION_KEY = "chat_mock"  # in a VCR.py response: what VCR.py itself would lose
 
@@ -12,7 +14,7 @@ Headers = tuple[tuple[str, str], ...]
 _EVENT_END = re.compile(rb"(?:\r\n|\n|\r(?!\n)){2,}")
 
 
-class CassetteError(ValueError):
+class CassetteError(DocumentError):
     """A cassette cannot be read or written. The message names the file and the cause."""
 
 
@@ -21,7 +23,7 @@ class Malformed(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Exchange:
+class Interaction:
     method: str
     url: str
     request_body: bytes

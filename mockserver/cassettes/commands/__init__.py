@@ -1,0 +1,1 @@
+"""The `replay`, `record` and `convert` commands. The docstring of each module is its help."""

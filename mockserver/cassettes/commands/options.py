@@ -1,0 +1,54 @@
+"""What the commands that replay have in common."""
+
+import argparse
+from typing import Any
+
+from mockserver.cassettes.replay.matching import field_path
+from mockserver.cli.errors import note
+
+_LISTED = 20
+
+
+def add_matching_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("replaying recordings")
+    group.add_argument(
+        "--ignore",
+        action="append",
+        default=[],
+        type=_field,
+        metavar="FIELD",
+        help="leave a request field out of matching, such as user or 'messages[*].name'; may be repeated",
+    )
+    flags = {
+        "--normalize-ids": "match tool-call ids by position, for clients that make up their own",
+        "--in-order": "answer in recorded order, without comparing request bodies",
+        "--no-repeat": "refuse a request once its recordings are used up, instead of repeating the last",
+        "--realtime": "wait as long as the upstream did, where the cassette has its timing",
+    }
+    for flag, meaning in flags.items():
+        group.add_argument(flag, action="store_true", help=meaning)
+
+
+def matching(args: argparse.Namespace) -> dict[str, Any]:
+    """The options as `Replay` takes them."""
+    return {
+        "ignore": args.ignore,
+        "normalize_ids": args.normalize_ids,
+        "in_order": args.in_order,
+        "repeat": not args.no_repeat,
+        "realtime": args.realtime,
+    }
+
+
+def report_unplayed(lines: list[str]) -> None:
+    if lines:
+        more = [f"and {len(lines) - _LISTED} more"] if len(lines) > _LISTED else []
+        note("\n  ".join([f"Unplayed recordings: {len(lines)}", *lines[:_LISTED], *more]))
+
+
+def _field(text: str) -> str:
+    try:
+        field_path(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return text

@@ -1,0 +1,75 @@
+"""The few conditions that tell each recorded request from the others."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+
+from mockserver.check.request import ChatRequest
+from mockserver.choose.conditions import conditions_of
+from mockserver.exchange import Request
+from mockserver.script.format import When
+
+_ALWAYS = ("user", "last_role")
+_WHERE_NEEDED = ("turn", "stream", "model", "tool_result_contains", "system")
+_ROLES = ("system", "developer", "user", "assistant", "tool", "function")
+
+_Rules = Iterator[tuple["Question", dict[str, Any]]]
+
+
+@dataclass
+class Question:
+    """One request, and the reply for each time that it was recorded."""
+
+    request: Request
+    chat: ChatRequest
+    label: str
+    replies: list[Any] = field(default_factory=list)
+
+    def subject(self, condition: str) -> Any:
+        """What the script's own matcher would compare with this condition."""
+        placeholder: dict[str, Any] = {condition: ""}
+        value = conditions_of(When(**placeholder))[0].subject(self.chat, self.request)
+        return None if condition == "last_role" and value not in _ROLES else value
+
+
+def distinguish(questions: list[Question], names: tuple[str, ...] = _ALWAYS + _WHERE_NEEDED) -> _Rules:
+    """Each question with its `when`, ordered so that no rule takes a later one's request."""
+    if not names:
+        yield from _by_body(questions)
+        return
+    name, parts = names[0], dict[Any, list[Question]]()
+    for question in questions:
+        parts.setdefault(question.subject(name), []).append(question)
+    for value in sorted(parts, key=lambda value: _looseness(name, value)):
+        needed = value is not None and (len(parts) > 1 or name in _ALWAYS)
+        for question, when in distinguish(parts[value], names[1:]):
+            yield question, ({name: value} if needed else {}) | when
+
+
+def _looseness(name: str, value: Any) -> int:
+    if value is None:
+        return 1
+    return -len(value) if name.endswith("_contains") else 0
+
+
+def _by_body(questions: list[Question]) -> _Rules:
+    """`body` matches a subset, so the larger of two patterns must come first."""
+    bodies = [question.request.body for question in questions]
+    shared = (
+        {key for key, value in bodies[0].items() if all(_has(body, key, value) for body in bodies)}
+        if bodies
+        else set()
+    )
+    patterns = [{key: value for key, value in body.items() if key not in shared} for body in bodies]
+    for question, pattern in sorted(zip(questions, patterns, strict=True), key=lambda pair: -_size(pair[1])):
+        yield question, {"body": pattern} if pattern else {}
+
+
+def _has(body: dict[str, Any], key: str, value: Any) -> bool:
+    return key in body and body[key] == value
+
+
+def _size(pattern: dict[str, Any]) -> int:
+    return len(msgspec.json.encode(pattern))

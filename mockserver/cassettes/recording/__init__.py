@@ -1,0 +1,1 @@
+"""Forwarding requests to one upstream and writing down what happened."""

@@ -1,0 +1,1 @@
+"""Choosing the recording that answers a request, and explaining why none does."""

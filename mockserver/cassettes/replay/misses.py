@@ -1,0 +1,72 @@
+"""Why no recording answers: the nearest one, and how the request differs from it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any
+
+from mockserver.cassettes.replay.index import Recording
+from mockserver.cassettes.replay.matching import Endpoint
+from mockserver.differences import ABSENT, Difference, differences
+from mockserver.exchange import Answer, parse_body
+from mockserver.render.errors import no_match
+
+_WORD = re.compile(rb"[\w\x80-\xff]+")
+_READ_BYTES = 100_000
+_CLUES = 32
+_RECORDINGS_PER_CLUE = 64
+_SHORTLIST = 8
+_SHOWN = 3
+_COUNTED = 50
+
+
+class Misses:
+    """Shortlists by a request's rarest words, so that a miss does not compare against every recording."""
+
+    def __init__(self, recordings: Iterable[Recording]) -> None:
+        self._by_endpoint: dict[str, list[Recording]] = defaultdict(list)
+        self._by_word: dict[tuple[str, bytes], list[Recording]] = defaultdict(list)
+        for recording in recordings:
+            self._by_endpoint[recording.endpoint.name].append(recording)
+            for word in _words(recording.key):
+                self._by_word[recording.endpoint.name, word].append(recording)
+
+    def explain(self, endpoint: Endpoint, key: bytes) -> Answer:
+        if endpoint.name not in self._by_endpoint:
+            known = ", ".join(islice(self._by_endpoint, 5))
+            return no_match(f"No recording of {endpoint.name}. The recorded endpoints include: {known}.")
+        body, words = _comparable(key), _words(key)
+        compared = [(each, _differences(each, endpoint, body)) for each in self._shortlist(endpoint, words)]
+        nearest, found = min(compared, key=lambda pair: (len(pair[1]), len(words ^ _words(pair[0].key))))
+        label = nearest.interaction.label
+        listed = "; ".join(map(str, found[:_SHOWN])) + ("; and more" if len(found) > _SHOWN else "")
+        message = f"No recording matches this request. The nearest is {label}, which differs at {listed}."
+        if not nearest.key:
+            message += " Its recorder did not keep the request body, so it can only be replayed in order."
+        return no_match(message, source=label, field=found[0].field or None if found else None)
+
+    def _shortlist(self, endpoint: Endpoint, words: set[bytes]) -> list[Recording]:
+        holders = (self._by_word.get((endpoint.name, word)) for word in sorted(words))
+        votes: Counter[Recording] = Counter()
+        for recordings in sorted(filter(None, holders), key=len)[:_CLUES]:
+            votes.update(dict.fromkeys(recordings[:_RECORDINGS_PER_CLUE], 1_000_000 // len(recordings)))
+        voted = [recording for recording, _ in votes.most_common(_SHORTLIST)]
+        return voted or self._by_endpoint[endpoint.name][:_SHORTLIST]
+
+
+def _words(key: bytes) -> set[bytes]:
+    """Both ends of a long body: the newest turn is near the end."""
+    return set(_WORD.findall(key[:_READ_BYTES] + b" " + key[_READ_BYTES:][-_READ_BYTES:]))
+
+
+def _comparable(key: bytes) -> Any:
+    tree = parse_body(key)
+    return tree if tree is not None else key.decode(errors="backslashreplace") or ABSENT
+
+
+def _differences(recording: Recording, endpoint: Endpoint, body: Any) -> list[Difference]:
+    found = list(islice(differences(_comparable(recording.key), body), _COUNTED))
+    if not recording.serves(endpoint):
+        found.append(Difference(("deployment",), recording.endpoint.deployment, endpoint.deployment))
+    return found

@@ -1,0 +1,57 @@
+"""The page as one response, with a policy under which it can load nothing and run only its own script."""
+
+import base64
+import hashlib
+from functools import cache
+from importlib.resources import files
+
+from starlette.requests import Request
+from starlette.responses import HTMLResponse
+from starlette.routing import BaseRoute, Route
+
+_STYLES = ("layout.css", "detail.css")
+# One module when joined; each file uses only names from those before it.
+_SCRIPTS = (
+    "dom.js",
+    "wire.js",
+    "exports.js",
+    "conversation.js",
+    "timeline.js",
+    "detail.js",
+    "list.js",
+    "feed.js",
+    "app.js",
+)
+
+
+def _assets(*names: str) -> str:
+    folder = files("mockserver.inspector") / "assets"
+    return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
+
+
+def _allowed(text: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
+
+
+@cache
+def _page() -> tuple[str, dict[str, str]]:
+    style, script = _assets(*_STYLES), _assets(*_SCRIPTS)
+    html = _assets("page.html").replace("/* styles */", style).replace("/* scripts */", script)
+    policy = (
+        f"default-src 'none'; script-src {_allowed(script)}; style-src {_allowed(style)}; connect-src 'self'; "
+        "img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+        "require-trusted-types-for 'script'"
+    )
+    return html, {
+        "content-security-policy": policy,
+        "referrer-policy": "no-referrer",
+        "cache-control": "no-store",
+    }
+
+
+async def _show(request: Request) -> HTMLResponse:
+    html, headers = _page()
+    return HTMLResponse(html, headers=headers)
+
+
+routes: list[BaseRoute] = [Route("/_mock/", _show)]

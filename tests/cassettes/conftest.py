@@ -1,0 +1,9 @@
+import pytest
+
+from mockserver import MockServer
+
+
+@pytest.fixture(scope="module")
+def server():
+    with MockServer() as running:
+        yield running

@@ -1,0 +1,118 @@
+import contextlib
+import itertools
+import json
+import signal
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+
+import httpx2
+import pytest
+
+from mockserver.cassettes import read_cassette
+from tests.cassettes.helpers import answer, cassette, entry, question, said, send
+from tests.cassettes.helpers import completion as reply
+
+COMMAND = [sys.executable, "-m", "mockserver"]
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+
+
+@contextlib.contextmanager
+def serving(*arguments):
+    command = [*COMMAND, *map(str, arguments), "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            name, _, url = process.stdout.readline().strip().partition("=")
+            assert name == "OPENAI_BASE_URL", process.stderr.read()
+            yield SimpleNamespace(base_url=url, process=process)
+        finally:
+            process.kill()
+
+
+def stop(served):
+    served.process.send_signal(signal.SIGINT)
+    return served.process.communicate(timeout=20)[1]
+
+
+def run(*arguments):
+    return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, timeout=60)
+
+
+@posix_only
+def test_replay_serves_a_folder_and_reports_what_was_not_played(tmp_path):
+    cassette(tmp_path, entry(question("Hi", user="a"), reply("Hello")), said("never \x9b2J asked", "x"))
+    (tmp_path / "notes.json").write_text("{}")
+    with serving("replay", tmp_path, "--ignore", "user") as served:
+        assert answer(send(served, question("Hi"))) == "Hello"
+        report = stop(served)
+    assert "notes.json: not a cassette" in report
+    assert "Unplayed recordings: 1\n  chat.yaml #2" in report
+    assert "\x9b" not in report
+
+
+@posix_only
+def test_record_then_append(server, tmp_path):
+    path = tmp_path / "chat.yaml"
+    with server.mount({"replies": ["first", "second"]}) as upstream:
+        for flags, texts in [((), "a"), (("--append",), "ab")]:
+            with serving("record", path, "--upstream", upstream.base_url, *flags) as served:
+                answers = [answer(send(served, question(text))) for text in texts]
+                assert f"Recorded in {path}: 1" in stop(served)
+    assert answers == ["first", "second"]
+
+
+@pytest.mark.parametrize("finished_before_kill", [0, 3, 40])
+def test_a_kill_leaves_a_valid_file_with_every_finished_exchange(server, tmp_path, finished_before_kill):
+    path, finished, numbers, enough = tmp_path / "chat.yaml", [], itertools.count(), threading.Event()
+
+    def keep_asking(served):
+        with contextlib.suppress(httpx2.TransportError):
+            for number in numbers:
+                if len(finished) >= finished_before_kill:
+                    enough.set()
+                response = send(served, question(str(number), stream=number % 2 == 0))
+                assert response.status_code == 200
+                finished.append(str(number))
+
+    with (
+        server.mount({"rules": [{"reply": {"pieces": ["long " * 4000]}}]}) as upstream,
+        ThreadPoolExecutor(4) as pool,
+        serving("record", path, "--upstream", upstream.base_url) as served,
+    ):
+        clients = [pool.submit(keep_asking, served) for _ in range(4)]
+        assert enough.wait(60)
+        served.process.kill()
+        for client in clients:
+            client.result()
+    kept = {json.loads(found.request_body)["messages"][0]["content"] for found in read_cassette(path)}
+    assert kept >= set(finished)
+    assert len(finished) >= finished_before_kill
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["replay", "{folder}/absent.yaml"], "absent.yaml: No such file"),
+        (["record", "{folder}/chat.yaml", "--upstream", "{url}"], "Add --append or --overwrite"),
+        (["record", "{folder}/chat.yaml/below.yaml", "--upstream", "{url}"], "cannot be written"),
+        (["record", "{folder}/new.har", "--upstream", "{url}"], "name a file like chat.yaml"),
+        (["convert", "{folder}/chat.yaml", "--output", "{folder}/chat.yaml"], "already exists"),
+    ],
+)
+def test_a_mistake_gets_one_line_and_changes_nothing(server, tmp_path, arguments, message):
+    path = cassette(tmp_path, said("Hi", "Hello"))
+    before = path.read_bytes()
+    result = run(*(argument.format(folder=tmp_path, url=server.base_url) for argument in arguments))
+    assert result.returncode == 2
+    assert message in result.stderr
+    assert result.stderr.count("\n") == 1
+    assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], before)
+
+
+def test_convert_prints_a_script_that_check_accepts(tmp_path):
+    converted = run("convert", cassette(tmp_path, said("Hi", "Hello")))
+    assert "Hello" in converted.stdout
+    (tmp_path / "script.yaml").write_text(converted.stdout)
+    assert run("check", tmp_path / "script.yaml").returncode == 0

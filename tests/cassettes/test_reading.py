@@ -1,0 +1,238 @@
+import base64
+import gzip
+import json
+import zlib
+
+import brotli
+import pytest
+import yaml
+
+from mockserver.cassettes import CassetteError, is_cassette, read_cassette
+from mockserver.cassettes.interaction import Malformed, split_events
+from mockserver.cassettes.reading import read_library
+from mockserver.cassettes.reading.compression import Inflater
+from tests.cassettes.helpers import URL, cassette, completion, entry, question, said
+
+ASKED = json.dumps(question("Hi"), separators=(",", ":"))
+TOLD = completion("Grüß dich")
+REQUEST = {"method": "POST", "uri": URL, "body": ASKED}
+STATUS = {"status": {"code": 200}}
+
+
+def b64(data):
+    return base64.b64encode(data).decode()
+
+
+def har(content, headers=(), status=200):
+    request = {"method": "POST", "url": URL, "postData": {"text": ASKED}}
+    listed = [{"name": name, "value": value} for name, value in headers]
+    response = {"status": status, "headers": listed, "content": content}
+    return {"log": {"entries": [{"request": request, "response": response}]}}
+
+
+def proxy_json(body, content_type):
+    request = {"RequestUri": URL, "RequestMethod": "POST", "RequestBody": question("Hi")}
+    response = {"StatusCode": 200, "ResponseHeaders": {"Content-Type": content_type}, "ResponseBody": body}
+    return {"Entries": [request | response]}
+
+
+def vcr(response, request=REQUEST, key="interactions"):
+    return {key: [{"request": request, "response": response}]}
+
+
+def stored(body, encoding):
+    return vcr({**STATUS, "headers": {"Content-Encoding": [encoding]}, "body": {"string": body}})
+
+
+def read(tmp_path, content):
+    path = tmp_path / "sample.yaml"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return read_cassette(path)
+
+
+BROTLI = brotli.compress(TOLD.encode())
+BR = [("Content-Encoding", "br")]
+LAYOUTS = {
+    "current": vcr({**STATUS, "body": {"string": TOLD}}),
+    "gzip body": stored(gzip.compress(TOLD.encode()), "gzip"),
+    "gzip in two members": stored(
+        gzip.compress(TOLD.encode()[:9]) + gzip.compress(TOLD.encode()[9:]), "gzip"
+    ),
+    "deflate body": stored(zlib.compress(TOLD.encode()), "deflate"),
+    "brotli body": stored(BROTLI, "br"),
+    "gzip without its header": stored(gzip.compress(TOLD.encode()), "identity"),
+    **{f"plain, labelled {name}": stored(TOLD, name) for name in ("gzip", "br", "deflate", "zstd")},
+    "old httpx": vcr({"status_code": 200, "content": TOLD, "http_version": "HTTP/1.1"}),
+    "parallel lists": {"requests": [REQUEST], "responses": [{**STATUS, "body": {"string": TOLD}}]},
+    "ruby base64": vcr(
+        {**STATUS, "body": {"base64_string": base64.encodebytes(TOLD.encode()).decode()}},
+        {"method": "post", "uri": URL, "body": {"encoding": "UTF-8", "string": ASKED}},
+        "http_interactions",
+    ),
+    "single pair": {"request": REQUEST, "response": {**STATUS, "body": TOLD}},
+    "har": har({"text": TOLD}, BR),
+    "har brotli": har({"text": b64(BROTLI), "encoding": "base64"}, BR),
+    "har chunk list": har({"text": json.dumps([b64(BROTLI[:7]), b64(BROTLI[7:])]), "encoding": "base64"}, BR),
+    "test proxy lines": proxy_json([TOLD[:9], TOLD[9:]], "text/event-stream"),
+    "test proxy binary": proxy_json(b64(TOLD.encode()), "audio/mpeg"),
+}
+
+
+@pytest.mark.parametrize("tree", LAYOUTS.values(), ids=LAYOUTS)
+def test_every_layout_gives_the_same_interaction(tmp_path, tree):
+    [found] = read(tmp_path, yaml.safe_dump(tree))
+    assert (found.method, found.url, found.status) == ("POST", URL, 200)
+    assert json.loads(found.request_body) == question("Hi")
+    assert found.body == TOLD.encode()
+
+
+SAVED_AS = {
+    "byte order mark": lambda text: text.encode("utf-8-sig"),
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "gzipped": lambda text: gzip.compress(text.encode()),
+    "blank lines around": lambda text: f"\n\n{text}\n\n".encode(),
+}
+
+
+@pytest.mark.parametrize("save", SAVED_AS.values(), ids=SAVED_AS)
+@pytest.mark.parametrize(
+    "dump", [yaml.safe_dump, lambda tree: json.dumps(tree, indent=2)], ids=["yaml", "json"]
+)
+def test_how_a_file_was_saved_does_not_matter(tmp_path, dump, save):
+    assert read(tmp_path, save(dump(LAYOUTS["current"])))[0].body == TOLD.encode()
+
+
+def test_a_tree_keeps_dates_and_numeric_keys_as_json_had_them(tmp_path):
+    text = """interactions:
+- request: {method: POST, uri: /v1/chat/completions, parsed_body: {logit_bias: {50256: -100}, n: 1}}
+  response: {status: {code: 200}, parsed_body: {day: 2025-01-31, sure: true, none: null, p: 1.0e-05}}
+"""
+    [found] = read(tmp_path, text)
+    assert json.loads(found.request_body) == {"logit_bias": {"50256": -100}, "n": 1}
+    assert json.loads(found.body) == {"day": "2025-01-31", "sure": True, "none": None, "p": 1e-05}
+
+
+def test_foreign_tags_are_data_and_never_run(tmp_path):
+    text = f"""interactions:
+- request: !!python/object:vcr.request.Request
+    method: POST
+    uri: /v1/chat/completions
+    body: !!python/object/new:_io.BytesIO {{state: !!python/tuple [!!binary e30=, 0, null]}}
+    extra: !!python/object/apply:os.mkdir [{json.dumps(str(tmp_path / "made"))}]
+  response:
+    status: {{code: 200}}
+    headers:
+      ? !!python/object/apply:multidict._multidict.istr [X-Request-Id]
+      : [req_1]
+    body: {{string: !binary aGk=}}
+"""
+    [found] = read(tmp_path, text)
+    assert (found.request_body, found.headers, found.body) == (b"{}", (("x-request-id", "req_1"),), b"hi")
+    assert not (tmp_path / "made").exists()
+
+
+@pytest.mark.parametrize(
+    ("body", "content_type"),
+    [(TOLD, "application/json"), ("data: {}\n\n", "text/event-stream; charset=utf-8")],
+)
+def test_a_scrubbed_content_type_is_restored(tmp_path, body, content_type):
+    path = cassette(tmp_path, entry("", body, headers={"Content-Type": ["<FILTERED>"]}))
+    assert read_cassette(path)[0].content_type == content_type
+
+
+def test_a_downloaded_archive_stays_compressed(tmp_path):
+    archive = gzip.compress(b"rows")
+    path = cassette(tmp_path, entry("", archive, headers={"Content-Type": ["application/gzip"]}))
+    assert read_cassette(path)[0].body == archive
+
+
+def test_a_browsers_blocked_request_is_no_interaction(tmp_path):
+    assert read(tmp_path, json.dumps(har({}, status=0))) == []
+
+
+ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in range(1, 60))
+BROKEN = {
+    "the file is empty": " \n",
+    "not a cassette in a known format": "rules: []",
+    "line 2: not valid YAML": "interactions:\n\t- 1",
+    "not valid JSON": '{"log": ',
+    "not UTF-8 text": b"interactions: caf\xe9 x",
+    "Git LFS pointer": "version https://git-lfs.github.com/spec/v1\noid sha256:00\n",
+    "broken gzip data": gzip.compress(b"interactions: []")[:-9],
+    "interaction 1: broken br data": yaml.safe_dump(stored(BROTLI[:-3], "br")),
+    "zstd": yaml.safe_dump(stored(b"\x28\xb5\x2f\xfd...", "zstd")),
+    "interaction 2: `response` is missing": yaml.safe_dump(
+        {"interactions": [said("a", "b"), {"request": {}}]}
+    ),
+    "`interactions` is not a list": "interactions: 3",
+    "not between 200 and 599": yaml.safe_dump(vcr({"status": {"code": 7}})),
+    "not valid base64": json.dumps(har({"text": "not base64!", "encoding": "base64"})),
+    "1 requests but 0 responses": "requests: [{}]\nresponses: []",
+    "VCR.py cassette version 2 is newer": "interactions: []\nversion: 2",
+    "chat_mock version 2 is newer": yaml.safe_dump({"interactions": [entry("", "", version=2)]}),
+    "chat_mock: Expected": yaml.safe_dump({"interactions": [entry("", "", arrivals_ms=[float("nan")])]}),
+    "'interactions' twice": "interactions: []\ninteractions: []",
+    "several YAML documents": "interactions: []\n---\ninteractions: []",
+    "line 1: nested deeper than the limit": "a: " + "[" * 250 + "]" * 250,
+    "nested deeper than the limit": "[" * 100_000,
+    "aliases make the file": ALIASES,
+    "names nothing that ends before it": "a: &a [*a]",
+    "istr has no content": "a: !!python/object/new:multidict.istr []",
+    "a key in the mapping that ends here is not text": "? [a]\n: b",
+}
+
+
+@pytest.mark.parametrize(("cause", "content"), BROKEN.items(), ids=BROKEN)
+def test_a_broken_file_is_named_with_its_cause(tmp_path, cause, content):
+    with pytest.raises(CassetteError) as raised:
+        read(tmp_path, content)
+    assert str(raised.value).startswith(str(tmp_path / "sample.yaml"))
+    assert cause in str(raised.value)
+
+
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(CassetteError, match=r"absent\.yaml: No such file"):
+        read_cassette(tmp_path / "absent.yaml")
+
+
+@pytest.mark.parametrize(("compress", "encoding"), [(gzip.compress, "gzip"), (brotli.compress, "br")])
+def test_all_bodies_of_a_file_share_one_decompression_budget(compress, encoding):
+    inflater, body = Inflater(budget=5_000_000), compress(bytes(3_000_000))
+    assert inflater.inflate(body, encoding) == bytes(3_000_000)
+    with pytest.raises(Malformed, match="limit"):
+        inflater.inflate(body, encoding)
+
+
+def test_a_folder_is_read_in_name_order_and_each_file_once(tmp_path):
+    last = cassette(tmp_path, said("2", "2"), name="z/b.yml")
+    cassette(tmp_path, said("1", "1"), name="a.yaml")
+    cassette(tmp_path, said("hidden", "hidden"), name=".git/c.yaml")
+    (tmp_path / "index.json").write_text("{}")
+    (tmp_path / "README.md").write_text("# Cassettes")
+    library = read_library([tmp_path, last])
+    assert [found.label for found in library.interactions] == ["a.yaml #1", "b.yml #1"]
+    assert library.skipped == [tmp_path / "index.json"]
+
+
+def test_a_folder_with_a_broken_cassette_or_none_is_refused(tmp_path):
+    with pytest.raises(CassetteError, match="holds no recorded interactions"):
+        read_library([tmp_path])
+    cassette(tmp_path, said("1", "1"))
+    (tmp_path / "cut.yaml").write_text("interactions:\n- request: {")
+    with pytest.raises(CassetteError, match=r"cut\.yaml: line"):
+        read_library([tmp_path])
+
+
+def test_a_cassette_is_told_from_a_script(tmp_path):
+    script = tmp_path / "script.json"
+    script.write_text(json.dumps({"version": 1, "replies": [{"json": {"log": 1, "interactions": 2}}]}))
+    assert not is_cassette(script)
+    assert is_cassette(cassette(tmp_path, said("1", "1")))
+    assert is_cassette(tmp_path)
+
+
+@pytest.mark.parametrize("end", [b"\n", b"\r\n", b"\r"])
+def test_events_are_cut_at_blank_lines_only(end):
+    events = [b"event: a" + end + b"data: 1" + end * 2, b": note" + end * 2, b"data: cut"]
+    assert split_events(b"".join(events)) == events

@@ -1,0 +1,216 @@
+import json
+
+import openai
+import pytest
+
+from mockserver import MockServer
+from mockserver.cassettes import Replay
+from mockserver.exchange import Request
+from tests.cassettes.helpers import (
+    answer,
+    cassette,
+    completion,
+    entry,
+    miss,
+    question,
+    receive,
+    said,
+    sdk,
+    send,
+)
+
+STREAM = {"content-type": ["text/event-stream"]}
+EVENTS = [b'data: {"choices":[{"index":0,"delta":{"content":"%s"}}]}\n\n' % word for word in (b"a", b"b")]
+
+
+@pytest.fixture
+def replay(server, tmp_path):
+    mounts = []
+
+    def mount(*entries, **options):
+        mounts.append(server.mount(Replay(cassette(tmp_path, *entries), **options)))
+        return mounts[-1].__enter__()
+
+    yield mount
+    for each in mounts:
+        each.__exit__(None, None, None)
+
+
+def test_a_mock_server_takes_a_cassette_path(tmp_path):
+    with MockServer(cassette(tmp_path, said("Hi", "Hello"))) as mock:
+        assert sdk(mock).chat.completions.create(**question("Hi")).choices[0].message.content == "Hello"
+        assert mock.requests[0].to_json()["source"] == "chat.yaml #1"
+
+
+def test_key_order_spacing_and_number_spelling_do_not_matter(replay):
+    mock = replay(entry(question("é", temperature=1.0), completion("yes")))
+    body = '{"temperature": 1,\n"messages":[{"content":"é","role":"user"}],"model":"gpt-4o-mini"}'
+    assert answer(send(mock, body.encode())) == "yes"
+    assert "temperature" in miss(send(mock, question("é", temperature=True)))
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "http://localhost:11434/v1/chat/completions",
+        "https://api.groq.com/openai/v1/chat/completions",
+        "https://a.openai.azure.com//openai/deployments/d/chat/completions?api-version=2024-02-01",
+        "<API_BASE>chat/completions",
+    ],
+)
+def test_host_port_and_base_path_do_not_matter(replay, url):
+    assert answer(send(replay(said("Hi", "Hello", url=url)), question("Hi"))) == "Hello"
+
+
+def test_azure_deployments_are_different_models(replay):
+    path = "/openai/deployments/{}/chat/completions".format
+    mock = replay(*(said("Hi", name, url=f"https://a.azure.com{path(name)}") for name in ("big", "small")))
+    assert answer(send(mock, question("Hi"), path("small"))) == "small"
+    assert 'deployment: expected "big", got "other"' in miss(send(mock, question("Hi"), path("other")))
+
+
+def test_identical_requests_replay_in_order_and_then_repeat_the_last(replay):
+    mock = replay(said("Hi", "1"), said("Other", "x"), said("Hi", "2"))
+    assert [answer(send(mock, question("Hi"))) for _ in range(3)] == ["1", "2", "2"]
+
+
+def test_without_repeat_a_recording_plays_once(replay):
+    mock = replay(said("Hi", "1"), repeat=False)
+    assert answer(send(mock, question("Hi"))) == "1"
+    assert "used up" in miss(send(mock, question("Hi")))
+
+
+def test_the_sdk_retries_through_a_recorded_429(replay):
+    limited = entry(question("Hi"), '{"error": {}}', status=429, headers={"Retry-After-Ms": ["1"]})
+    client = sdk(replay(limited, said("Hi", "Hello"))).with_options(max_retries=1)
+    assert client.chat.completions.create(**question("Hi")).choices[0].message.content == "Hello"
+
+
+def test_a_changed_prompt_names_the_nearest_of_many(replay):
+    mock = replay(*(said(f"What is the weather in city{number}?", "ok") for number in range(300)))
+    message = miss(send(mock, question("What was the weather in city250?")))
+    assert "chat.yaml #251" in message
+    assert 'expected "What is the weather in city250?", got "What was the weather in city250?"' in message
+    logged = mock.requests[0].to_json()
+    assert (logged["outcome"], logged["field"]) == ("unmatched", "messages[0].content")
+
+
+def test_a_plain_request_never_gets_a_recorded_stream(replay):
+    mock = replay(entry(question("Hi", stream=True), b"".join(EVENTS), headers=STREAM))
+    assert "stream: expected true, got nothing" in miss(send(mock, question("Hi")))
+
+
+def test_named_fields_are_ignored_on_both_sides(replay):
+    def tagged(run, text="Hi"):
+        return {"messages": [{"role": "user", "name": run, "content": text}], "metadata": {"run": run}}
+
+    mock = replay(
+        entry(tagged("a") | {"user": "u"}, completion("ok")),
+        ignore=["user", "metadata.run", "messages[*].name"],
+    )
+    assert answer(send(mock, tagged("b"))) == "ok"
+    message = miss(send(mock, tagged("b", "Bye")))
+    assert "messages[0].content" in message
+    assert "metadata" not in message
+
+
+def test_a_malformed_field_name_is_refused(tmp_path):
+    with pytest.raises(ValueError, match="is not a field"):
+        Replay(cassette(tmp_path, said("Hi", "1")), ignore="messages[")
+
+
+def test_normalised_ids_must_still_pair_the_same_way(replay):
+    def history(calls, results):
+        asked = {"role": "assistant", "tool_calls": [{"id": name} for name in calls]}
+        return {"messages": [asked, *({"role": "tool", "tool_call_id": name} for name in results)]}
+
+    recorded = entry(history("ab", "ab"), completion("ok"))
+    assert "tool_calls[0].id" in miss(send(replay(recorded), history("xy", "xy")))
+    mock = replay(recorded, normalize_ids=True)
+    assert answer(send(mock, history("xy", "xy"))) == "ok"
+    assert "tool_call_id" in miss(send(mock, history("xy", "yx")))
+
+
+def test_in_order_ignores_bodies_and_runs_out(replay):
+    mock = replay(said("a", "1"), said("b", "2"), in_order=True)
+    assert [answer(send(mock, question(text))) for text in "bz"] == ["1", "2"]
+    assert "used up" in miss(send(mock, question("a")))
+
+
+def test_a_recording_without_its_request_body_needs_in_order(replay):
+    recorded = entry(None, completion("ok"))
+    assert "did not keep the request body" in miss(send(replay(recorded), question("Hi")))
+    assert answer(send(replay(recorded, in_order=True), question("Hi"))) == "ok"
+
+
+def test_unplayed_recordings_are_listed(replay):
+    mock = replay(said("a", "1"), said("b", "2"))
+    send(mock, question("a"))
+    assert mock.unused_replies == ['chat.yaml #2: POST /chat/completions "b"']
+
+
+def test_a_recorded_request_skips_the_checks(replay):
+    orphan = {"model": "m", "messages": [{"role": "tool", "tool_call_id": "x", "content": "1"}], "odd": 1}
+    assert answer(send(replay(entry(orphan, completion("ok"))), orphan)) == "ok"
+
+
+def test_other_endpoints_replay_by_path_and_query(replay):
+    def page(query):
+        return entry(None, json.dumps({"page": query}), method="GET", url=f"https://h/v1/files?{query}")
+
+    mock = replay(
+        page("after=1&limit=2"), page("after=2&key=s"), entry(None, "", status=204, url="https://h/v1/x")
+    )
+    assert send(mock, b"", "/v1/files?limit=2&after=1", "GET").json() == {"page": "after=1&limit=2"}
+    assert send(mock, b"", "/v1/files?after=2&key=other", "GET").json() == {"page": "after=2&key=s"}
+    assert send(mock, b"", "/v1/x").status_code == 204
+    assert "No recording of GET /files?after=3" in miss(send(mock, b"", "/v1/files?after=3", "GET"))
+
+
+def test_an_upload_matches_whatever_its_boundary(replay):
+    form = "--{0}\r\ncontent-disposition: form-data\r\n\r\n{1}\r\n--{0}--\r\n".format
+    mock = replay(entry(form("one", "sound"), "{}", url="https://h/v1/audio/transcriptions"))
+    assert send(mock, form("two", "sound").encode(), "/v1/audio/transcriptions").status_code == 200
+    assert miss(send(mock, form("two", "noise").encode(), "/v1/audio/transcriptions"))
+
+
+def test_only_useful_headers_are_served(replay):
+    private = {
+        "Set-Cookie": ["a=b"],
+        "OpenAI-Organization": ["acme"],
+        "openai-project": ["p"],
+        "X-Who": ["me"],
+    }
+    stale = {"Content-Length": ["3"], "Content-Encoding": ["gzip"], "Transfer-Encoding": ["chunked"]}
+    useful = {
+        "X-Request-ID": ["req_1"],
+        "x-ratelimit-remaining-tokens": [5],
+        "Retry-After": ["1\r\nx-who: 2"],
+    }
+    response = send(replay(said("Hi", "Hello", headers=private | stale | useful)), question("Hi"))
+    assert answer(response) == "Hello"
+    assert set(response.headers) - {"connection"} == {
+        "content-type",
+        "content-length",
+        "x-request-id",
+        "x-ratelimit-remaining-tokens",
+    }
+
+
+def test_a_severed_stream_breaks_after_its_events(replay):
+    mock = replay(entry(question("Hi", stream=True), b"".join(EVENTS), headers=STREAM, severed=True))
+    assert receive(mock, question("Hi", stream=True)) == (200, b"".join(EVENTS), True)
+
+
+def test_a_recorded_error_reaches_the_sdk(replay):
+    mock = replay(entry(question("Hi"), '{"error": {"message": "No such model"}}', status=404))
+    with pytest.raises(openai.NotFoundError, match="No such model"):
+        sdk(mock).chat.completions.create(**question("Hi"))
+
+
+@pytest.mark.parametrize(("realtime", "waits"), [(False, [0, 0]), (True, [0.25, 0.5])])
+def test_each_event_is_one_write_and_waits_only_when_asked(tmp_path, realtime, waits):
+    path = cassette(tmp_path, entry("{}", b"".join(EVENTS), headers=STREAM, arrivals_ms=[250, 750]))
+    given = Replay(path, realtime=realtime).respond(Request("POST", "/v1/chat/completions", "", [], b"{}"))
+    assert [data for _, data in given.pieces] == EVENTS
+    assert [given.delay + given.pieces[0][0], given.pieces[1][0]] == waits
