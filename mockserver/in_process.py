@@ -3,6 +3,7 @@
 import asyncio
 import os
 import threading
+from collections.abc import Callable
 from typing import TypeVar
 
 from mockserver.exchange import Responder
@@ -26,6 +27,7 @@ class Mount:
         self._server = server
         self._site = site
         self.strict = True  # read by the pytest fixture, at teardown
+        self._on_load: Callable[[], None] = lambda: None
 
     @property
     def id(self) -> str:
@@ -67,6 +69,7 @@ class Mount:
         """Answer from another script from now on. The URL and the journal stay."""
         previous, self._site.responder = self._site.responder, responder_for(script)
         self._server._retire(previous)
+        self._on_load()
 
     def close(self) -> None:
         """Unmount. The journal stays readable."""

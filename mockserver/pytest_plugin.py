@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Generator, Iterator
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import pytest
@@ -19,7 +20,7 @@ _OPT_OUT = "If this is intended, use @pytest.mark.chat_mock(strict=False), or se
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line(
         "markers",
-        "chat_mock(script=None, strict=True, allow_unused=False, cassette=None): set up the chat_mock fixture",
+        "chat_mock(script=None, strict=True, allow_unused=False, cassette=None): set up the fixture",
     )
 
 
@@ -48,8 +49,8 @@ def chat_mock(
     strict, allow_unused = options.pop("strict", True), options.pop("allow_unused", False)
     with chat_mock_server.mount(_source(request, options), label=request.node.nodeid) as mount:
         mount.strict = strict
-        for name, value in mount.environment.items():
-            monkeypatch.setenv(name, value)
+        mount._on_load = partial(_point_at, mount, monkeypatch)  # a later script may demand its own key
+        mount._on_load()
         yield mount
     # A test that stopped early leaves replies unused, and saying so would only hide the cause.
     unused = mount.unused_replies if not allow_unused and request.node.stash.get(_PASSED, False) else []
@@ -58,6 +59,11 @@ def chat_mock(
 
         lines = [*mount.problems, *(f"never given: {reply}" for reply in unused[:20])]
         pytest.fail(printable("\n  ".join(["chat_mock:", *lines]) + f"\n{_OPT_OUT}"), pytrace=False)
+
+
+def _point_at(mount: Mount, monkeypatch: pytest.MonkeyPatch) -> None:
+    for name, value in mount.environment.items():
+        monkeypatch.setenv(name, value)
 
 
 def _marked_options(request: pytest.FixtureRequest) -> dict[str, Any]:

@@ -83,7 +83,7 @@ def _salvage_request(body: dict[str, Any]) -> ChatRequest:
     """With checks off, rules still need a request to look at: keep the fields that fit."""
     listed = body.get("messages")
     messages = [
-        Message(**{"role": str(item.get("role")), **_fitting_fields(item, Message)})
+        Message(**{"role": str(item.get("role")), "content": "", **_fitting_fields(item, Message)})
         for item in (listed if isinstance(listed, list) else ())
         if isinstance(item, dict)
     ]

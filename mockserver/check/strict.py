@@ -9,7 +9,7 @@ _OPTIONAL = "'required' is required to be supplied and to be an array including 
 
 def strict_problem(schema: Any) -> str | None:
     """The API's sentence about the first fault, if there is one."""
-    for context, node in _objects(schema, ()):
+    for context, node in _objects(schema or {"type": "object"}, ()):  # a missing schema counts as open
         if node.get("additionalProperties") is not False:
             return f"In context={context}, {_OPEN}"
         required, properties = node.get("required"), node.get("properties")

@@ -43,7 +43,7 @@ def add_listen_options(parser: argparse.ArgumentParser) -> None:
 def serve_until_stopped(responder: Responder, args: argparse.Namespace) -> int:
     listener = open_listener(args)
     chosen = args.token or os.environ.get("CHAT_MOCK_TOKEN") or None
-    made = None if chosen or is_loopback(listener.getsockname()[0]) else os.urandom(16).hex()
+    made = None if chosen else token_needed_at(listener.getsockname()[0])
     logged = not args.quiet and (args.log or sys.stderr.isatty())
     server = Server(App(Sites(responder, _log if logged else None), chosen or made), listener)
 
@@ -57,6 +57,10 @@ def serve_until_stopped(responder: Responder, args: argparse.Namespace) -> int:
     server.on_start = started
     server.run_until_stopped()
     return 0
+
+
+def token_needed_at(address: str) -> str | None:
+    return None if is_loopback(address) else os.urandom(16).hex()
 
 
 def open_listener(args: argparse.Namespace) -> socket.socket:

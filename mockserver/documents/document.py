@@ -10,7 +10,7 @@ import msgspec
 
 from mockserver import limits
 from mockserver.differences import JsonPath
-from mockserver.documents.errors import DocumentError, describe
+from mockserver.documents.errors import TOO_DEEP, DocumentError, describe
 from mockserver.misfits import misfits
 from mockserver.nesting import nested_deeper_than
 
@@ -55,7 +55,7 @@ def read_document(path: str | os.PathLike[str]) -> Document:
 
 def parse_json(text: str) -> Any:
     if nested_deeper_than(text.encode(), limits.DOCUMENT_NESTING):
-        raise DocumentError(f"nested past the limit of {limits.DOCUMENT_NESTING} levels.")
+        raise DocumentError(TOO_DEEP)
     try:
         return json.loads(text, object_pairs_hook=_unique_keys)
     except json.JSONDecodeError as error:

@@ -13,7 +13,7 @@ import yaml
 
 from mockserver import limits
 from mockserver.differences import JsonPath
-from mockserver.documents.errors import DocumentError
+from mockserver.documents.errors import TOO_DEEP, DocumentError
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
@@ -53,6 +53,8 @@ def line_of(text: str, path: JsonPath) -> int | None:
 
 
 def _syntax_message(error: yaml.MarkedYAMLError, text: str, line: int | None) -> str:
+    if "nesting depth" in str(error.problem):  # the parser's own limit, which lies past ours
+        return TOO_DEEP
     source = "".join(text.split("\n")[line - 1 : line]) if line else ""
     if re.match(r"[ -]*\t", source):
         return "not valid YAML: a tab indents this line. Indent with spaces."
@@ -131,7 +133,7 @@ class _Builder:
 
     def _grow(self, event: Any, size: int, depth: int) -> None:
         if depth > limits.DOCUMENT_NESTING:
-            raise _mistake(event, (), f"nested past the limit of {limits.DOCUMENT_NESTING} levels.")
+            raise _mistake(event, (), TOO_DEEP)
         self._size += size
         self._deepest = max(self._deepest, depth)
 

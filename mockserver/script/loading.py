@@ -15,6 +15,7 @@ from mockserver.choose.conditions import conditions_of
 from mockserver.choose.rules import LoadedRule, ReplyFunction, RuleBook
 from mockserver.differences import JsonPath, format_path
 from mockserver.documents import Document, DocumentError, read_document
+from mockserver.documents.errors import TOO_DEEP
 from mockserver.exchange import Request
 from mockserver.nesting import nested_deeper_than
 from mockserver.render.dialects import DIALECTS
@@ -119,7 +120,7 @@ def _require_json(document: Document) -> None:
     except (TypeError, ValueError, OverflowError) as error:
         raise document.error((), f"holds a value that JSON cannot carry: {error}.") from None
     if too_deep:
-        raise document.error((), f"nested past the limit of {limits.DOCUMENT_NESTING} levels.")
+        raise document.error((), TOO_DEEP)
 
 
 def _raise_first(found: mistakes.Mistakes, document: Document) -> None:

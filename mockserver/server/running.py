@@ -5,6 +5,7 @@ import logging
 import os
 import socket
 from collections.abc import Callable
+from importlib.util import find_spec
 from typing import Any
 
 import uvicorn
@@ -15,6 +16,7 @@ from mockserver.server.mounts import close_responder
 BACKLOG = 4096
 SETTINGS: dict[str, Any] = {
     "interface": "asgi3",
+    "http": "mockserver.server.protocol:Protocol" if find_spec("httptools") else "h11",
     "lifespan": "off",
     "ws": "none",
     "log_config": None,
