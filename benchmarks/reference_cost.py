@@ -106,10 +106,9 @@ async def _costs(
         async with AsyncOpenAI(base_url=mount.base_url, api_key="sk-test") as client:
             contenders = Contenders(client, turns)
             sides = partial(contenders.sdk, stream), partial(contenders.reference, stream)
-            timed = [
-                [await _cpu_seconds(side, repeats, "".join(words)) for side in sides]
-                for _ in range(rounds + 1)
-            ]
+            timed = []
+            for _ in range(rounds + 1):
+                timed.append([await _cpu_seconds(side, repeats, "".join(words)) for side in sides])
     sdk, reference = zip(*timed[1:], strict=True)  # the first round warms up
     return median(sdk), median(reference)
 

@@ -92,8 +92,9 @@ class FunctionCallMiddleware(Middleware):
         if self.function_map is None:
             raise InvalidConfigurationError("The last message is a tool call, but there is no function_map.")
         _check_arguments(message, self.function_map)
-        calls = [replace(call, result=await _result(call, self.function_map)) for call in message.tool_calls]
-        return ToolCallResultMessage(calls, sender)
+        calls = map(_with_arguments, message.tool_calls)
+        answered = [replace(call, result=await _result(call, self.function_map)) for call in calls]
+        return ToolCallResultMessage(answered, sender)
 
 
 def _pending_calls(messages: Sequence[Message]) -> ToolCallMessage | None:
@@ -118,7 +119,7 @@ def _check_arguments(message: ToolCallMessage, function_map: FunctionMap) -> Non
 async def _result(call: ToolCall, function_map: FunctionMap) -> str:
     if call.name not in function_map:
         return f"Function {call.name} is not available. Available functions are: {', '.join(function_map)}"
-    return result_text(await resolved(function_map[call.name](_with_arguments(call).arguments)))
+    return result_text(await resolved(function_map[call.name](call.arguments)))
 
 
 def _with_arguments(call: ToolCall) -> ToolCall:

@@ -53,7 +53,7 @@ def decode(body: bytes, response_type: type[Response]) -> Response:
         # Many times faster than the SDK's lenient construction, which only other hosts' dialects need.
         response = response_type.model_validate_json(body)
     except ValidationError:
-        response = response_type.construct(**_readable(body))
+        response = _leniently(_readable(body), response_type)
     if _reports_error(response):
         raise host_error(body)
     return response
@@ -61,6 +61,13 @@ def decode(body: bytes, response_type: type[Response]) -> Response:
 
 def host_error(body: bytes) -> InvalidResponseError:
     return InvalidResponseError(f"The host sent an error in place of a reply: {_excerpt(body)}")
+
+
+def _leniently(data: dict[str, Any], response_type: type[Response]) -> Response:
+    try:
+        return response_type.model_validate({"id": ""} | data)  # Gemini leaves it out of every chunk
+    except ValidationError:
+        return response_type.construct(**data)
 
 
 def _readable(body: bytes) -> dict[str, Any]:

@@ -30,7 +30,7 @@ class _OpenCall:
     def is_restated_by(self, fragment: ToolCall) -> bool:
         """Some hosts close a call by sending all of it again."""
         same_call = fragment.id is not None and fragment.id == self.id
-        return same_call and self.is_whole() and fragment.arguments == self.arguments()
+        return same_call and self._is_closed_before(fragment) and fragment.arguments == self.arguments()
 
     def is_followed_by(self, fragment: ToolCall, indexed: bool) -> bool:
         """Whether a fragment that lands on this call is really the start of another."""
@@ -40,6 +40,9 @@ class _OpenCall:
             return False
         if fragment.name != self.name:
             return bool(self.pieces) or not (indexed or fragment.id)  # else the name itself comes in pieces
+        return self._is_closed_before(fragment)
+
+    def _is_closed_before(self, fragment: ToolCall) -> bool:
         return fragment.arguments.lstrip().startswith("{") and self.is_whole()
 
 

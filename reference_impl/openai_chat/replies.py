@@ -76,6 +76,8 @@ def refusal_of(message: ChatCompletionMessage | ChoiceDelta) -> str:
 
 def read_call(call: Any) -> ToolCall:
     """A call, or a fragment of one, in any of the SDK's shapes."""
+    if call.type == "custom":
+        raise InvalidResponseError("The model called a custom tool; the connector takes only function calls.")
     function = getattr(call, "function", None)
     name, arguments = (function.name, function.arguments) if function else (None, None)
     if isinstance(arguments, dict):

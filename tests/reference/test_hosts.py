@@ -119,6 +119,7 @@ async def test_running_usage_is_reported_once(host):
         ({"events": [text("a"), 'data: {"choices": [\n\n']}, InvalidResponseError, "malformed"),
         ({"events": ["data: [1]\n\n"]}, InvalidResponseError, "malformed"),
         ({"events": [text(7)]}, InvalidResponseError, "malformed"),
+        ({"events": [{"delta": {"tool_calls": [{"type": "custom"}]}}]}, InvalidResponseError, "custom"),
         ({"events": [STOP]}, InvalidResponseError, "neither"),
         ({"events": [text("a")], "done": False}, IncompleteStreamError, "DONE"),
         ({"events": [text("a"), 'data: {"choi'], "done": False}, IncompleteStreamError, "DONE"),
