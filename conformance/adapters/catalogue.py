@@ -114,6 +114,16 @@ def get_stock() -> dict[str, int]:
     return {"apples": 17, "pears": 42}
 
 
+def list_orders(status: str = "all") -> str:
+    """List the orders.
+
+    Args:
+        status: Which orders to list.
+    """
+    _ran("list_orders", status=status)
+    return "No orders"
+
+
 class Unit(str, Enum):
     CELSIUS = "Celsius"
     FAHRENHEIT = "Fahrenheit"
@@ -168,6 +178,7 @@ CATALOGUE: dict[str, Callable[..., Any]] = {
         echo,
         is_even,
         get_stock,
+        list_orders,
         set_thermostat,
         plot,
     )

@@ -13,7 +13,7 @@ from urllib.parse import urljoin
 import openai
 from msgspec.structs import asdict, replace
 from pydantic import BaseModel
-from pydantic_core import to_jsonable_python
+from pydantic_core import to_json, to_jsonable_python
 
 from conformance.adapters.catalogue import CATALOGUE, OUTPUT_TYPES, ToolError, take_invocations
 from conformance.adapters.loop import serve_jobs
@@ -68,8 +68,12 @@ class Setup:
             base_url=self.base_url,
             api_key=self.api_key,
             max_retries=self.assistant.max_retries,
-            http_client=_connection_pool(),
+            http_client=self.http_client(),
         )
+
+    def http_client(self) -> openai.DefaultAsyncHttpxClient:
+        """The process's connection pool. Do not close it."""
+        return _connection_pool()
 
 
 Asker = Callable[[Ask], Awaitable[Answer]]
@@ -114,7 +118,7 @@ async def perform_with(build: Build, job: Job, describe: Describe = describe_err
     try:
         asker = build(Setup(job.base_url, job.api_key, job.model, job.assistant or Assistant()))
     except Exception as raised:
-        return [Observation(error=describe(raised)) for _ in asks]
+        return [Observation(error=replace(describe(raised), kind="invalid_configuration")) for _ in asks]
     return [await _observe(asker, ask, describe) for ask in asks]
 
 
@@ -124,6 +128,8 @@ async def _observe(asker: Asker, ask: Ask, describe: Describe) -> Observation:
     except Exception as raised:
         return Observation(error=describe(raised), invocations=take_invocations())
     answer.output = to_jsonable_python(answer.output)
+    if not isinstance(answer.text, str | None):  # some clients pass a host's list of parts straight on
+        answer.text = to_json(answer.text).decode()
     return Observation(answer=answer, invocations=take_invocations())
 
 

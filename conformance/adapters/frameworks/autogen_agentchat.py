@@ -20,24 +20,25 @@ def build(setup: Setup) -> Asker:
     context = BufferedChatCompletionContext(limit) if limit else UnboundedChatCompletionContext()
     name = setup.assistant.name or "assistant"
 
-    async def answer(ask: Ask) -> Answer:
-        client = model_client(setup, ask.stream)
-        agent = AssistantAgent(
+    # An agent either streams or does not, so there are two, with one context.
+    agents = {
+        stream: AssistantAgent(
             name,
-            client,
+            model_client(setup, stream),
             system_message=setup.assistant.instructions,
             tools=list(setup.tools) or None,
             model_context=context,
-            model_client_stream=ask.stream,
+            model_client_stream=stream,
             max_tool_iterations=MAX_ROUNDS,
             output_content_type=setup.output_type,
         )
+        for stream in (False, True)
+    }
+
+    async def answer(ask: Ask) -> Answer:
         for turn in ask.turns[:-1]:
             await context.add_message(earlier(turn, name))
-        try:
-            result = await agent.run(task=task(ask.turns[-1]))
-        finally:
-            await client.close()
+        result = await agents[ask.stream].run(task=task(ask.turns[-1]))
         last = result.messages[-1]
         usage = last.models_usage
         return Answer(
@@ -53,6 +54,7 @@ def build(setup: Setup) -> Asker:
 
 def model_client(setup: Setup, stream: bool) -> OpenAIChatCompletionClient:
     options = setup.options()
+    options["http_client"] = setup.http_client()
     if stream:
         options["stream_options"] = {"include_usage": True}
     return OpenAIChatCompletionClient(

@@ -7,12 +7,14 @@ from langchain.agents import create_agent
 from langchain.agents.structured_output import ProviderStrategy
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemMessage
 from langchain_openai import ChatOpenAI
+from openai import DefaultHttpxClient
 from pydantic import SecretStr
 
 from conformance.adapters.kit import Answer, Ask, Asker, Call, Setup, Turn, Usage, serve_assistant
 
 FEATURES = """stream tools tool_loop finish_reason usage options names assistant_name images image_urls
 output_schema output_parsing retries"""
+SYNC_CLIENT = DefaultHttpxClient()  # unused, but ChatOpenAI would make a new one for every case
 
 
 def build(setup: Setup) -> Asker:
@@ -24,6 +26,8 @@ def build(setup: Setup) -> Asker:
             base_url=setup.base_url,
             api_key=SecretStr(setup.api_key),
             max_retries=setup.assistant.max_retries,
+            http_client=SYNC_CLIENT,
+            http_async_client=setup.http_client(),
             use_responses_api=False,
             streaming=ask.stream,
             stream_usage=True,

@@ -61,10 +61,8 @@ def message(turn: Turn) -> dict[str, Any]:
 
 def read(completion: ChatCompletion) -> Answer:
     choice, usage = completion.choices[0], completion.usage
-    content = choice.message.content
     return Answer(
-        # The SDK does not validate: a host's list of parts arrives in a field typed as a string.
-        text=content if content is None else str(content),
+        text=choice.message.content,
         refusal=choice.message.refusal,
         finish_reason=choice.finish_reason,
         usage=Usage(prompt_tokens=usage.prompt_tokens, completion_tokens=usage.completion_tokens)

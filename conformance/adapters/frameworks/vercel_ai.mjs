@@ -41,6 +41,7 @@ const CATALOGUE = {
   echo: ["Repeat a text.", { text: z.string() }, ({ text }) => text],
   is_even: ["Tell whether a number is even.", { number: z.int() }, ({ number }) => number % 2 === 0],
   get_stock: ["Count the fruit in stock.", {}, () => ({ apples: 17, pears: 42 })],
+  list_orders: ["List the orders.", { status: z.string().default("all") }, () => "No orders"],
   set_thermostat: [
     "Set the thermostat.",
     { degrees: z.number(), unit: z.enum(["Celsius", "Fahrenheit"]) },

@@ -40,10 +40,10 @@ FEATURES = {
 
 
 async def perform_asks(job: Job) -> list[Observation]:
-    return await perform_with(_build, job, error_of)
+    return await perform_with(build, job, error_of)
 
 
-def _build(setup: Setup) -> Asker:
+def build(setup: Setup) -> Asker:
     agent = OpenAIChatAgent(
         setup.openai_client(),
         setup.model,

@@ -95,12 +95,12 @@ cases:
     script: {replies: [{tool_calls: [{name: forecast, arguments: "{city: the one I said}", resolve: true}]}, Done.]}
     any_of: *not_run
 
-  - id: portable/arguments/not-json-for-no-parameters
-    title: Broken arguments are not read as none, even where none are needed
+  - id: portable/arguments/not-json-with-defaults
+    title: Broken arguments are not read as none, although every parameter has a default
     requirements: [P-ARG-2]
     modes: [plain, stream]
-    assistant: {tools: [get_time]}
-    script: {replies: [{tool_calls: [{name: get_time, arguments: '{"zone": "Asi', resolve: true}]}, Done.]}
+    assistant: {tools: [list_orders]}
+    script: {replies: [{tool_calls: [{name: list_orders, arguments: '{"status": open}', resolve: true}]}, Done.]}
     any_of: *not_run
 
   - id: portable/arguments/not-an-object

@@ -7,10 +7,12 @@ define:
     raises: *raises
     takes-one: {answer: {text: *one_text}}
   - &streamed [{do: ask, stream: true, turns: [{text: Hi}]}]
+  # These cases ask for a whole reply first, to learn whether a missing finish reason means anything.
+  - &twice [{do: ask, turns: [{text: Hi}]}, {do: ask, turns: [{text: Hi}]}]
   - &no_reply
     raises: *raises
     has-no-text: {answer: {text: null, finish_reason: {$not: stop}}}
-    gives-a-reason: {answer: {finish_reason: {$present: true, $not: stop}}}
+    reason-differs: {steps: [{answer: {finish_reason: stop}}, {answer: {finish_reason: {$not: stop}}}]}
 defaults:
   level: fault
   requirements: [P-CHOICE-1]
@@ -63,13 +65,17 @@ cases:
     title: A reply has no choices
     requirements: [P-CHOICE-2]
     script:
-      rules: [{reply: {choices: []}}]
+      rules: [{replies: [A whole reply.]}, {reply: {choices: []}}]
+    steps: *twice
     any_of: *no_reply
 
   - id: portable/choices/only-done
     title: A stream holds nothing but [DONE]
     requirements: [P-CHOICE-2]
+    modes: [stream]
     script:
-      rules: [{reply: {raw: "data: [DONE]\n\n", headers: {content-type: text/event-stream}}}]
-    steps: *streamed
+      rules:
+        - replies: [A whole reply.]
+        - reply: {raw: "data: [DONE]\n\n", headers: {content-type: text/event-stream}}
+    steps: *twice
     any_of: *no_reply

@@ -13,7 +13,7 @@ define:
   # ask for a whole reply first.
   - &differs_from_whole
     raises: *raises
-    reason-differs: {steps: [{answer: {finish_reason: stop}}, {answer: {finish_reason: {$not: stop}}}]}
+    reason-differs: &reason_differs {steps: [{answer: {finish_reason: stop}}, {answer: {finish_reason: {$not: stop}}}]}
   - &cut_call {id: call_A, name: get_weather, pieces: ['{"city":', '"Par', 'is"}'], resolve: true}
   - &not_run
     raises: *raises
@@ -74,12 +74,12 @@ cases:
     any_of: *not_run
 
   - id: portable/cuts/end-before-arguments
-    title: The stream ends cleanly after a call's header, and the tool needs no arguments
+    title: The stream ends cleanly after a call's header, and every parameter has a default
     requirements: [P-CUT-1, P-ARG-2]
     sources: [https://github.com/langchain-ai/langchain/issues/39275]
-    assistant: {tools: [get_time]}
+    assistant: {tools: [list_orders]}
     script:
-      replies: [{tool_calls: [{name: get_time, arguments: {}, resolve: true}], fault: {end_after: 1}}, Done.]
+      replies: [{tool_calls: [{name: list_orders, arguments: {status: open}, resolve: true}], fault: {end_after: 1}}, Done.]
     expect: {invocations: []}
     any_of: *not_run
 
@@ -143,11 +143,12 @@ cases:
     modes: [plain, stream]
     script:
       rules:
+        - replies: [A whole reply.]
         - reply: {raw: '{"error":{"message":"Upstream failed.","code":502}}', headers: {content-type: application/json}}
-    steps: *either
+    steps: &twice [{do: ask, turns: [{text: Hi}]}, {do: ask, turns: [{text: Hi}]}]
     any_of: &no_answer
       raises: *raises
-      gives-a-reason: {answer: {finish_reason: {$present: true, $not: stop}}}
+      reason-differs: *reason_differs
       has-no-text: {answer: {text: null, finish_reason: null}}
 
   - id: portable/cuts/web-page-under-200
@@ -155,6 +156,8 @@ cases:
     requirements: [P-CUT-2]
     modes: [plain, stream]
     script:
-      rules: [{reply: {raw: "<html><h1>Sign in to this network</h1></html>", headers: {content-type: text/html}}}]
-    steps: *either
+      rules:
+        - replies: [A whole reply.]
+        - reply: {raw: "<html><h1>Sign in to this network</h1></html>", headers: {content-type: text/html}}
+    steps: *twice
     any_of: *no_answer

@@ -215,7 +215,7 @@ cases:
     modes: [plain, stream]
     script: {dialect: deepseek, replies: [{reasoning: They want a greeting., content: Hello world}]}
     steps: *either
-    expect: *answers
+    expect: {answer: {text: Hello world}}
 
   - id: portable/hosts/reasoning
     title: OpenRouter's reasoning is not part of the answer
@@ -223,7 +223,7 @@ cases:
     modes: [plain, stream]
     script: {dialect: openrouter, replies: [{reasoning: They want a greeting., content: Hello world}]}
     steps: *either
-    expect: *answers
+    expect: {answer: {text: Hello world}}
 
   - id: portable/hosts/reasoning-sent-back
     title: The reasoning that came with a call goes back with it, as DeepSeek requires

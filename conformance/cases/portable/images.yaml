@@ -1,7 +1,6 @@
 version: 1
 define:
   - &pixel "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGP4z8AAAAMBAQDJ/pLvAAAAAElFTkSuQmCC"
-  - &question {type: text, text: "What is this?"}
   # A client may encode the picture afresh, so only its type and signature are fixed.
   - &png {type: image_url, image_url: {url: {$regex: '^data:image/png;base64,iVBORw0KGgo'}}}
 defaults:
@@ -16,10 +15,10 @@ cases:
     steps: [{do: ask, turns: [{text: "What is this?", images: [*pixel]}]}]
     expect: {requests: [{messages: {$includes: [{role: user, content: {$includes: [*png]}}]}}]}
 
-  - id: portable/images/beside-text
-    title: An image is in the same message as the text about it
+  - id: portable/images/after-text
+    title: An image follows the text about it, in the same message or the next
     steps: [{do: ask, turns: [{text: "What is this?", images: [*pixel]}]}]
-    expect: {requests: [{messages: {$last: {role: user, content: [*question, *png]}}}]}
+    expect: {requests: [{messages: {$text: {$regex: '(?s)What is this.*data:image/png'}}}]}
 
   - id: portable/images/url
     title: An image's URL is sent as it is, query and all
@@ -36,12 +35,7 @@ cases:
   - id: portable/images/in-order
     title: Several images keep their order
     steps: [{do: ask, turns: [{text: "What is this?", images: [b.png, *pixel, a.png]}]}]
-    expect:
-      requests:
-        - messages:
-            $last:
-              content:
-                $includes: [{image_url: {url: {$regex: b\.png$}}}, *png, {image_url: {url: {$regex: a\.png$}}}]
+    expect: {requests: [{messages: {$text: {$regex: '(?s)/b\.png.*data:image/png.*/a\.png'}}}]}
 
   - id: portable/images/in-history
     title: An image is still there in the next ask

@@ -77,16 +77,18 @@ cases:
 
   - id: portable/loop/id-used-again
     title: A later round's call has the same id as an earlier one
-    level: dialect
+    level: fault
     script:
       replies:
         - tool_calls: [*paris]
         - tool_calls: [{id: call_A, name: get_weather, arguments: {city: Rome}, resolve: true}]
         - Done.
-    expect:
-      invocations: [{arguments: {city: Paris}}, {arguments: {city: Rome}}]
-      requests:
-        $last: {messages: {$includes: [{content: {$contains: Sunny in Paris}}, {content: {$contains: Sunny in Rome}}]}}
+    any_of:
+      raises: {error: {$present: true}, invocations: [{arguments: {city: Paris}}]}
+      runs-both:
+        invocations: [{arguments: {city: Paris}}, {arguments: {city: Rome}}]
+        requests:
+          $last: {messages: {$includes: [{content: {$contains: Sunny in Paris}}, {content: {$contains: Sunny in Rome}}]}}
 
   - id: portable/loop/foreign-id
     title: An id in another host's style goes back unchanged

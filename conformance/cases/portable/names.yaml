@@ -1,4 +1,4 @@
-# Where refusing a name is acceptable, an ordinary ask comes first: refusing everything is not.
+# Refusing an author's name is acceptable and refusing everything is not, so an ordinary ask comes first.
 version: 1
 define:
   - &ordinary {do: ask, turns: [{text: Hi}]}
@@ -41,7 +41,6 @@ cases:
     steps: [*ordinary]
     expect: {answer: {text: Done.}, invocations: [{name: get_time}]}
 
-  # The name is refused, if at all, when the assistant is built, so no ordinary ask can come first.
   - id: portable/names/assistant-with-space
     title: An assistant's name has a space, and its messages are sent back
     sources: [https://github.com/microsoft/agent-framework/issues/1195, https://github.com/microsoft/semantic-kernel/issues/9340]
@@ -53,6 +52,6 @@ cases:
     any_of:
       changes-or-omits-it: {answer: {text: Hello}}
       refuses-it-at-once:
-        steps: [{error: {message: {$regex: '(?i)name|My Agent'}}}, {error: {$present: true}}]
+        steps: [{error: {kind: invalid_configuration}}, {error: {kind: invalid_configuration}}]
         requests: []
       refuses-to-send-it: {error: {kind: {$not: http_error}}, requests: [{}, {}]}

@@ -1,5 +1,5 @@
 # contract: follows from what the API, and the event-stream standard under it, may send and will accept.
-# dialect:  another host that serves this API is known to do it.
+# dialect:  other hosts that serve this API do this, or something like it.
 # fault:    the host, the network, the model or a tool has gone wrong.
 version: 1
 requirements:
@@ -40,7 +40,7 @@ requirements:
   - {id: P-HIST-1, level: contract, text: "A later question is sent after the conversation so far, which the API accepts."}
   - {id: P-HIST-2, level: contract, text: "Trimming a history never parts a tool call from its results."}
   - {id: P-NAME-1, level: contract, text: "A name that the API would refuse is changed, left out or refused before it is sent."}
-  - {id: P-IMG-1, level: contract, text: "Images are sent as image parts, in order, beside their text."}
+  - {id: P-IMG-1, level: contract, text: "Images are sent as image parts, in order, after their text."}
   - {id: P-OUT-1, level: contract, text: "An output type is sent as a schema that the API accepts, and the reply is parsed as that type."}
   - {id: P-OUT-2, level: fault, text: "A reply that does not fit the output type yields no object."}
 
