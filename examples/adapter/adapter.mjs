@@ -19,10 +19,12 @@ async function ask(job, history, turns) {
   history.push(...turns.map(({ role, text }) => ({ role, content: text })));
   const { choices, usage } = await complete(job, history);
   const { message, finish_reason } = choices[0];
-  history.push({ role: "assistant", content: message.content ?? "" });
+  const { content, refusal } = message;
+  const text = Array.isArray(content) ? content.map((part) => part.text).join("") : content;
+  history.push({ role: "assistant", content: text ?? "" });
   return {
-    text: message.content,
-    refusal: message.refusal,
+    text,
+    refusal,
     finish_reason,
     usage: usage && { prompt_tokens: usage.prompt_tokens, completion_tokens: usage.completion_tokens },
   };

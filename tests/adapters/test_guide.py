@@ -1,0 +1,86 @@
+"""docs/adapters.md covers the whole protocol, and its examples work."""
+
+import inspect
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import get_args
+
+import msgspec
+import pytest
+
+from conformance.adapters.catalogue import CATALOGUE
+from conformance.adapters.registry import ADAPTERS
+from conformance.corpus import load_corpus
+from conformance.protocol.features import FEATURES
+from conformance.protocol.functions import TypeName
+from conformance.protocol.wire import ErrorKind, Greeting, Job, Report
+from conformance.runner import AdapterCommand, run_cases
+
+ROOT = Path(__file__).parents[2]
+GUIDE = (ROOT / "docs" / "adapters.md").read_text("utf-8")
+EXAMPLES = ROOT / "examples" / "adapter"
+COMMANDS = [
+    pytest.param([sys.executable, str(EXAMPLES / "adapter.py")], id="python"),
+    pytest.param(
+        ["node", str(EXAMPLES / "adapter.mjs")],
+        id="node",
+        marks=pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js"),
+    ),
+]
+
+
+@pytest.mark.parametrize("name", ["adapter.mjs", "adapter.py"])
+def test_the_guide_shows_the_example_as_it_is(name):
+    assert f'title="{name}"\n{(EXAMPLES / name).read_text("utf-8")}```' in GUIDE
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_the_example_passes_the_protocol_check(command):
+    check = [sys.executable, "-m", "conformance", "check-adapter", "--", *command]
+    done = subprocess.run(check, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_the_example_passes_what_it_declares(command):
+    cases = [case for case in load_corpus().cases if case.id.startswith("portable/")]
+    results = [
+        each for each in run_cases(cases, AdapterCommand(command)).cases if each.status != "unsupported"
+    ]
+    assert len(results) > 20
+    assert [each.id for each in results if each.status != "pass"] == []
+
+
+def test_the_sample_lines_follow_the_protocol():
+    lines = re.search(r"```json\n(.*?)```", GUIDE, re.DOTALL)[1].splitlines()
+    _, job, report = (
+        msgspec.json.decode(line, type=shape)
+        for line, shape in zip(lines, [Greeting, Job, Report], strict=True)
+    )
+    assert report.job == job.job
+
+
+def test_every_name_in_the_protocol_is_in_the_guide():
+    names = {*FEATURES, *get_args(ErrorKind), *get_args(TypeName), *ADAPTERS}
+    for shape in msgspec.json.schema_components([Greeting, Job, Report])[1].values():
+        properties = shape.get("properties", {})
+        names.update(properties)
+        names.update(
+            properties[tag]["enum"][0] for tag in ("type", "do") if "enum" in properties.get(tag, {})
+        )
+    assert {name for name in names if not re.search(rf"`{re.escape(name)}\??`", GUIDE)} == set()
+
+
+@pytest.mark.parametrize("name", CATALOGUE)
+def test_the_guide_and_the_javascript_catalogue_describe_each_function_alike(name):
+    description = re.escape(inspect.getdoc(CATALOGUE[name]).splitlines()[0])
+    script = (ROOT / "conformance" / "adapters" / ADAPTERS["vercel-ai"].module).read_text("utf-8")
+    assert re.search(rf"\| `{name}\(.*\)` \| {description} \|", GUIDE)
+    assert re.search(rf'{name}: \[\s*"{description}"', script)
+
+
+def test_the_guide_names_the_pinned_npm_packages():
+    assert f"npm install {' '.join(ADAPTERS['vercel-ai'].pins)}" in GUIDE

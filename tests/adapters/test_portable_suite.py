@@ -1,0 +1,92 @@
+"""The portable suite's own health: it can be passed, and it cannot be passed by doing nothing."""
+
+import pytest
+
+from conformance.adapters.catalogue import CATALOGUE
+from conformance.adapters.registry import ADAPTERS
+from conformance.corpus import load_corpus
+from conformance.judging import judge
+from conformance.protocol import assistant
+from conformance.protocol.assistant import Answer
+from conformance.protocol.wire import Error, Observation
+from conformance.results.known_failures import read_known_failures
+from conformance.runner import AdapterCommand, run_cases
+
+
+@pytest.fixture(scope="module")
+def corpus():
+    return load_corpus()
+
+
+@pytest.fixture(scope="module")
+def cases(corpus):
+    return [case for case in corpus.cases if case.id.startswith("portable/")]
+
+
+def test_there_are_at_least_120_distinct_cases(cases):
+    assert len({case.id.removesuffix("-streamed") for case in cases}) >= 120
+
+
+def test_cases_and_requirements_cite_each_other(corpus, cases):
+    assert all(case.requirements for case in cases)
+    cited = {requirement for case in cases for requirement in case.requirements}
+    assert cited == {key for key in corpus.requirements if key.startswith("P-")}
+
+
+def test_every_feature_is_needed_by_a_case(cases):
+    assert set(assistant.FEATURES) <= {feature for case in cases for feature in case.features}
+
+
+def test_cases_offer_only_catalogue_functions(cases):
+    assert {name for case in cases for name in case.assistant.tools} <= set(CATALOGUE)
+
+
+def test_images_lead_nowhere_but_to_the_mock(cases):
+    images = [image for case in cases for ask in case.steps for turn in ask.turns for image in turn.images]
+    assert images
+    assert [image for image in images if "//" in image and not image.startswith("data:")] == []
+
+
+@pytest.mark.parametrize(
+    "observation",
+    [
+        Observation(),
+        Observation(answer=Answer()),
+        Observation(answer=Answer(text="Hello world", finish_reason="stop")),
+        Observation(error=Error(kind="other")),
+        Observation(error=Error(kind="http_error", status=400)),
+    ],
+    ids=["nothing", "empty answer", "lucky guess", "error", "http error"],
+)
+def test_an_adapter_that_never_asks_the_mock_passes_nothing(cases, observation):
+    assert [case.id for case in cases if judge(case, [observation] * len(case.steps), []).passed] == []
+
+
+def test_refusing_to_build_passes_only_where_the_name_is_bad(cases):
+    refusal = Observation(error=Error(kind="invalid_configuration"))
+    passed = [case for case in cases if judge(case, [refusal] * len(case.steps), []).passed]
+    assert {case.assistant.name for case in passed} == {"My Agent"}
+
+
+def test_the_reference_passes_every_case_that_applies_to_it(cases):
+    reference = ADAPTERS["reference"]
+    results = run_cases(cases, AdapterCommand(reference.command(), reference.environment))
+    not_run = {case.id for case in cases if {"output_parsing", "history_limit"} & set(case.features)}
+    assert {result.id: result.status for result in results.cases if result.status != "pass"} == dict.fromkeys(
+        not_run, "unsupported"
+    )
+
+
+@pytest.mark.parametrize("name", [name for name in ADAPTERS if name != "reference"])
+def test_known_failures_are_real_cases_with_written_reasons(name, cases):
+    known = read_known_failures(ADAPTERS[name].known_failures)
+    assert set(known) <= {case.id for case in cases}
+    assert [reason for reason in known.values() if len(reason) < 30 or "differs at" in reason] == []
+
+
+def test_every_public_report_of_a_client_fault_is_cited(evidence, cases):
+    rows = [line.split("\t") for line in (evidence / "bug-reports.tsv").read_text("utf-8").splitlines()[1:]]
+    about_recording = ("cassette", "replay serves", "recording", "vcrpy")
+    reports = {row[0] for row in rows if not any(word in row[2].lower() for word in about_recording)}
+    assert len(reports) > 40
+    assert reports - {source for case in cases for source in case.sources} == set()
