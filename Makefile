@@ -37,7 +37,8 @@ matrix-check: $(MATRIX_VENV)/.installed
 
 # Needs uv, which resolves for every platform and Python version at once.
 constraints:
-	uv pip compile pyproject.toml --quiet --all-extras --universal --python-version 3.10 \
+	uv pip compile pyproject.toml --quiet --universal --python-version 3.10 \
+		--extra kernel --extra test --extra lint --extra frameworks \
 		--no-annotate --no-header --output-file constraints.txt
 
 $(VENV)/.installed: EXTRAS := kernel,test,lint

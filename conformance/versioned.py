@@ -17,4 +17,4 @@ def convert_versioned(document: Document, shape: type[T]) -> T:
 
 
 def newer_format(version: int) -> str:
-    return f"this has format {version}, and this release reads format {FORMAT_VERSION}. Upgrade chat-conformance."
+    return f"this has format {version}, and this release reads {FORMAT_VERSION}. Upgrade chat-conformance."

@@ -30,16 +30,17 @@ _INTRODUCTION = """\
 What an implementation must do, and the cases that check it. `chat-conformance show ID` explains a case, and
 `chat-conformance run --case FN-7` runs the cases of one requirement.
 
-The `autogen` suite specifies the behaviour of [AutoGen.Net](https://github.com/microsoft/autogen/tree/main/dotnet)'s
-OpenAI and Semantic Kernel packages. **Must** is their described behaviour. **Should** fills the gaps: it follows
-AutoGen.Net's code, or repairs a plain bug in it. "AutoGen.Net differs" says what its code did instead when run at
-commit `027ecf0`; GPTAgent and the Semantic Kernel agents were not run. See [the proofs](proofs.md).
+The `autogen` suite specifies the behaviour of
+[AutoGen.Net](https://github.com/microsoft/autogen/tree/main/dotnet)'s OpenAI and Semantic Kernel packages.
+**Must** is their described behaviour. **Should** fills the gaps: it follows AutoGen.Net's code, or repairs
+a plain bug in it. "AutoGen.Net differs" says what its code did instead when run at commit `027ecf0`;
+GPTAgent and the Semantic Kernel agents were not run. See [the proofs](proofs.md).
 
-The `portable` suite applies to any client. **Contract** is what the API's own traffic demands, **dialect** is what
-compatible hosts send, and **fault** is what happens when something breaks.
+The `portable` suite applies to any client. **Contract** is what the API's own traffic demands, **dialect**
+is what compatible hosts send, and **fault** is what happens when something breaks.
 
-"Sender" is AutoGen's `From`, and a message is an agent's "own" when its sender is the agent's name. Errors are
-named by their [kind](adapters.md). A case marked + also runs streamed, as `ID-streamed`.
+"Sender" is AutoGen's `From`, and a message is an agent's "own" when its sender is the agent's name. Errors
+are named by their [kind](adapters.md). A case marked + also runs streamed, as `ID-streamed`.
 
 | Suite | Requirements | Distinct cases | With streamed twins |
 |---|--:|--:|--:|"""

@@ -12,6 +12,7 @@ import msgspec
 
 from conformance.commands import options
 from conformance.corpus import load_corpus
+from conformance.errors import NothingMeasured
 from conformance.runner import job_for
 from mockserver import MockServer
 from mockserver.terminal import printable
@@ -26,7 +27,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace) -> int:
     case = load_corpus(arguments.cases).case(arguments.id)
-    with MockServer(case.script, port=arguments.port) as mock, contextlib.suppress(KeyboardInterrupt):
+    mock = MockServer(case.script, port=arguments.port)
+    try:
+        mock.start()
+    except OSError as error:
+        raise NothingMeasured(f"cannot listen on port {arguments.port}: {error.strerror}") from error
+    with mock, contextlib.suppress(KeyboardInterrupt):
         print(f"OPENAI_BASE_URL={mock.base_url}")
         print(printable(f"{case.id}: {case.title}"))
         print(f"Requests appear at {mock.base_url.removesuffix('/v1')}/_mock/. Ctrl-C stops the server.")

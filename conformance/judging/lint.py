@@ -3,20 +3,29 @@
 import difflib
 import re
 from collections.abc import Collection, Iterator
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 
 from conformance.judging.patterns import OPERATORS, is_operator
 from conformance.judging.view import STEP_KEYS
+from conformance.protocol.assistant import Answer
+from conformance.protocol.messages import Message
+from conformance.protocol.wire import Error, ErrorKind
 
 Place = tuple[str | int, ...]
 Mistakes = Iterator[tuple[Place, str]]
 
+_FIELDS = {
+    "answer": set(Answer.__struct_fields__),
+    "error": set(Error.__struct_fields__),
+    "reply": {"type"}.union(*(message.__struct_fields__ for message in get_args(Message))),
+}
 _LIST = (list, "a list of patterns")
 _NUMBER = (float, "a number")
 _TEXT = (str, "text")
 _OPERANDS: dict[str, tuple[Any, str]] = {
+    "$absent": (bool, "true or false"),
     "$all_of": _LIST,
     "$any_of": _LIST,
     "$contains": (str | list[str], "text or a list of texts"),
@@ -37,20 +46,27 @@ def unknown(what: str, name: str, known: Collection[str]) -> str:
 
 
 def expectation_mistakes(expectation: dict[str, Any], step_count: int) -> Mistakes:
-    yield from _unknown_keys(expectation, STEP_KEYS | {"requests", "steps"}, ())
+    yield from _step_mistakes(expectation, STEP_KEYS | {"requests", "steps"}, ())
     steps = expectation.get("steps", [{}] * step_count)
     if not isinstance(steps, list) or [type(step) for step in steps] != [dict] * step_count:
         yield ("steps",), f"expected a list with an object for each of the {step_count} steps"
         return
     for index, step in enumerate(steps):
-        yield from _unknown_keys(step, STEP_KEYS, ("steps", index))
+        yield from _step_mistakes(step, STEP_KEYS, ("steps", index))
     yield from _pattern_mistakes(expectation, ())
 
 
-def _unknown_keys(expectation: dict[str, Any], known: Collection[str], place: Place) -> Mistakes:
-    for key in expectation:
+def _step_mistakes(expectation: dict[str, Any], known: Collection[str], place: Place) -> Mistakes:
+    """An unknown key is always absent, so expecting null of it would always pass."""
+    for key, pattern in expectation.items():
         if key not in known:
-            yield (*place, key), unknown("key", str(key), known)
+            yield (*place, key), unknown("key", key, known)
+        elif key in _FIELDS and isinstance(pattern, dict):
+            for name, value in pattern.items():
+                if not is_operator(name) and name not in _FIELDS[key]:
+                    yield (*place, key, name), unknown("key", name, _FIELDS[key])
+                elif name == "kind" and isinstance(value, str) and value not in get_args(ErrorKind):
+                    yield (*place, key, name), unknown("error kind", value, get_args(ErrorKind))
 
 
 def _pattern_mistakes(pattern: Any, place: Place) -> Mistakes:
@@ -59,9 +75,7 @@ def _pattern_mistakes(pattern: Any, place: Place) -> Mistakes:
             yield from _pattern_mistakes(item, (*place, index))
     elif isinstance(pattern, dict):
         for key, operand in pattern.items():
-            if not isinstance(key, str):
-                yield place, f"the key {key!r} is not text; put it in quotes"
-            elif is_operator(key) and (mistake := _operator_mistake(key, operand)):
+            if is_operator(key) and (mistake := _operator_mistake(key, operand)):
                 yield (*place, key), mistake
             elif key != "$exact":
                 yield from _pattern_mistakes(operand, (*place, key))

@@ -170,6 +170,7 @@ def _is_number(value: Any) -> bool:
 
 
 _TESTS: dict[str, Callable[[Any, Any], bool]] = {
+    "$absent": lambda wanted, actual: wanted == (actual is UNSET),
     "$any_of": lambda patterns, actual: any(matches(pattern, actual) for pattern in patterns),
     "$contains": _contains,
     "$distinct": _distinct,

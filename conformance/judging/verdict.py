@@ -4,17 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from msgspec import UNSET
 
 from conformance.judging.patterns import Mismatch, differences
 from conformance.judging.view import Json, request_view, step_view
-from conformance.protocol.wire import Observation
+from conformance.protocol.assistant import Ask
+from conformance.protocol.steps import Generate, GroupChat, NextSpeaker, Send
+from conformance.protocol.wire import Observation, Step
 
 if TYPE_CHECKING:
     from conformance.corpus.case import Case
     from mockserver import Entry
+
+_OUTCOME_KEYS = {
+    Generate: "reply",
+    Send: "reply",
+    NextSpeaker: "next_speaker",
+    GroupChat: "added",
+    Ask: "answer",
+}
 
 
 @dataclass(frozen=True)
@@ -37,7 +47,7 @@ def judge(case: Case, observations: Sequence[Observation], journal: Sequence[Ent
     outcomes: dict[str | None, Json] = dict(case.any_of.items()) if case.any_of else {None: {}}
     found = {name: list(_mismatches(case, [case.expect, extra], view)) for name, extra in outcomes.items()}
     nearest = min(found, key=lambda name: _distance(found[name]))
-    mismatches = [*_turned_away(journal), *_silent_steps(observations), *found[nearest]]
+    mismatches = [*_turned_away(journal), *_silent_steps(case.steps, observations), *found[nearest]]
     return Verdict(mismatches, nearest, loud=any(observation.error for observation in observations))
 
 
@@ -71,8 +81,12 @@ def _turned_away(journal: Sequence[Entry]) -> Iterator[Mismatch]:
             yield Mismatch(f"requests[{index}]", "answered", f"{entry.outcome}: {entry.detail}", note)
 
 
-def _silent_steps(observations: Sequence[Observation]) -> Iterator[Mismatch]:
-    for index, step in enumerate(observations):
-        outcomes: list[Any] = [step.reply, step.updates, step.answer, step.added, step.error]
-        if step.next_speaker is UNSET and all(outcome is None for outcome in outcomes):
-            yield Mismatch(f"steps[{index}]", "an outcome or an error", note="the step reported nothing")
+def _silent_steps(steps: Sequence[Step], observations: Sequence[Observation]) -> Iterator[Mismatch]:
+    """Null matches an absent key, so without this a step that did nothing could pass for one giving null."""
+    for index, (step, observation) in enumerate(zip(steps, observations, strict=True)):
+        key = "updates" if isinstance(step, Generate) and step.stream else _OUTCOME_KEYS[type(step)]
+        nothing = UNSET if isinstance(step, NextSpeaker) else None
+        if getattr(observation, key) is nothing and not observation.error:
+            yield Mismatch(
+                f"steps[{index}].{key}", "an outcome or an error", note="the step reported neither"
+            )

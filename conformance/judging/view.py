@@ -52,7 +52,7 @@ def _joined(updates: list[Json]) -> Json | None:
 
 def request_view(body: Any, path: str, headers: Mapping[str, str]) -> Json:
     view = dict(body) if isinstance(body, dict) else {}
-    if view.get("max_completion_tokens") is not None:
+    if "max_completion_tokens" in view and view.get("max_tokens") is None:
         view["max_tokens"] = view.pop("max_completion_tokens")
     if isinstance(view.get("stop"), str):
         view["stop"] = [view["stop"]]

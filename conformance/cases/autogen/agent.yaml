@@ -331,11 +331,11 @@ cases:
     level: should
     requirements: [AGT-15]
     agents: [{type: openai, temperature: null, middleware: *connector}]
-    expect: {requests: [{temperature: null, max_tokens: 1024}]}
+    expect: {requests: [{temperature: {$absent: true}, max_tokens: 1024}]}
 
   - id: autogen/agent/null-token-limit
     title: A null token limit is left out
     level: should
     requirements: [AGT-15]
     agents: [{type: openai, max_tokens: null, middleware: *connector}]
-    expect: {requests: [{temperature: 0.7, max_tokens: null}]}
+    expect: {requests: [{temperature: 0.7, max_tokens: {$absent: true}}]}

@@ -196,6 +196,20 @@ cases:
         middleware: [*running]
     expect: {reply: {type: aggregate, result: {calls: [{name: weather, result: snow}]}}, invocations: [*oslo-ran]}
 
+  - id: autogen/functions/stream-merges-alternating-updates
+    title: Updates of two calls that alternate, with no closing message, are merged call by call
+    level: should
+    requirements: [FN-7]
+    modes: [stream]
+    agents:
+      - type: scripted
+        updates:
+          - {<<: *update, arguments: '{"city":'}
+          - {<<: *update, index: 1, id: c2, name: clock, arguments: "{}"}
+          - {<<: *update, arguments: '{"city":"Oslo"}'}
+        middleware: [*running]
+    expect: {invocations: [*oslo-ran, {name: clock, text: "{}"}]}
+
   - id: autogen/functions/closing-message-wins
     title: Where updates and the closing message differ, the closing message is run
     level: should
@@ -234,8 +248,8 @@ cases:
     title: Calls run once each, in the order of the reply
     level: should
     requirements: [FN-10]
-    script: {replies: [{tool_calls: [*clock, *oslo, {<<: *clock, id: c4}]}]}
-    expect: {invocations: [{name: clock}, {name: weather}, {name: clock}]}
+    script: {replies: [{tool_calls: [*oslo, *clock, {<<: *clock, id: c4}]}]}
+    expect: {invocations: [{name: weather}, {name: clock}, {name: clock}]}
 
   - id: autogen/functions/exception-reaches-caller
     title: A function's exception reaches the caller

@@ -1,0 +1,87 @@
+"""Case files as users write them."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from conformance.corpus import Corpus
+from mockserver.documents import DocumentError
+
+CLEAN = """\
+version: 1
+defaults:
+  level: must
+cases:
+  - id: mine/topic/one
+    title: Café
+    modes: [plain, stream]
+    script:
+      replies: [pong]
+    assistant: {tools: [get_time]}
+    steps:
+      - {do: ask, turns: [{text: hi}]}
+    expect:
+      answer: {text: pong}
+"""
+
+
+def read(tmp_path, text):
+    path = tmp_path / "mine.yaml"
+    path.write_bytes(text.encode())
+    corpus = Corpus()
+    corpus.read(path)
+    return corpus.cases
+
+
+def test_modes_make_twins_whose_features_follow_from_their_steps(tmp_path):
+    assert [(case.id, case.level, case.features) for case in read(tmp_path, CLEAN)] == [
+        ("mine/topic/one", "must", ["ask", "tools"]),
+        ("mine/topic/one-streamed", "must", ["ask", "stream", "tools"]),
+    ]
+
+
+def test_a_file_saved_on_windows_is_the_same(tmp_path):
+    assert read(tmp_path, "\ufeff" + CLEAN.replace("\n", "\r\n")) == read(tmp_path, CLEAN)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "message"),
+    [
+        ("version: 1", "version: 2\nnovelty: 1", 1, "Upgrade"),
+        ("level: must", "level: mst", 3, "Did you mean 'must'"),
+        ("level: must", "level: must\n  requirements: [IN-99]", 4, "unknown requirement 'IN-99'"),
+        ("level: must", "sources: []", 5, "has no `level`"),
+        ("mine/topic/one", "One", 5, "regex"),
+        ("title", "titel", 6, "Did you mean 'title'"),
+        ("modes: [plain, stream]", "features: [tool-loop]", 7, "did you mean 'tool_loop'"),
+        ("[pong]", "[{contnet: pong}]", 9, "Did you mean 'content'"),
+        ("    assistant: {tools: [get_time]}\n", "", 11, "needs an `assistant`"),
+        ("do: ask", "do: aks", 12, "Did you mean 'ask'"),
+        ("answer:", "anser:", 14, "did you mean 'answer'"),
+        ("{text: pong}", "{txt: null}", 14, "did you mean 'text'"),
+        ("{text: pong}", "{text: {$contain: p}}", 14, "did you mean '$contains'"),
+        ("{text: pong}", "{text: {$any_of: p}}", 14, "takes a list"),
+        ("{text: pong}", "{text: {$regex: (}}", 14, "bad regular expression"),
+        ("answer: {text: pong}", "error: {kind: http}", 14, "unknown error kind 'http'"),
+        ("answer: {text: pong}", "steps: [{}, {}]", 14, "each of the 1 steps"),
+        ("    expect:\n      answer: {text: pong}\n", "", 5, "expects nothing"),
+    ],
+)
+def test_a_mistake_is_named_with_its_line(tmp_path, old, new, line, message):
+    with pytest.raises(DocumentError, match=rf"mine\.yaml:{line}: .*{re.escape(message)}"):
+        read(tmp_path, CLEAN.replace(old, new))
+
+
+def test_a_step_cannot_use_a_later_reply(tmp_path):
+    steps = "{do: generate, messages: [{type: reply_of, step: 0}]}\n    agents: [{type: openai}]"
+    with pytest.raises(DocumentError, match="only to an earlier step"):
+        read(tmp_path, CLEAN.replace("{do: ask, turns: [{text: hi}]}", steps))
+
+
+def test_a_bundled_id_cannot_be_given_to_another_case(cli):
+    Path("mine.yaml").write_text(
+        CLEAN.replace("mine/topic/one", "autogen/inbound/own-text"), encoding="utf-8"
+    )
+    done = cli("list", "--cases", "mine.yaml")
+    assert (done.code, "another case has the id autogen/inbound/own-text" in done.err) == (2, True)

@@ -1,0 +1,91 @@
+from types import SimpleNamespace
+
+import msgspec
+import pytest
+
+from conformance.corpus import Case
+from conformance.judging import judge
+from conformance.judging.view import request_view
+from conformance.protocol.assistant import Ask
+from conformance.protocol.steps import Generate, NextSpeaker
+from conformance.protocol.wire import Observation
+
+ANSWER = {"answer": {"text": "pong"}}
+ERROR = {"error": {"kind": "other"}}
+ASK = Ask(turns=[])
+
+
+def verdict(observations, journal=("answered",), step=ASK, **expectations):
+    steps = [step] * len(observations)
+    case = Case(id="a/b/c", title="", level="must", steps=steps, script={"replies": ["x"]}, **expectations)
+    entries = [SimpleNamespace(body={}, path="/", headers={}, outcome=each, detail="why") for each in journal]
+    return judge(case, msgspec.convert(observations, list[Observation]), entries)
+
+
+def paths(*arguments, **expectations):
+    return [mismatch.path for mismatch in verdict(*arguments, **expectations).mismatches]
+
+
+def test_an_error_fails_unless_expected():
+    assert paths([ANSWER | ERROR], expect=ANSWER) == ["error"]
+    assert paths([ANSWER | ERROR], expect=ANSWER | ERROR) == []
+
+
+def test_expecting_an_error_of_the_last_step_excuses_no_other():
+    assert paths([ERROR, ERROR], expect=ERROR) == ["steps[0].error"]
+    assert paths([ERROR, ANSWER], expect={"steps": [ERROR, ANSWER]}) == []
+
+
+def test_reporting_nothing_is_not_reporting_no_speaker():
+    nobody, step = {"next_speaker": None}, NextSpeaker(candidates=[])
+    assert paths([{"updates": []}], step=step, expect=nobody) == ["steps[0].next_speaker"]
+    assert paths([nobody], step=step, expect=nobody) == []
+
+
+@pytest.mark.parametrize("outcome", ["rejected", "unmatched"])
+def test_a_request_that_the_mock_turned_away_fails_the_case(outcome):
+    assert paths([ERROR], ["answered", outcome], expect=ERROR) == ["requests[1]"]
+
+
+def test_the_mock_must_be_asked_unless_the_case_says_otherwise():
+    assert paths([ERROR], [], expect=ERROR) == ["requests"]
+    assert paths([ERROR], [], expect=ERROR | {"requests": []}) == []
+
+
+def test_one_acceptable_outcome_is_enough_and_is_named():
+    found = verdict([ERROR], any_of={"answers": ANSWER, "raises": ERROR})
+    assert (found.passed, found.outcome) == (True, "raises")
+
+
+def test_what_all_outcomes_share_must_hold_too():
+    ran = ERROR | {"invocations": [{"name": "f"}]}
+    assert paths([ran], expect={"invocations": []}, any_of={"raises": ERROR}) == ["invocations"]
+
+
+def test_a_wrong_answer_is_silent_and_is_compared_with_the_outcome_that_answers():
+    found = verdict([{"answer": {"text": "ping"}}], any_of={"raises": ERROR, "answers": ANSWER})
+    assert (found.loud, found.outcome, found.mismatches[0].path) == (False, "answers", "answer.text")
+
+
+def test_text_updates_add_up_to_a_reply():
+    updates = [{"type": "text_update", "content": text} for text in ("", "a", "b", "")]
+    updates[-1]["finish_reason"] = "length"
+    reply = {"type": "text", "content": "ab", "finish_reason": "length"}
+    expect = {"reply": reply, "text_updates": ["a", "b"], "updates": {"$length": 2}}
+    assert paths([{"updates": updates}], step=Generate(messages=[], stream=True), expect=expect) == []
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ({"max_completion_tokens": 5}, {"max_tokens": 5}),
+        ({"stop": "x", "stream": False}, {"stop": ["x"]}),
+        ({"messages": [{"content": [{"type": "text", "text": "a"}]}]}, {"messages": [{"content": "a"}]}),
+        (
+            {"messages": [{"content": "", "tool_calls": [1]}]},
+            {"messages": [{"content": None, "tool_calls": [1]}]},
+        ),
+    ],
+)
+def test_equal_spellings_look_the_same(one, other):
+    assert request_view(one, "/", {}) == request_view(other, "/", {})

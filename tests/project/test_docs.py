@@ -1,0 +1,86 @@
+"""The manual's Python runs, its scripts and cases load, and its links lead somewhere."""
+
+import re
+import subprocess
+import sys
+from typing import NamedTuple
+
+import pytest
+
+from conformance.corpus import load_corpus
+from conformance.results.known_failures import read_known_failures
+from mockserver import load_script
+from tests.support import ROOT
+
+PAGES = [ROOT / "README.md", ROOT / "cassettes/README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FENCE = re.compile(r'^```(\w*)(?: title="([^"]+)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
+
+
+class Block(NamedTuple):
+    place: str
+    language: str
+    title: str | None
+    text: str
+
+
+def blocks(page):
+    text = page.read_text(encoding="utf-8")
+    for found in FENCE.finditer(text):
+        line = text.count("\n", 0, found.start()) + 1
+        yield Block(f"{page.relative_to(ROOT)}:{line}", *found.groups())
+
+
+def each_block(language):
+    found = [(page, block) for page in PAGES for block in blocks(page) if block.language == language]
+    return pytest.mark.parametrize(("manual_page", "block"), found, ids=[block.place for _, block in found])
+
+
+def write_titled_files(page, folder):
+    for block in blocks(page):
+        if block.title:
+            (folder / block.title).parent.mkdir(parents=True, exist_ok=True)
+            (folder / block.title).write_text(block.text, encoding="utf-8")
+
+
+@each_block("python")
+def test_python_runs(manual_page, block, tmp_path):
+    if "semantic_kernel" in block.text:
+        pytest.importorskip("semantic_kernel")
+    write_titled_files(manual_page, tmp_path)
+    is_test = re.search(r"^(async )?def test_", block.text, re.MULTILINE)
+    program = tmp_path / (block.title or "test_snippet.py")
+    program.write_text(block.text, encoding="utf-8")
+    command = [sys.executable, *(["-m", "pytest"] if is_test else []), program]
+    done = subprocess.run(command, cwd=tmp_path, input="", capture_output=True, text=True, timeout=120)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@each_block("yaml")
+def test_yaml_loads(manual_page, block, tmp_path):
+    path = tmp_path / "block.yaml"
+    path.write_text(block.text, encoding="utf-8")
+    if re.search("^cases:", block.text, re.MULTILINE):
+        assert load_corpus([path]).own_ids
+    elif re.search("^failures:", block.text, re.MULTILINE):
+        assert read_known_failures(path).keys() <= load_corpus().by_id.keys()
+    else:
+        assert load_script(path)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", FENCE.sub("", page.read_text(encoding="utf-8")), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("manual_page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_somewhere(manual_page):
+    text = FENCE.sub("", manual_page.read_text(encoding="utf-8"))
+    for file, anchor in set(re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", text)):
+        target = manual_page.parent / file if file else manual_page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    assert [page.name for page in (ROOT / "docs").glob("*.md") if f"docs/{page.name}" not in readme] == []
