@@ -24,9 +24,14 @@ class BundledAdapter:
     title: str = ""
     packages: Mapping[str, str] = field(default_factory=dict)
     switches: Mapping[str, str] = field(default_factory=dict)
+    python: tuple[int, int] = (3, 10)
 
     def command(self) -> list[str]:
         """How to start it. Raises AdapterUnavailable when its framework is not installed."""
+        if sys.version_info[:2] < self.python:
+            raise AdapterUnavailable(
+                "The {} adapter needs Python {}.{} or later.".format(self.name, *self.python)
+            )
         missing = [name for name in self.packages if not any(distributions(name=name))]
         if missing:
             raise AdapterUnavailable(
@@ -95,6 +100,7 @@ ADAPTERS = {
                 "AGENT_FRAMEWORK_USER_AGENT_DISABLED": "true",
                 "AGENT_FRAMEWORK_FEATURE_MASK_DISABLED": "true",
             },
+            python=(3, 11),
         ),
         BundledAdapter(
             "langchain",
@@ -102,6 +108,7 @@ ADAPTERS = {
             "LangChain",
             {"langchain": "1.7.1", "langchain-core": "1.9.6", "langchain-openai": "1.8.11"},
             {"LANGSMITH_TRACING": "false", "LANGCHAIN_TRACING_V2": "false"},
+            python=(3, 11),
         ),
         BundledAdapter(
             "pydantic-ai",
@@ -109,6 +116,7 @@ ADAPTERS = {
             "Pydantic AI",
             {"pydantic-ai-slim": "2.82.0"},
             {"PYDANTIC_AI_NO_VERSION_CHECK": "1", "PYDANTIC_AI_NO_BANNER": "1"},
+            python=(3, 11),
         ),
         BundledAdapter(
             "openai-agents",

@@ -17,6 +17,11 @@ def test_a_missing_framework_says_what_to_install():
         adapter.command()
 
 
+def test_too_old_a_python_is_named():
+    with pytest.raises(AdapterUnavailable, match=r"needs Python 4\.0 or later"):
+        BundledAdapter("future", "future", python=(4, 0)).command()
+
+
 @needs_node
 def test_missing_npm_packages_say_what_to_install(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -44,4 +49,4 @@ def test_missing_node_is_named(monkeypatch, tmp_path):
 def test_each_extra_pins_the_versions_that_the_known_failures_describe(name):
     project = (ROOT / "pyproject.toml").read_text("utf-8")
     extra = re.search(rf"^{name} = \[(.*?)\]$", project, re.MULTILINE | re.DOTALL)[1]
-    assert dict(re.findall(r'"([\w-]+)(?:\[\w+\])?==([^"]+)"', extra)) == ADAPTERS[name].packages
+    assert dict(re.findall(r'"([\w-]+)(?:\[\w+\])?==([\w.]+)', extra)) == ADAPTERS[name].packages

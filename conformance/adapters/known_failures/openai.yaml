@@ -5,8 +5,8 @@ failures:
   portable/framing/comment-after-id: The SSE decoder parses a block without data as JSON and raises JSONDecodeError.
   portable/framing/event-without-data: The SSE decoder parses a block without data as JSON and raises JSONDecodeError.
   portable/framing/retry-block: The SSE decoder parses a block without data as JSON and raises JSONDecodeError.
-  portable/history/empty-tool-calls: 'A reply''s `tool_calls: []` is sent back as it came, and the API refuses an
-    empty list.'
+  portable/history/empty-tool-calls: 'A reply that the caller appends to the history keeps its `tool_calls: []`,
+    and the API refuses an empty list.'
   portable/hosts/content-as-parts-streamed: Content streamed as a list of parts is missing from the final text.
   portable/hosts/gemini-call: The stream helper raises TypeError on a tool call without an index.
   portable/joining/first-index-is-one: The stream helper uses a call's index as a list position and raises IndexError.
