@@ -16,7 +16,7 @@ REDACTED = b"REDACTED"
 
 _SECRET_NAME = re.compile(
     r"auth|key|secret|passw|credential|cookie|session|signature|token(?!s)|jwt"
-    r"|organi[sz]ation|project|account|tenant|subscription|workspace|(^|[-_])(org|sig|code)([-_]|$)",
+    r"|organi[sz]ation|project|account|tenant|subscription|workspace|(^|[-_])(org|sig)([-_]|$)|^code$",
     re.IGNORECASE,
 )
 _ORDINARY_NAME = re.compile(r"ratelimit|idempotency|(page|next|continuation)[-_]?token", re.IGNORECASE)
@@ -25,10 +25,11 @@ _SHORT = 4
 _START = rb"(?:(?<![A-Za-z0-9_-])|(?<=\\[nrt]))"
 _LOOKS_SECRET = re.compile(
     _START + rb"(?:(?:sk-|gsk_|xai-|pplx-|hf_|AIza)[\w*-]{12,}"  # keys
-    rb"|[\w-]{1,40}\*{4,}[\w-]{0,40}"  # keys that the host masked only in the middle
+    rb"|[\w-]{0,40}\*{4,}[\w-]{0,40}"  # keys that the host masked only in the middle
     rb"|(?:org[-_]|proj_|user[-_]|acct_)(?=[a-z]*[A-Z0-9])[A-Za-z0-9]{12,})"  # accounts
     rb"|(?<= in organization )[\w-]+"
 )
+_JSON_LITERAL = re.compile(rb"null|true|false|\d{1,6}|\d+\.\d+")
 _ERROR = re.compile(rb'"error"\s*:\s*[{"]|^event: ?error', re.MULTILINE)
 
 
@@ -69,7 +70,7 @@ class Scrubber:
         if status < 400 and not _ERROR.search(body):
             return body
         for secret in self._secrets:
-            if secret not in (b"null", b"true", b"false"):  # as a whole word, and never a JSON key
+            if not _JSON_LITERAL.fullmatch(secret):  # as a whole word, and never a JSON key
                 body = re.sub(_START + re.escape(secret) + rb'(?![\w-]|"\s*:)', REDACTED, body)
         return _LOOKS_SECRET.sub(REDACTED, body)
 

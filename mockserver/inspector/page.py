@@ -38,8 +38,8 @@ def _page() -> tuple[str, dict[str, str]]:
     style, script = _assets(*_STYLES), _assets(*_SCRIPTS)
     html = _assets("page.html").replace("/* styles */", style).replace("/* scripts */", script)
     policy = (
-        f"default-src 'none'; script-src {_allowed(script)}; style-src {_allowed(style)}; connect-src 'self'; "
-        "img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+        f"default-src 'none'; script-src {_allowed(script)}; style-src {_allowed(style)}; "
+        "connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
         "require-trusted-types-for 'script'"
     )
     return html, {

@@ -85,9 +85,48 @@ def test_any_damage_to_the_bytes(seed, splices):
     exercise(bytes(data))
 
 
-FINDINGS = {}
+CALL = {"index": 0, "id": "c", "type": "function", "function": {"name": "f", "arguments": "{}"}}
+MESSAGE = {"role": "assistant", "content": "a", "tool_calls": [CALL]}
+USAGE = {"prompt_tokens": 1, "completion_tokens": 2, "prompt_tokens_details": {"cached_tokens": 1}}
 
 
-@pytest.mark.parametrize("data", FINDINGS.values(), ids=FINDINGS)
-def test_what_fuzzing_once_found(data):
+def traffic(stream):
+    asked = question("Hi", stream=stream, n=1)
+    asked["messages"] += [MESSAGE, {"role": "tool", "tool_call_id": "c", "content": "1"}]
+    choice = {"index": 0, "delta" if stream else "message": MESSAGE, "finish_reason": "stop"}
+    return json.loads(json.dumps([asked, {"choices": [choice], "usage": USAGE, "error": None}]))
+
+
+def as_cassette(asked, told, stream=False, **more):
+    sent, body = (json.dumps(tree, default=repr) for tree in (asked, told))
+    body = f"data: {body}\n\ndata: [DONE]\n\n" if stream else body
+    return json.dumps({"interactions": [entry(sent, body, **more), entry(question("Hi"), "")]}).encode()
+
+
+@quick
+@given(st.booleans(), st.booleans(), VALUES, st.data())
+def test_any_value_inside_a_body(stream, severed, value, data):
+    pair = traffic(stream)
+    holder, key = data.draw(st.sampled_from(list(places(pair))))
+    holder[key] = value
+    exercise(as_cassette(*pair, stream, severed=severed))
+
+
+DEEP = json.loads("[" * 150 + "]" * 150)
+EDGES = {
+    "a deep request": as_cassette(question("Hi", deep=DEEP), {}),
+    "a deep reply": as_cassette(question("Hi"), {"choices": [{"message": {"tool_calls": DEEP}}]}),
+    "an empty stream": json.dumps(
+        {
+            "interactions": [
+                entry(question("Hi", stream=True), "", headers={"content-type": ["text/event-stream"]})
+            ]
+        }
+    ).encode(),
+    "a lone surrogate": as_cassette(question("\ud800"), "\ud800", url="\ud800"),
+}
+
+
+@pytest.mark.parametrize("data", EDGES.values(), ids=EDGES)
+def test_edges_that_random_input_rarely_reaches(data):
     exercise(data)

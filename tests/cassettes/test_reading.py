@@ -155,7 +155,7 @@ ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" f
 BROKEN = {
     "the file is empty": " \n",
     "not a cassette in a known format": "rules: []",
-    "line 2: not valid YAML": "interactions:\n\t- 1",
+    "line 2: not valid YAML: a tab": "interactions:\n\t- 1",
     "not valid JSON": '{"log": ',
     "not UTF-8 text": b"interactions: caf\xe9 x",
     "Git LFS pointer": "version https://git-lfs.github.com/spec/v1\noid sha256:00\n",
@@ -167,6 +167,7 @@ BROKEN = {
     ),
     "`interactions` is not a list": "interactions: 3",
     "not between 200 and 599": yaml.safe_dump(vcr({"status": {"code": 7}})),
+    "'POST.' is not an HTTP method": yaml.safe_dump({"interactions": [entry("", "", method="POST.")]}),
     "not valid base64": json.dumps(har({"text": "not base64!", "encoding": "base64"})),
     "1 requests but 0 responses": "requests: [{}]\nresponses: []",
     "VCR.py cassette version 2 is newer": "interactions: []\nversion: 2",
@@ -227,6 +228,8 @@ def test_a_folder_with_a_broken_cassette_or_none_is_refused(tmp_path):
 def test_a_cassette_is_told_from_a_script(tmp_path):
     script = tmp_path / "script.json"
     script.write_text(json.dumps({"version": 1, "replies": [{"json": {"log": 1, "interactions": 2}}]}))
+    assert not is_cassette(script)
+    script.write_text('replies:\n- json: {"request": 1}\n')
     assert not is_cassette(script)
     assert is_cassette(cassette(tmp_path, said("1", "1")))
     assert is_cassette(tmp_path)

@@ -156,6 +156,19 @@ def test_an_unreachable_upstream_is_a_502_that_is_not_recorded(server, path):
     assert not path.exists()
 
 
+@pytest.mark.parametrize("said_back", [b"", b"HTTP/1.1 999 Odd\r\ncontent-length: 0\r\n\r\n"])
+def test_an_upstream_that_gives_no_proper_answer_is_a_502_too(server, path, said_back):
+    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor(1) as pool:
+        listener.settimeout(10)
+        with server.mount(Recorder(path, f"http://127.0.0.1:{listener.getsockname()[1]}/v1")) as proxy:
+            response = pool.submit(send, proxy, b"", "/v1/models", "GET")
+            with listener.accept()[0] as connection:
+                connection.recv(65536)
+                connection.sendall(said_back)
+            assert response.result().status_code == 502
+    assert not path.exists()
+
+
 def test_a_redirect_is_not_followed(server, path):
     with server.mount(ECHO) as elsewhere:
         moved = {"raw": "", "status": 307, "headers": {"location": f"{elsewhere.base_url}/chat/completions"}}

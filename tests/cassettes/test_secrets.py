@@ -90,6 +90,15 @@ def test_a_prompt_that_quotes_the_key_is_stored_without_it_and_still_replays(ser
         assert answer(send(replay, question(f"Is {KEY} valid?"))) == "Keep it private."
 
 
+def test_a_prompt_that_names_the_account_still_replays(server, tmp_path):
+    path, request = tmp_path / "chat.yaml", question("Describe acme-research-laboratories")
+    reply = {"content": "A lab.", "headers": {"openai-organization": "acme-research-laboratories"}}
+    with upstream_and_recorder(server, {"replies": [reply]}, path) as (_, proxy):
+        send(proxy, request)
+    with server.mount(Replay(path)) as replay:
+        assert answer(send(replay, request)) == "A lab."
+
+
 def test_an_answer_keeps_words_that_only_resemble_secrets():
     scrubber = Scrubber("/", [("authorization", "Bearer test"), ("openai-organization", "personal")])
     said = b'{"content": "A personal test of sk-learn-is-a-library and f****s"}'

@@ -9,6 +9,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from mockserver import limits
 from mockserver.cassettes.converting import convert
 from mockserver.cassettes.reading import read_library
 from mockserver.cli.errors import CommandError, note
@@ -28,12 +29,16 @@ def run(args: argparse.Namespace) -> int:
         note(f"Left out {line}")
     if not conversion.rules:
         raise CommandError("Nothing here can be turned into a rule.")
+    script = conversion.text.encode()
+    if len(script) > limits.DOCUMENT_BYTES:
+        limit = limits.DOCUMENT_BYTES // limits.MB
+        raise CommandError(f"The script would pass the limit of {limit} MB. Convert fewer files at a time.")
     if args.output is None:
-        sys.stdout.buffer.write(conversion.text.encode())
+        sys.stdout.buffer.write(script)
         return 0
     try:
         with args.output.open("xb") as file:
-            file.write(conversion.text.encode())
+            file.write(script)
     except FileExistsError:
         raise CommandError(f"{args.output} already exists. Remove it, or name another file.") from None
     except OSError as error:

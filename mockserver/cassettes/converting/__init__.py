@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from mockserver import limits
 from mockserver.cassettes.converting.conditions import Question, distinguish
 from mockserver.cassettes.converting.replies import reply_for
 from mockserver.cassettes.interaction import Interaction
@@ -12,8 +13,11 @@ from mockserver.cassettes.yaml_text import to_yaml
 from mockserver.check.refusal import CHECK_NAMES, Refusal
 from mockserver.check.verdict import Policy, check
 from mockserver.exchange import Request
+from mockserver.nesting import nested_deeper_than
 
 __all__ = ["Conversion", "convert"]
+
+_RULE_DEPTH = 5  # of a `body` condition within its script
 
 
 @dataclass(frozen=True)
@@ -30,12 +34,9 @@ def convert(interactions: Iterable[Interaction], *, exact: bool = False) -> Conv
     for each in interactions:
         request = Request("POST", f"/v1/{CHAT}", "", [], each.request_body)
         chat = check(request, Policy(CHECK_NAMES))
-        if (endpoint := endpoint_of(each.method, each.url).name) != f"POST /{CHAT}":
-            left_out.append(f"{each.label}: scripts answer chat completions only, not {endpoint}")
-        elif isinstance(chat, Refusal) or not isinstance(request.body, dict):
-            left_out.append(f"{each.label}: its request cannot be read as a chat completion")
-        elif each.status in (204, 205, 304):
-            left_out.append(f"{each.label}: scripts cannot give the status {each.status}")
+        if isinstance(chat, Refusal) or _obstacle(each):
+            reason = _obstacle(each) or "its request cannot be read as a chat completion"
+            left_out.append(f"{each.label}: {reason}")
         else:
             question = questions.setdefault(form.key(each.request_body), Question(request, chat, each.label))
             question.replies.append(reply_for(each, request, exact))
@@ -43,6 +44,16 @@ def convert(interactions: Iterable[Interaction], *, exact: bool = False) -> Conv
     rules = [_rule(question, when) for question, when in distinguish(list(questions.values()))]
     checks = {"checks": dict.fromkeys(sorted(failing), False)} if failing else {}
     return Conversion(to_yaml({"version": 1, **checks, "rules": rules}), len(rules), left_out)
+
+
+def _obstacle(interaction: Interaction) -> str | None:
+    if (endpoint := endpoint_of(interaction.method, interaction.url).name) != f"POST /{CHAT}":
+        return f"scripts answer chat completions only, not {endpoint}"
+    if interaction.status in (204, 205, 304):
+        return f"scripts cannot give the status {interaction.status}"
+    if nested_deeper_than(interaction.request_body, limits.DOCUMENT_NESTING - _RULE_DEPTH):
+        return "its request is nested deeper than a script may be"
+    return None
 
 
 def _add_failing_checks(request: Request, failing: set[str]) -> None:

@@ -94,7 +94,9 @@ def _status(recorded: Interaction) -> Reply:
 
 def _gives_same_answer(reply: Reply, recorded: Interaction, request: Request) -> bool:
     try:
-        answer = ScriptResponder(load_script({"checks": False, "replies": [reply]})).respond(request)
+        answer = ScriptResponder(load_script({"checks": False, "rules": [{"replies": [reply]}]})).respond(
+            request
+        )
     except ScriptError:
         return False
     assert isinstance(answer, Answer) and isinstance(answer.pieces, Sequence)

@@ -140,6 +140,8 @@ def _interaction(
 ) -> Interaction:
     if not 200 <= status <= 599:
         raise Malformed(f"the status {status} is not between 200 and 599")
+    if not re.fullmatch("[A-Za-z-]+", method):
+        raise Malformed(f"{method[:20]!r} is not an HTTP method")
     encoding = _header(headers, "content-encoding")
     if encoding or not re.search("gzip|zstd|octet-stream", _header(headers, "content-type")):
         body = inflater.inflate(body, encoding)

@@ -47,7 +47,9 @@ def _parse_yaml(data: bytes) -> Any:
         return _Builder(data).build()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise Malformed(f"line {line}: not valid YAML: {error.problem}") from None
+        tabbed = b"".join(data.split(b"\n", line)[line - 1 : line]).lstrip(b" ").startswith(b"\t")
+        cause = "a tab indents it; use spaces" if tabbed else error.problem
+        raise Malformed(f"line {line}: not valid YAML: {cause}") from None
     except yaml.reader.ReaderError as error:
         raise Malformed(f"byte {error.position}: not UTF-8 text: {error.reason}") from None
 

@@ -117,9 +117,12 @@ class Recorder:
         try:
             response = await self._upstream.send(request)
         except Exception as error:  # TLS, proxy and URL errors share no base class with the network's
-            relay.answer.put_nowait(self._unreachable(error))
+            relay.answer.put_nowait(self._unreachable(_cause(error)))
             return
         try:
+            if not 200 <= response.status_code <= 599:  # no cassette could be read with it
+                relay.answer.put_nowait(self._unreachable(f"status {response.status_code} is not HTTP's"))
+                return
             sent = tuple(response.request.headers.multi_items())
             url, headers = self._upstream.url(request), tuple(response.headers.multi_items())
             take = Take(request, url, started, response.status_code, headers, sent)
@@ -176,10 +179,12 @@ class Recorder:
             take.head.status, headers, relay.stream(), source=self._upstream.name, redact=take.scrub
         )
 
-    def _unreachable(self, error: Exception) -> Answer:
-        # A protocol error may quote the header that it objects to, key and all.
-        cause = type(error).__name__ + (
-            f": {error}" if "Connect" in type(error).__name__ and str(error) else ""
-        )
+    def _unreachable(self, cause: str) -> Answer:
         message = f"The upstream {self._upstream.name} did not answer ({cause}). Nothing was recorded."
         return mock_error(502, "mock_upstream_unreachable", message)
+
+
+def _cause(error: Exception) -> str:
+    """Only a failure to connect is quoted: a protocol error may hold the header it objects to, key too."""
+    name = type(error).__name__
+    return f"{name}: {error}" if "Connect" in name and str(error) else name

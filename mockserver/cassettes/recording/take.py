@@ -19,7 +19,8 @@ class Take:
         self, request: Request, url: str, started: float, status: int, headers: Headers, sent: Headers
     ) -> None:
         """`headers` are the reply's, `sent` those that the upstream was given."""
-        self._scrubber = Scrubber(url, [*request.headers.items(), *sent, *headers])
+        asked_with = [*request.headers.items(), *sent]
+        self._scrubber = Scrubber(url, [*asked_with, *headers])
         self._started = started
         self._times: list[float] = []
         self._ends: list[int] = []
@@ -29,7 +30,7 @@ class Take:
         self.head = Interaction(
             request.method,
             self._scrubber.content(without_secrets(url).encode()).decode(),
-            self._scrubber.content(request.raw),
+            Scrubber(url, asked_with).content(request.raw),  # only what a replay can scrub alike
             status,
             self._clean(useful_headers(headers)),
             b"",
