@@ -59,6 +59,7 @@ class Answer(msgspec.Struct):
     source: str | None = None  # the rule, recording or check that answered, or the nearest one
     field: str | None = None  # the parameter that was refused, or that differs
     redact: Callable[[bytes], bytes] | None = None  # applied to what the journal keeps of the body
+    encoded_headers: bytes | None = None  # `headers` again, already validated and encoded; for a chunked 200
 
 
 @runtime_checkable
@@ -69,6 +70,10 @@ class Responder(Protocol):
 
     def unused(self) -> list[str]:
         """One line for each reply that was meant to be given and was not."""
+
+
+def encode_headers(headers: Headers) -> bytes:
+    return b"\r\n".join([*map(b": ".join, headers), b""])
 
 
 def parse_body(raw: bytes) -> Any:

@@ -15,3 +15,4 @@ JOURNAL_BYTES = 32 * MB  # for each mount
 ALL_JOURNALS_BYTES = 512 * MB
 REPLY_BYTES = 64 * MB  # of text, over all choices
 REPLY_EVENTS = 200_000
+REPLY_WRITES = 1_000_000

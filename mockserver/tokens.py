@@ -1,12 +1,14 @@
 """Token counts without a tokenizer: estimates, good enough for budgets and cuts."""
 
 import re
+from operator import attrgetter
 
 import msgspec
 
 from mockserver.check.request import ChatRequest
 
 _TOKEN = re.compile(r" ?[A-Za-z\u00c0-\u052f]{1,8}|[0-9]{1,3}| ?[!-/:-@\[-`{-~]{1,3}|\s+|.", re.DOTALL)
+_SIZE = attrgetter("size")
 _CHARACTERS_PER_TOKEN = 4
 _PER_MESSAGE = 4
 _PER_PROMPT = 3
@@ -35,5 +37,6 @@ def in_messages(chat: ChatRequest) -> int:
 
 
 def in_tools(chat: ChatRequest) -> int:
-    offered = chat.tools or chat.functions
-    return len(msgspec.json.encode(offered)) // _CHARACTERS_PER_TOKEN if offered else 0
+    if chat.functions:
+        return len(msgspec.json.encode(chat.functions)) // _CHARACTERS_PER_TOKEN
+    return sum(map(_SIZE, chat.tools or ())) // _CHARACTERS_PER_TOKEN

@@ -4,9 +4,10 @@ The top level is closed, as it is at OpenAI. Below it, unknown keys pass: client
 `annotations` and `parsed`, and the API takes them.
 """
 
+from functools import cached_property
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, json
 
 Penalty = Annotated[float, Meta(ge=-2, le=2)]
 TokenLimit = Annotated[int, Meta(ge=1)]
@@ -53,10 +54,17 @@ class Function(Struct, gc=False, omit_defaults=True):
     strict: bool | None = None
 
 
-class Tool(Struct, gc=False, omit_defaults=True):
+class Tool(Struct, dict=True, omit_defaults=True):
     type: Literal["function", "custom"]
     function: Function | None = None
     custom: Function | None = None
+
+    @cached_property
+    def size(self) -> int:
+        return len(json.encode(self))
+
+
+Tools = Annotated[list[Tool], Meta(max_length=128)] | None
 
 
 class JsonSchema(Struct):
@@ -80,7 +88,7 @@ class ChatRequest(Struct, forbid_unknown_fields=True, gc=False):
     model: str = ""  # Azure takes it from the path
     stream: bool | None = None
     stream_options: StreamOptions | None = None
-    tools: Annotated[list[Tool], Meta(max_length=128)] | None = None
+    tools: Tools = None
     tool_choice: Literal["none", "auto", "required"] | dict[str, Any] | None = None
     parallel_tool_calls: bool | None = None
     functions: Annotated[list[Function], Meta(max_length=128)] | None = None

@@ -1,25 +1,35 @@
 """From bytes to a ChatRequest: JSON, types, ranges and unknown parameters."""
 
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import msgspec
 
 from mockserver import limits
 from mockserver.check.refusal import Refusal, bad_value, missing
-from mockserver.check.request import ChatRequest, Message
+from mockserver.check.request import ChatRequest, Message, Tools
 from mockserver.differences import format_path
 from mockserver.exchange import parse_body
 from mockserver.misfits import Misfit, fields_of, json_type, misfits
 from mockserver.nesting import nested_deeper_than
 
 
-class _OpenRequest(ChatRequest, forbid_unknown_fields=False):
+class _ClosedRequest(ChatRequest):
+    """Leaves the tools as bytes. A client sends the same ones every time, so they are decoded once."""
+
+    tools: msgspec.Raw = msgspec.Raw(b"null")  # type: ignore[assignment]
+
+
+class _OpenRequest(_ClosedRequest, forbid_unknown_fields=False):
     """For hosts that have parameters of their own."""
 
 
-_CLOSED = msgspec.json.Decoder(ChatRequest)
+_CLOSED = msgspec.json.Decoder(_ClosedRequest)
 _OPEN = msgspec.json.Decoder(_OpenRequest)
+_TOOLS = msgspec.json.Decoder(Tools)
+_remembered_tools = lru_cache(maxsize=64)(_TOOLS.decode)
+_LARGEST_REMEMBERED = 256 * 1024
 _NOT_JSON = Refusal(
     None,
     "We could not parse the JSON body of your request. (HINT: This likely means you aren't using your HTTP "
@@ -34,7 +44,10 @@ def decode(raw: bytes, skipped: frozenset[str]) -> ChatRequest | Refusal:
     if nested_deeper_than(raw, limits.BODY_NESTING):
         return _TOO_DEEP
     try:
-        return (_OPEN if "unknown_parameter" in skipped else _CLOSED).decode(raw)
+        chat: Any = (_OPEN if "unknown_parameter" in skipped else _CLOSED).decode(raw)
+        tools = bytes(chat.tools)
+        chat.tools = _remembered_tools(tools) if len(tools) < _LARGEST_REMEMBERED else _TOOLS.decode(tools)
+        return chat  # type: ignore[no-any-return]
     except (msgspec.DecodeError, UnicodeDecodeError):
         body = parse_body(raw)
     if not isinstance(body, dict):

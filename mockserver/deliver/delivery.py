@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Sequence
 from time import perf_counter
 
 from mockserver.deliver.asgi import ClientLeft, Receive, Send, while_connected
+from mockserver.deliver.head import write_ok_head
 from mockserver.exchange import Answer, Ending, Headers, Piece, Request
 from mockserver.journal.journal import Journal
 
@@ -26,13 +27,13 @@ async def wait_for_answer(pending: Awaitable[Answer], receive: Receive) -> Answe
 
 
 class Delivery:
-    __slots__ = ("_answer", "_entry", "_headers", "_journal", "_send", "_started")
+    __slots__ = ("_answer", "_entry", "_extra", "_journal", "_send", "_started")
 
     def __init__(
         self, request: Request, answer: Answer, journal: Journal, send: Send, started: float, extra: Headers
     ) -> None:
         self._answer = answer
-        self._headers = answer.headers + extra
+        self._extra = extra
         self._journal = journal
         self._send = send
         self._started = started
@@ -78,9 +79,10 @@ class Delivery:
         due = perf_counter()
         for delay, data in pieces:
             due += delay
-            await asyncio.sleep(
-                due - perf_counter()
-            )  # even at zero this yields, which flushes the last write
+            wait = due - perf_counter()
+            # A late stream catches up without yielding. With no delay, yielding is what keeps writes apart.
+            if wait > 0 or not delay:
+                await asyncio.sleep(wait)
             await self._write(data, more=True)
 
     async def _relayed(self, live: AsyncIterator[bytes]) -> bool:
@@ -91,9 +93,11 @@ class Delivery:
             return False
         return True
 
-    def _start(self) -> Awaitable[None]:
-        status = self._answer.status
-        return self._send({"type": "http.response.start", "status": status, "headers": self._headers})
+    async def _start(self) -> None:
+        answer = self._answer
+        if not (answer.encoded_headers and write_ok_head(self._send, answer.encoded_headers, self._extra)):
+            headers = answer.headers + self._extra
+            await self._send({"type": "http.response.start", "status": answer.status, "headers": headers})
 
     def _write(self, data: bytes, more: bool) -> Awaitable[None]:
         redact = self._answer.redact

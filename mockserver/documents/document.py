@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from mockserver import limits
-from mockserver.differences import JsonPath
+from mockserver.differences import JsonPath, show
 from mockserver.documents.errors import TOO_DEEP, DocumentError, describe
 from mockserver.misfits import misfits
 from mockserver.nesting import nested_deeper_than
@@ -59,9 +59,9 @@ def parse_json(text: str) -> Any:
     try:
         return json.loads(text, object_pairs_hook=_unique_keys)
     except json.JSONDecodeError as error:
-        raise DocumentError(
-            f"not valid JSON: {error.msg} (column {error.colno}).", line=error.lineno
-        ) from None
+        found = show(text[error.pos : error.pos + 20]) if text[error.pos :].strip() else "the end"
+        message = f"not valid JSON: {error.msg}, at {found}. JSON has no comments or trailing commas."
+        raise DocumentError(message, line=error.lineno) from None
     except DocumentError:
         from mockserver.documents.yaml_reader import parse_yaml
 

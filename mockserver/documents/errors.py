@@ -56,5 +56,5 @@ def _type_hint(misfit: Misfit) -> str:
     if "an array" in wanted:
         return " Write a list: [a, b], or one '- ' item on each line."
     if isinstance(value, str) and {"an integer", "a decimal", "a boolean"} & set(wanted):
-        return f" Write {show(value)} as a bare value, without quotes or units."
+        return " Write a bare value, without quotes or units."
     return ""

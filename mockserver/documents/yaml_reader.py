@@ -58,6 +58,11 @@ def _syntax_message(error: yaml.MarkedYAMLError, text: str, line: int | None) ->
     source = "".join(text.split("\n")[line - 1 : line]) if line else ""
     if re.match(r"[ -]*\t", source):
         return "not valid YAML: a tab indents this line. Indent with spaces."
+    if source.startswith("```"):
+        return "not valid YAML: this line is a Markdown fence. Remove it."
+    if pasted := re.search(r"(?m)(:|^[ -]*)\xa0", text):
+        number = text.count("\n", 0, pasted.end()) + 1
+        return f"not valid YAML: line {number} has a non-breaking space. Replace it with a plain one."
     return f"not valid YAML: {error.problem}. Check the indentation, and quote text that holds ': '."
 
 

@@ -1,5 +1,6 @@
 """Response headers: those that a host always sends, and those that are fresh each time."""
 
+from binascii import hexlify
 from collections.abc import Mapping
 from typing import Literal
 
@@ -52,7 +53,7 @@ def fixed_headers(dialect: Dialect, kind: Kind, status: int, extra: Mapping[str,
 def fresh_headers(dialect: Dialect, stamps: Stamps) -> Headers:
     date = (b"date", stamps.date)
     if dialect.headers == "openai":
-        noise = b"%048x" % stamps.bits(192)
+        noise = hexlify(stamps.bits(192).to_bytes(24, "little"))
         return [date, (b"x-request-id", b"req_" + noise[:32]), (b"cf-ray", noise[32:] + b"-IAD")]
     if dialect.headers == "azure":
         return [date, (b"x-request-id", stamps.uuid()), (b"apim-request-id", stamps.uuid())]

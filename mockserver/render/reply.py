@@ -4,11 +4,13 @@ import math
 
 from msgspec.structs import asdict
 
+from mockserver import limits
 from mockserver.exchange import Piece, join_instant
 from mockserver.render import faults
 from mockserver.render.content import Content, content_of, error_event
 from mockserver.render.dialects import DIALECTS
 from mockserver.render.envelope import Envelope
+from mockserver.render.errors import UnfitReply
 from mockserver.render.headers import fixed_headers
 from mockserver.render.slots import compile_splice
 from mockserver.render.stream import DONE
@@ -56,6 +58,8 @@ def _stream_pieces(content: Content, reply: Reply, envelope: Envelope, shape: St
         error = error_event(reply.fault.error or Error(), envelope)
         events = faults.break_stream(content.parts, done, reply.fault, error)
     ending, first, between = _LINE_ENDINGS[shape.line_ending], shape.first_chunk_delay, shape.chunk_delay
+    if shape.write_size and sum(map(len, events)) > shape.write_size * limits.REPLY_WRITES:
+        raise UnfitReply(f"is past the mock's limit of {limits.REPLY_WRITES:,} writes. Raise 'write_size'.")
     return join_instant(
         ((first if index == 0 else 0 if event is DONE else between) or 0.0, event.replace(b"\n", ending))
         for index, event in enumerate(events)

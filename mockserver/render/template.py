@@ -5,7 +5,7 @@ from typing import Literal
 
 from mockserver import tokens
 from mockserver.check.request import ChatRequest
-from mockserver.exchange import Answer, Ending, Headers, Piece
+from mockserver.exchange import Answer, Ending, Headers, Piece, encode_headers
 from mockserver.render.dialects import Dialect
 from mockserver.render.headers import FRESH_NAMES, fresh_headers
 from mockserver.render.slots import Splice
@@ -36,21 +36,28 @@ class Template:
     framing: Literal["chunked", "length"]
 
     def __post_init__(self) -> None:
-        self._scripted_names = FRESH_NAMES.intersection(name for name, _ in self.headers)
+        names = {name for name, _ in self.headers}
+        self._scripted_names = FRESH_NAMES & names
+        usual = self.status == 200 and self.framing == "chunked" and b"connection" not in names
+        self._encoded_headers = encode_headers(self.headers) if usual else None
 
     def fill(self, stamps: Stamps, chat: ChatRequest, source: str) -> Answer:
         stamps.tick()
         values = self._values(stamps, tokens.in_messages(chat) + tokens.in_tools(chat))
         pieces = [(delay, form % pick(values)) for delay, (form, pick) in self.writes]
-        headers = fresh_headers(self.dialect, stamps)
+        fresh = fresh_headers(self.dialect, stamps)
         if self._scripted_names:
-            headers = [header for header in headers if header[0] not in self._scripted_names]
-        headers += self.headers
+            fresh = [header for header in fresh if header[0] not in self._scripted_names]
         if self.framing == "length":
-            headers.append((b"content-length", b"%d" % len(pieces[0][1])))
+            fresh.append((b"content-length", b"%d" % len(pieces[0][1])))
         if self.write_size:
             pieces = _split(pieces, self.write_size)
-        return Answer(self.status, headers, pieces, self.ending, self.delay, source=source)
+        answer = Answer(
+            self.status, fresh + self.headers, pieces, self.ending, self.delay, "answered", None, source
+        )
+        if self._encoded_headers:
+            answer.encoded_headers = encode_headers(fresh) + self._encoded_headers
+        return answer
 
     def _values(self, stamps: Stamps, prompt_tokens: int) -> list[bytes]:
         """In the order of the slots."""

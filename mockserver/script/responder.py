@@ -1,5 +1,6 @@
 """Answering from a script: check, choose, render."""
 
+import asyncio
 import inspect
 from collections.abc import Awaitable, Callable
 from typing import Any
@@ -70,7 +71,9 @@ class ScriptResponder:
         try:
             value: Any = function(request)
             reply = load_reply(await value if inspect.isawaitable(value) else value)
-        except Exception as error:
+        except asyncio.CancelledError:
+            raise
+        except BaseException as error:  # pytest.fail() and sys.exit() too
             return _bad_reply(rule, f"comes from a function that failed: {type(error).__name__}: {error}")
         return self._answer(render, reply, rule, chat)
 

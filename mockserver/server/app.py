@@ -31,7 +31,7 @@ class App:
             message = "Nothing is mounted at this URL. Its script may have been unmounted already."
             return await send_answer(mock_error(404, "mock_unknown_mount", message), send)
         headers = dict(scope["headers"])
-        extra = [] if headers.get(b"connection") == b"close" else _KEEP_ALIVE
+        extra = [] if headers.get(b"connection", b"").lower() == b"close" else _KEEP_ALIVE
         if b"origin" in headers:
             verdict = guard_browser(scope["method"], headers)
             if isinstance(verdict, Answer):

@@ -110,6 +110,11 @@ def test_the_limits_on_scripts_mounts_and_replies(http, monkeypatch):
         )
 
 
+def test_the_limit_on_writes(mount):
+    mock = mount(always({"raw": "x" * (limits.REPLY_WRITES + 1), "stream": {"write_size": 1}}))
+    assert "1,000,000 writes" in mock.post(stream=True).text
+
+
 def test_a_full_journal_says_what_it_dropped_and_keeps_its_problems(mount, monkeypatch):
     monkeypatch.setattr(limits, "JOURNAL_BYTES", 20_000)
     mock = mount(always("hi"))

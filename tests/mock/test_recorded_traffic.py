@@ -10,13 +10,15 @@ import pytest
 from mockserver.cassettes import read_cassette
 from tests.mock.helpers import always, chunks_of
 
-RECENT = 1742000000  # March 2025, when `annotations` appeared
+RECENT = 1731000000  # November 2024: the newest recordings of parallel calls are from then
+APPEARED = {"service_tier": 1738000000, "annotations": 1742000000, "obfuscation": 1754400000}
 
 
 @pytest.fixture(scope="module")
 def recorded(evidence):
     folder = evidence / "recordings"
-    files = [entry["file"] for entry in json.loads((folder / "index.json").read_text(encoding="utf-8"))]
+    index = json.loads((folder / "index.json").read_text(encoding="utf-8"))
+    files = [entry["file"] for entry in index if "note" not in entry]  # a note marks an edited file
     return [
         interaction
         for file in files
@@ -39,7 +41,7 @@ def resend(mock, interaction):
 def test_every_request_that_was_accepted_is_accepted(recorded, mount):
     mock = mount(always("hi"))
     accepted = [interaction for interaction in recorded if interaction.status == 200]
-    assert len(accepted) > 50
+    assert len(accepted) > 40
     assert [(i.label, r.text) for i in accepted if (r := resend(mock, i)).is_error] == []
 
 
@@ -58,6 +60,13 @@ def structure(value):
     if isinstance(value, list):
         return [shape for shape, _ in groupby(map(structure, value))]
     return value is None
+
+
+def as_of(created, value):
+    """Without the keys that the API did not send yet."""
+    if isinstance(value, dict):
+        return {key: as_of(created, item) for key, item in value.items() if APPEARED.get(key, 0) < created}
+    return [as_of(created, item) for item in value] if isinstance(value, list) else value
 
 
 def unordered(value):
@@ -94,6 +103,7 @@ def test_plain_replies_have_the_recorded_key_structure(recorded, mount):
     for interaction, [real] in recent(recorded, streamed=False):
         kind, reply = kind_and_reply([real["choices"][0]["message"]])
         ours = resend(mount(always(reply)), interaction).json()
+        ours, real = as_of(real["created"], [ours, real])
         # Some recorders keep only a sorted tree.
         assert structure(unordered(ours) if list(real) == sorted(real) else ours) == structure(real), (
             interaction.label
@@ -107,8 +117,7 @@ def test_streams_have_the_recorded_sequence_of_key_structures(recorded, mount):
     for interaction, real in recent(recorded, streamed=True):
         kind, reply = kind_and_reply([choice["delta"] for chunk in real for choice in chunk["choices"]])
         ours = chunks_of(resend(mount(always(reply)), interaction).text)
-        for chunk in ours if "obfuscation" not in real[0] else ():  # it appeared in August 2025
-            del chunk["obfuscation"]
+        ours, real = as_of(real[0]["created"], [ours, real])
         assert structure(ours) == structure(real), interaction.label
         kinds |= {kind, "usage"} if real[-1].get("usage") else {kind}
-    assert kinds >= {"text", "call", "parallel", "usage"}
+    assert kinds >= {"text", "parallel", "refusal", "usage"}  # no recent recording streams a single call

@@ -238,13 +238,13 @@ def test_a_reply_may_be_a_function(mount):
             "replies": [
                 lambda r: r["messages"][-1]["content"].upper(),
                 later,
-                lambda _: 1 / 0,
+                lambda _: pytest.fail("oh"),
                 lambda _: {"a": 1},
             ]
         }
     )
     assert (mock.text("shout"), mock.text()) == ("SHOUT", "Bearer sk-test")
-    for cause in ("ZeroDivisionError", "unknown key 'a'"):
+    for cause in ("Failed: oh", "unknown key 'a'"):
         with pytest.raises(openai.BadRequestError, match=cause):
             mock.ask()
 

@@ -59,6 +59,8 @@ def saved(tmp_path):
         ("dialect: azur", 1, "Did you mean 'azure'?"),
         ("checks:\n  json_words: false", 2, "Did you mean 'json_word'?"),
         ("version: 2\nnew_key: 1", 1, "Upgrade chat-conformance"),
+        ("```yaml\nseed: 1", 1, "Markdown fence"),
+        ("seed: 1\nclock:\xa01\ndialect: azure", 3, "line 2 has a non-breaking space"),
         ("- a", 1, "a script is a mapping"),
         ("", 1, "a script is a mapping"),
         ("seed: 1\n---\nseed: 2", 2, "second YAML document"),
