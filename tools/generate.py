@@ -10,6 +10,7 @@ from conformance.protocol.wire import Greeting, Job, Report
 from conformance.results import Results
 from conformance.results.files import to_json
 from conformance.results.known_failures import KnownFailuresFile
+from mockserver.script.schema import schema_text
 from tools.specification import specification
 
 ROOT = Path(__file__).parent.parent
@@ -29,6 +30,7 @@ def _schema(shape: type) -> str:
 
 def generated_files() -> dict[str, str]:
     files = {f"conformance/schemas/{name}.json": _schema(shape) for name, shape in _SCHEMAS.items()}
+    files["mockserver/script/script.schema.json"] = schema_text()
     return {**files, "docs/specification.md": specification(load_corpus())}
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from conformance.corpus import load_corpus
 from conformance.results.known_failures import read_known_failures
-from mockserver import load_script
+from mockserver import MockServer, load_script
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "cassettes/README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -42,8 +42,15 @@ def write_titled_files(page, folder):
             (folder / block.title).write_text(block.text, encoding="utf-8")
 
 
+@pytest.fixture(scope="module")
+def upstream():
+    """What a snippet that records takes for the real API."""
+    with MockServer({"rules": [{"reply": "Hello!"}]}) as mock:
+        yield mock
+
+
 @each_block("python")
-def test_python_runs(manual_page, block, tmp_path):
+def test_python_runs(manual_page, block, tmp_path, monkeypatch, upstream):
     if "semantic_kernel" in block.text:
         pytest.importorskip("semantic_kernel")
     write_titled_files(manual_page, tmp_path)
@@ -51,6 +58,9 @@ def test_python_runs(manual_page, block, tmp_path):
     program = tmp_path / (block.title or "test_snippet.py")
     program.write_text(block.text, encoding="utf-8")
     command = [sys.executable, *(["-m", "pytest"] if is_test else []), program]
+    if "cassette=True" in block.text:
+        monkeypatch.setenv("CHAT_MOCK_UPSTREAM", upstream.base_url)
+        command.append("--record-mode=once")
     done = subprocess.run(command, cwd=tmp_path, input="", capture_output=True, text=True, timeout=120)
     assert done.returncode == 0, done.stdout + done.stderr
 
