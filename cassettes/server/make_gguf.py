@@ -7,6 +7,7 @@ python make_gguf.py smollm2.gguf
 import json
 import sys
 from pathlib import Path
+from typing import Any
 
 import gguf
 import ml_dtypes  # noqa: F401  (teaches NumPy the bfloat16 that the weights are stored in)
@@ -16,11 +17,11 @@ from safetensors.numpy import load_file
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
-def read_json(name):
+def read_json(name: str) -> Any:
     return json.loads(Path(hf_hub_download(MODEL, name)).read_bytes())
 
 
-def add_shape(writer, config):
+def add_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
     writer.add_block_count(config["num_hidden_layers"])
@@ -31,7 +32,7 @@ def add_shape(writer, config):
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
 
 
-def add_tokenizer(writer, config, tokenizer):
+def add_tokenizer(writer: gguf.GGUFWriter, config: dict[str, Any], tokenizer: dict[str, Any]) -> None:
     vocabulary = tokenizer["model"]["vocab"]
     tokens = sorted(vocabulary, key=vocabulary.get)
     special = {token["content"] for token in tokenizer["added_tokens"]}
@@ -47,7 +48,7 @@ def add_tokenizer(writer, config, tokenizer):
     writer.add_add_bos_token(False)
 
 
-def add_weights(writer, config):
+def add_weights(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
     for name, weights in load_file(hf_hub_download(MODEL, "model.safetensors")).items():
@@ -57,7 +58,7 @@ def add_weights(writer, config):
         writer.add_tensor(names.get_name(name, try_suffixes=(".weight",)), weights.astype("float32"))
 
 
-def main(output):
+def main(output: str) -> None:
     config = read_json("config.json")
     writer = gguf.GGUFWriter(output, "llama")
     add_shape(writer, config)

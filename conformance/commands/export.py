@@ -22,9 +22,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> int:
     corpus = load_corpus(arguments.cases)
     cases = select(corpus, arguments.suite, arguments.case)
-    files = {f"{case.id}.json": {"cases": [case]} for case in cases}
-    catalogue = {"requirements.json": {"requirements": list(corpus.requirements.values())}}
-    for name, content in (*files.items(), *catalogue.items()):
+    files: dict[str, dict[str, object]] = {f"{case.id}.json": {"cases": [case]} for case in cases}
+    files["requirements.json"] = {"requirements": list(corpus.requirements.values())}
+    for name, content in files.items():
         options.write_file(arguments.folder / "cases" / name, to_json({"version": FORMAT_VERSION, **content}))
     for name, text in shipped_schemas().items():
         options.write_file(arguments.folder / "schemas" / name, text)

@@ -24,7 +24,8 @@ def junit_xml(runs: Sequence[Results]) -> str:
             SubElement(_add_case(suite, case_id, 0), "failure", message=f"a known failure that {fate}")
         suite.attrib.update({name: str(len(suite.findall(path))) for name, path in _COUNTED.items()})
     indent(root)
-    return tostring(root, encoding="utf-8", xml_declaration=True).decode().translate(_NOT_XML) + "\n"
+    xml: bytes = tostring(root, encoding="utf-8", xml_declaration=True)
+    return xml.decode().translate(_NOT_XML) + "\n"
 
 
 def _add_case(suite: Element, case_id: str, seconds: float) -> Element:

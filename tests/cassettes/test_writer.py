@@ -15,6 +15,7 @@ from mockserver.cassettes.reading import parse_cassette
 from mockserver.cassettes.recording.writer import CassetteWriter, interaction_text
 from tests.cassettes.helpers import URL, cassette, completion, said
 
+COMPRESSED = (b"\x1f\x8b", b"\x28\xb5\x2f\xfd")  # a body that starts so is read as gzip or zstd
 AWKWARD = st.lists(
     st.sampled_from(
         [*" \t\n\r\x00\x85\u2028\ufeff\"'\\#:-😀é", "...", "---", "base64:", "null", "1", "a " * 70]
@@ -31,7 +32,7 @@ def bodies(path):
 
 
 @settings(max_examples=400, derandomize=True, deadline=None, database=None)
-@given(AWKWARD | st.binary().filter(lambda body: not body.startswith(b"\x1f\x8b")))
+@given(AWKWARD | st.binary().filter(lambda body: not body.startswith(COMPRESSED)))
 def test_any_body_comes_back_exactly_here_and_in_vcrpy(tmp_path_factory, body):
     data = b"interactions:\n" + text(body) + text(b"next") + b"version: 1\n"
     ours = parse_cassette(data, tmp_path_factory.getbasetemp())[0]
