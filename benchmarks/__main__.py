@@ -11,7 +11,7 @@ def main() -> None:
     parser.add_argument(
         "groups", nargs="*", metavar="GROUP", help=f"any of: {', '.join(GROUPS)} (default: all)"
     )
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--seconds", type=int, default=2, help="the length of one round")
     args = parser.parse_args()
     if unknown := set(args.groups) - set(GROUPS):

@@ -4,6 +4,8 @@ import asyncio
 import resource
 import time
 
+import uvloop
+
 from benchmarks.servers import started
 from benchmarks.workloads import STREAM
 
@@ -29,7 +31,7 @@ def measure() -> dict[str, float]:
     hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
     with started("ours", STREAM, {"stream": {"chunk_delay": IDEAL_SECONDS / _GAPS}}) as server:
-        return asyncio.run(_all_streams(server.port))
+        return uvloop.run(_all_streams(server.port))
 
 
 async def _all_streams(port: int) -> dict[str, float]:

@@ -45,8 +45,14 @@ def _rates(effort: Effort, *servers: tuple[Kind, Workload]) -> list[list[float]]
     return [list(rates) for rates in zip(*rounds, strict=True)]
 
 
-def _ratio(ours: list[float], theirs: list[float]) -> float:
-    return median(a / b for a, b in zip(ours, theirs, strict=True))
+def _ratio(ours: list[float], theirs: list[float]) -> tuple[float, str]:
+    """The median of the rounds' ratios, and our figure with that ratio and its range."""
+    ratios = [a / b for a, b in zip(ours, theirs, strict=True)]
+    return median(ratios), f"{median(ours):,.0f}: {_with_range(ratios)}"
+
+
+def _with_range(ratios: list[float]) -> str:
+    return f"{median(ratios):.2f}x ({min(ratios):.2f} to {max(ratios):.2f})"
 
 
 def throughput(effort: Effort) -> Iterator[Row]:
@@ -58,17 +64,18 @@ def throughput(effort: Effort) -> Iterator[Row]:
         ours, aimock, ceiling = _rates(
             effort, ("ours", workload), ("aimock", workload), ("ceiling", workload)
         )
-        ratio, against = _ratio(ours, aimock), f"aimock {median(aimock):,.0f}; ceiling {median(ceiling):,.0f}"
-        yield Row(name, f"{median(ours):,.0f} ({ratio:.2f}x)", against, f"{target}x aimock", ratio >= target)
+        ratio, figure = _ratio(ours, aimock)
+        against = f"aimock {median(aimock):,.0f}; ceiling {median(ceiling):,.0f}"
+        yield Row(name, figure, against, f"{target}x aimock", ratio >= target)
 
 
 def scale(effort: Effort) -> Iterator[Row]:
     kinds: dict[str, Kind] = {"rules": "ours", "recordings": "replay"}
     for name, kind in kinds.items():
         many, one = _rates(effort, (kind, workloads.MANY_RULES), (kind, workloads.PLAIN))
-        ratio = _ratio(many, one)
-        ours, against = f"{median(many):,.0f} ({ratio:.2f}x)", f"with one {median(one):,.0f}"
-        yield Row(f"Replies per second with 1,000 {name}", ours, against, "0.8x", ratio >= 0.8)
+        ratio, figure = _ratio(many, one)
+        against = f"with one {median(one):,.0f}"
+        yield Row(f"Replies per second with 1,000 {name}", figure, against, "0.8x", ratio >= 0.8)
 
 
 def start(effort: Effort) -> Iterator[Row]:
@@ -78,8 +85,8 @@ def start(effort: Effort) -> Iterator[Row]:
 
     rounds = [(once("ours"), once("aimock"), once("ceiling")) for _ in range(effort.rounds * 2 + 1)]
     ours, aimock, ceiling = map(list, zip(*rounds, strict=True))
-    ratio, against = _ratio(ours, aimock), f"aimock {median(aimock):.0f}; ceiling {median(ceiling):.0f}"
-    figure = f"{median(ours):.0f} ({ratio:.2f}x)"
+    ratio, figure = _ratio(ours, aimock)
+    against = f"aimock {median(aimock):.0f}; ceiling {median(ceiling):.0f}"
     yield Row("Start to first answer, ms", figure, against, "at most 1.5x", ratio <= 1.5)
 
 
@@ -100,11 +107,12 @@ def memory(_: Effort) -> Iterator[Row]:
     )
 
 
-def streams(_: Effort) -> Iterator[Row]:
-    result = paced.measure()
-    ours = f"{result['complete']:,.0f} complete, in {result['ratio']:.2f}x the ideal"
-    met = result["complete"] == paced.STREAMS and result["ratio"] <= 1.15
-    yield Row("1,000 concurrent streams paced to 5 s", ours, "", "all, within 1.15x", met)
+def streams(effort: Effort) -> Iterator[Row]:
+    rounds = [paced.measure() for _ in range(effort.rounds)]
+    complete, ratios = min(each["complete"] for each in rounds), [each["ratio"] for each in rounds]
+    ours = f"{complete:,.0f} complete: {_with_range(ratios)}"
+    met = complete == paced.STREAMS and median(ratios) <= 1.15
+    yield Row("1,000 concurrent streams paced to 5 s", ours, "the ideal 5 s", "all, within 1.15x", met)
 
 
 def fixture(_: Effort) -> Iterator[Row]:
@@ -116,7 +124,7 @@ def runner(_: Effort) -> Iterator[Row]:
     from benchmarks import runner_cost
 
     for name, cost in runner_cost.measure().items():
-        yield Row(f"The runner: {name.replace('_', ' ')}", f"{cost:.2f}", "", "under 5", cost < 5)
+        yield Row(f"The runner's own {name.replace('_', ' ')}", f"{cost:.2f}", "", "under 5", cost < 5)
 
 
 def reference(_: Effort) -> Iterator[Row]:

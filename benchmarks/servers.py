@@ -100,7 +100,11 @@ def _aimock() -> Path:
     program = folder / "node_modules" / "@copilotkit" / "aimock" / "dist" / "cli.js"
     if not program.exists():
         options = ["--prefix", str(folder), "--no-audit", "--no-fund", "--ignore-scripts"]
-        subprocess.run(["npm", "install", *options, f"@copilotkit/aimock@{AIMOCK_VERSION}"], check=True)
+        subprocess.run(
+            ["npm", "install", *options, f"@copilotkit/aimock@{AIMOCK_VERSION}"],
+            check=True,
+            stdout=sys.stderr,
+        )
     return program
 
 

@@ -28,11 +28,18 @@ def message_fields(messages: list[Message]) -> Iterator[Refusal]:
     for index, message in enumerate(messages):
         if message.name is not None and message.role != "tool" and not _NAME.fullmatch(message.name):
             yield bad_pattern("message_name", f"messages[{index}].name", _NAME.pattern)
-        if message.tool_calls is not None:
-            yield from _calls(message, f"messages[{index}].tool_calls")
-        if type(message.content) is list:
-            yield from _parts(message.content, f"messages[{index}].content")
-        elif message.content is None and not _may_lack_content(message):
+        if (calls := message.tool_calls) is not None:
+            if not calls:
+                yield empty_array(f"messages[{index}].tool_calls")
+            for position, call in enumerate(calls):
+                if call.function is None and call.type == "function":
+                    yield missing(f"messages[{index}].tool_calls[{position}].function")
+        content = message.content
+        if type(content) is str:
+            continue
+        if type(content) is list:
+            yield from _parts(content, f"messages[{index}].content")
+        elif not _may_lack_content(message):
             text = "Invalid value for 'content': expected a string, got null."
             yield Refusal("null_content", text, f"messages.[{index}].content")
 
@@ -53,36 +60,29 @@ def tool_pairing(messages: list[Message]) -> Iterator[Refusal]:
                 yield Refusal("orphan_tool_message", _ORPHAN, f"messages.[{index}].role")
             continue
         if called:
-            yield from _unanswered(called, index)
-            called = {}
+            if False in called.values():
+                yield _unanswered(called, index)
+            called.clear()
         if message.tool_calls and message.role == "assistant":
-            called = {call.id: False for call in message.tool_calls}
-    if called:
-        yield from _unanswered(called, len(messages) - 1)
+            for call in message.tool_calls:
+                called[call.id] = False
+    if False in called.values():
+        yield _unanswered(called, len(messages) - 1)
 
 
-def _unanswered(called: dict[str, bool], index: int) -> Iterator[Refusal]:
-    if not all(called.values()):
-        ids = ", ".join(call_id for call_id, answered in called.items() if not answered)
-        message = (
-            "An assistant message with 'tool_calls' must be followed by tool messages responding to each "
-            f"'tool_call_id'. The following tool_call_ids did not have response messages: {ids}"
-        )
-        yield Refusal("unanswered_tool_call", message, f"messages.[{index}].role")
+def _unanswered(called: dict[str, bool], index: int) -> Refusal:
+    ids = ", ".join(call_id for call_id, answered in called.items() if not answered)
+    message = (
+        "An assistant message with 'tool_calls' must be followed by tool messages responding to each "
+        f"'tool_call_id'. The following tool_call_ids did not have response messages: {ids}"
+    )
+    return Refusal("unanswered_tool_call", message, f"messages.[{index}].role")
 
 
 def _may_lack_content(message: Message) -> bool:
     if message.role == "assistant":
         return bool(message.tool_calls or message.function_call or message.audio or message.refusal)
     return message.role == "function"
-
-
-def _calls(message: Message, param: str) -> Iterator[Refusal]:
-    if not message.tool_calls:
-        yield empty_array(param)
-    for index, call in enumerate(message.tool_calls or ()):
-        if call.function is None and call.type == "function":
-            yield missing(f"{param}[{index}].function")
 
 
 def _parts(parts: list[Part], param: str) -> Iterator[Refusal]:

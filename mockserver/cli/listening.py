@@ -20,6 +20,7 @@ from mockserver.terminal import paint, printable
 
 DEFAULT_PORT = 8090
 
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # at Python's default, a burst of streams is mostly collections
 _COLOURS = {"answered": "green", "rejected": "red", "unmatched": "yellow"}
 
 
@@ -53,6 +54,7 @@ def serve_until_stopped(responder: Responder, args: argparse.Namespace) -> int:
             query = f"?token={made}" if made else "?token=YOUR_TOKEN" if chosen else ""
             note(f"Inspector: {origin_of(listener)}/_mock/{query}")
         gc.freeze()  # what is loaded now stays, so the collector need not visit it again
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
     server.on_start = started
     server.run_until_stopped()

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Sequence
 from time import perf_counter
 
 from mockserver.deliver.asgi import ClientLeft, Receive, Send, while_connected
-from mockserver.deliver.head import write_ok_head
+from mockserver.deliver.whole import frame_whole
 from mockserver.exchange import Answer, Ending, Headers, Piece, Request
 from mockserver.journal.journal import Journal
 
@@ -47,8 +47,12 @@ class Delivery:
         try:
             # Watching for the client's departure costs two tasks, which only an answer that waits needs.
             if instant and answer.ending is Ending.COMPLETE:
-                await self._start()
-                await self._write(pieces[0][1], more=False)  # type: ignore[index]
+                body = pieces[0][1]  # type: ignore[index]
+                head = answer.encoded_headers
+                framed = frame_whole(self._send, head, self._extra, body) if head else None
+                if framed is None:
+                    await self._start()
+                await self._write(body, False, framed)
             elif await while_connected(self._play(), receive):
                 await self._write(b"", more=False)
             else:
@@ -75,15 +79,18 @@ class Delivery:
         return answer.ending is Ending.COMPLETE
 
     async def _paced(self, pieces: Sequence[Piece]) -> None:
-        """Keep to a timetable, so that lateness does not add up over a long stream."""
+        """Keep to a timetable. A stream that is late catches up by joining the pieces that are overdue."""
         due = perf_counter()
+        ready: list[bytes] = []
         for delay, data in pieces:
             due += delay
-            wait = due - perf_counter()
-            # A late stream catches up without yielding. With no delay, yielding is what keeps writes apart.
-            if wait > 0 or not delay:
-                await asyncio.sleep(wait)
-            await self._write(data, more=True)
+            if (ready and not delay) or due > perf_counter():  # with no delay, it was split off on purpose
+                if ready:
+                    await self._write(b"".join(ready), more=True)
+                    ready.clear()
+                await asyncio.sleep(due - perf_counter())
+            ready.append(data)
+        await self._write(b"".join(ready), more=True)
 
     async def _relayed(self, live: AsyncIterator[bytes]) -> bool:
         try:
@@ -93,19 +100,17 @@ class Delivery:
             return False
         return True
 
-    async def _start(self) -> None:
-        answer = self._answer
-        if not (answer.encoded_headers and write_ok_head(self._send, answer.encoded_headers, self._extra)):
-            headers = answer.headers + self._extra
-            await self._send({"type": "http.response.start", "status": answer.status, "headers": headers})
+    def _start(self) -> Awaitable[None]:
+        headers = self._answer.headers + self._extra
+        return self._send({"type": "http.response.start", "status": self._answer.status, "headers": headers})
 
-    def _write(self, data: bytes, more: bool) -> Awaitable[None]:
+    def _write(self, data: bytes, more: bool, framed: bytes | None = None) -> Awaitable[None]:
         redact = self._answer.redact
         if data:
             self._journal.wrote(self._entry, perf_counter() - self._started, redact(data) if redact else data)
         if not more:
             self._entry.ending = "complete"
-        return self._send({"type": "http.response.body", "body": data, "more_body": more})
+        return self._send({"type": "http.response.body", "body": framed or data, "more_body": more})
 
 
 async def _pause(seconds: float) -> None:

@@ -1,24 +1,24 @@
-"""Writing a response's head in one step.
+"""Sending a response that has no delay in it as one write.
 
-uvicorn validates each header of each response, and OpenAI sends so many that this costs more than checking
-the request. A script's headers were validated at load, so they are encoded once and written as they are.
+ASGI sends the head and the body apart, which is two system calls, and uvicorn validates each of OpenAI's many
+headers every time. A script's headers were validated at load, so here the response is framed whole, and
+uvicorn is given it as the body of a response that it takes to have started.
 """
 
 from mockserver.deliver.asgi import Send
 from mockserver.exchange import Headers, encode_headers
 
-_CHUNKED_OK = b"HTTP/1.1 200 OK\r\n%b%btransfer-encoding: chunked\r\n\r\n"
+_CHUNKED_OK = b"HTTP/1.1 200 OK\r\n%b%btransfer-encoding: chunked\r\n\r\n%x\r\n%b\r\n0\r\n\r\n"
 _KNOWN_SENDER = "uvicorn.protocols.http.httptools_impl"
 
 
-def write_ok_head(send: Send, encoded: bytes, extra: Headers) -> bool:
-    """Start a chunked 200 response. False when this connection needs the server's own handling."""
-    if send.__module__ != _KNOWN_SENDER:
-        return False
+def frame_whole(send: Send, encoded_headers: bytes, extra: Headers, body: bytes) -> bytes | None:
+    """The bytes to give `send` as its only message, or None when the response must go the ordinary way."""
+    if send.__module__ != _KNOWN_SENDER or not body:
+        return None
     cycle = send.__self__  # type: ignore[attr-defined]
-    if not cycle.keep_alive or cycle.disconnected or cycle.flow.write_paused:
-        return False
-    cycle.response_started = cycle.chunked_encoding = True
-    cycle.waiting_for_100_continue = False
-    cycle.transport.write(_CHUNKED_OK % (encoded, encode_headers(extra)))
-    return True
+    if not cycle.keep_alive:
+        return None
+    response = _CHUNKED_OK % (encoded_headers, encode_headers(extra), len(body), body)
+    cycle.response_started, cycle.expected_content_length = True, len(response)
+    return response

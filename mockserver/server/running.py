@@ -14,6 +14,7 @@ from mockserver.server.app import App
 from mockserver.server.mounts import close_responder
 
 BACKLOG = 4096
+_ACCEPTS_PER_TURN = 16
 SETTINGS: dict[str, Any] = {
     "interface": "asgi3",
     "http": "mockserver.server.protocol:Protocol" if find_spec("httptools") else "h11",
@@ -76,11 +77,16 @@ class Server(uvicorn.Server):
         self.on_start: Callable[[], None] = lambda: None
 
     def run_until_stopped(self) -> None:
+        listeners = [self._listener]
+        if not isinstance(self.loop, asyncio.BaseEventLoop):
+            # uvloop accepts one connection per socket in each turn, so busy streams would starve newcomers.
+            listeners += [self._listener.dup() for _ in range(_ACCEPTS_PER_TURN - 1)]
         try:
-            self.loop.run_until_complete(self.serve([self._listener]))
+            self.loop.run_until_complete(self.serve(listeners))
             self.loop.run_until_complete(self.loop.shutdown_asyncgens())
         finally:
-            self._listener.close()
+            for listener in listeners:
+                listener.close()
             self.loop.close()
 
     def stop(self) -> None:

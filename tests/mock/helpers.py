@@ -79,12 +79,17 @@ def wait_until(condition, seconds=20):
         time.sleep(0.01)
 
 
+def request_bytes(base_url, payload, headers="", length=None):
+    url, raw = urlsplit(base_url), json.dumps(payload).encode()
+    head = f"POST {url.path}/chat/completions HTTP/1.1\r\nHost: {url.netloc}\r\n{headers}"
+    return f"{head}Content-Length: {length or len(raw)}\r\n\r\n".encode() + raw
+
+
 def open_request(base_url, payload, headers="", length=None):
     """Send a request on a bare socket, and leave the reading to the caller."""
-    url, raw = urlsplit(base_url), json.dumps(payload).encode()
+    url = urlsplit(base_url)
     connection = socket.create_connection((url.hostname, url.port), timeout=20)
-    head = f"POST {url.path}/chat/completions HTTP/1.1\r\nHost: {url.netloc}\r\n{headers}"
-    connection.sendall(f"{head}Content-Length: {length or len(raw)}\r\n\r\n".encode() + raw)
+    connection.sendall(request_bytes(base_url, payload, headers, length))
     return connection
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
@@ -9,7 +10,7 @@ import pytest
 
 from mockserver import MockServer
 from mockserver.deliver.delivery import Delivery
-from tests.mock.helpers import Caller, always, body, chunks_of, open_request, wait_until
+from tests.mock.helpers import Caller, always, body, chunks_of, open_request, request_bytes, wait_until
 
 
 def response_of(connection):
@@ -39,6 +40,28 @@ def test_an_ordered_reply_is_given_exactly_once(mount):
         responses = list(pool.map(lambda _: mock.post(), range(170)))
     given = [int(r.json()["choices"][0]["message"]["content"]) for r in responses if r.is_success]
     assert sorted(given) == list(range(150))
+
+
+def test_pipelined_requests_are_answered_in_order(server):
+    with server.mount({"replies": ["one", {"content": "two", "delay": 0.01}, "three", "four"]}) as mock:
+        connection = open_request(mock.base_url, body())
+        for headers in ("", "", "Connection: close\r\n"):
+            connection.sendall(request_bytes(mock.base_url, body(), headers))
+        responses = response_of(connection).split("\r\n0\r\n\r\n")[:-1]
+    assert all(response.startswith("HTTP/1.1 200 OK\r\n") for response in responses)
+    assert [re.search(r'"content": "(\w+)"', each)[1] for each in responses] == [
+        "one",
+        "two",
+        "three",
+        "four",
+    ]
+
+
+def test_a_late_stream_catches_up_in_one_write_and_loses_nothing(mount):
+    pieces = [f"{number} " for number in range(50)]
+    mock = mount(always({"pieces": pieces, "stream": {"chunk_delay": 1e-12}}))
+    assert [delta.get("content") for delta in mock.deltas()] == ["", *pieces, None]
+    assert len(mock.mount.requests[0].writes) == 1
 
 
 async def never(_):
