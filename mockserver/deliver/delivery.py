@@ -27,13 +27,14 @@ async def wait_for_answer(pending: Awaitable[Answer], receive: Receive) -> Answe
 
 
 class Delivery:
-    __slots__ = ("_answer", "_entry", "_extra", "_journal", "_send", "_started")
+    __slots__ = ("_answer", "_cors", "_entry", "_journal", "_request", "_send", "_started")
 
     def __init__(
-        self, request: Request, answer: Answer, journal: Journal, send: Send, started: float, extra: Headers
+        self, request: Request, answer: Answer, journal: Journal, send: Send, started: float, cors: Headers
     ) -> None:
         self._answer = answer
-        self._extra = extra
+        self._cors = cors
+        self._request = request
         self._journal = journal
         self._send = send
         self._started = started
@@ -49,7 +50,7 @@ class Delivery:
             if instant and answer.ending is Ending.COMPLETE:
                 body = pieces[0][1]  # type: ignore[index]
                 head = answer.encoded_headers
-                framed = frame_whole(self._send, head, self._extra, body) if head else None
+                framed = frame_whole(self._send, head, body) if head and not self._cors else None
                 if framed is None:
                     await self._start()
                 await self._write(body, False, framed)
@@ -101,7 +102,9 @@ class Delivery:
         return True
 
     def _start(self) -> Awaitable[None]:
-        headers = self._answer.headers + self._extra
+        headers = self._answer.headers + self._cors
+        if dict(self._request.raw_headers).get(b"connection", b"").lower() != b"close":
+            headers.append((b"connection", b"keep-alive"))
         return self._send({"type": "http.response.start", "status": self._answer.status, "headers": headers})
 
     def _write(self, data: bytes, more: bool, framed: bytes | None = None) -> Awaitable[None]:

@@ -6,19 +6,20 @@ uvicorn is given it as the body of a response that it takes to have started.
 """
 
 from mockserver.deliver.asgi import Send
-from mockserver.exchange import Headers, encode_headers
 
-_CHUNKED_OK = b"HTTP/1.1 200 OK\r\n%b%btransfer-encoding: chunked\r\n\r\n%x\r\n%b\r\n0\r\n\r\n"
+_CHUNKED_OK = (
+    b"HTTP/1.1 200 OK\r\n%bconnection: keep-alive\r\ntransfer-encoding: chunked\r\n\r\n%x\r\n%b\r\n0\r\n\r\n"
+)
 _KNOWN_SENDER = "uvicorn.protocols.http.httptools_impl"
 
 
-def frame_whole(send: Send, encoded_headers: bytes, extra: Headers, body: bytes) -> bytes | None:
+def frame_whole(send: Send, encoded_headers: bytes, body: bytes) -> bytes | None:
     """The bytes to give `send` as its only message, or None when the response must go the ordinary way."""
     if send.__module__ != _KNOWN_SENDER or not body:
         return None
     cycle = send.__self__  # type: ignore[attr-defined]
     if not cycle.keep_alive:
         return None
-    response = _CHUNKED_OK % (encoded_headers, encode_headers(extra), len(body), body)
+    response = _CHUNKED_OK % (encoded_headers, len(body), body)
     cycle.response_started, cycle.expected_content_length = True, len(response)
     return response

@@ -8,12 +8,10 @@ from time import perf_counter
 from mockserver import limits
 from mockserver.deliver.asgi import ClientLeft, Receive, Scope, Send, read_body
 from mockserver.deliver.delivery import Delivery, send_answer, wait_for_answer
-from mockserver.exchange import Answer, Headers, Request
+from mockserver.exchange import Answer, Request
 from mockserver.render.errors import mock_error
 from mockserver.server.guards import guard_admin, guard_browser
-from mockserver.server.mounts import Site, Sites
-
-_KEEP_ALIVE = [(b"connection", b"keep-alive")]
+from mockserver.server.mounts import Sites
 
 
 class App:
@@ -31,12 +29,9 @@ class App:
             message = "Nothing is mounted at this URL. Its script may have been unmounted already."
             return await send_answer(mock_error(404, "mock_unknown_mount", message), send)
         headers = dict(scope["headers"])
-        extra = [] if headers.get(b"connection", b"").lower() == b"close" else _KEEP_ALIVE
-        if b"origin" in headers:
-            verdict = guard_browser(scope["method"], headers)
-            if isinstance(verdict, Answer):
-                return await send_answer(verdict, send)
-            extra = extra + verdict
+        cors = guard_browser(scope["method"], headers) if b"origin" in headers else []
+        if isinstance(cors, Answer):
+            return await send_answer(cors, send)
         try:
             too_long = int(headers.get(b"content-length", 0)) > limits.BODY_BYTES
             raw = None if too_long else await read_body(receive)
@@ -44,7 +39,14 @@ class App:
             return None
         query = scope["query_string"].decode("latin-1")
         request = Request(scope["method"], path, query, scope["headers"], raw or b"")
-        return await _exchange(site, request, raw is None, extra, receive, send)
+        started = perf_counter()
+        try:
+            answer = _too_long() if raw is None else site.responder.respond(request)
+            if not isinstance(answer, Answer):
+                answer = await wait_for_answer(answer, receive)
+        except Exception as error:
+            answer = _internal_error(error)
+        return await Delivery(request, answer, site.journal, send, started, cors).run(receive)
 
     @cached_property
     def admin(self) -> Callable[[Scope, Receive, Send], Awaitable[None]]:
@@ -53,18 +55,9 @@ class App:
         return admin_app(self.sites)
 
 
-async def _exchange(
-    site: Site, request: Request, too_long: bool, extra: Headers, receive: Receive, send: Send
-) -> None:
-    started = perf_counter()
-    try:
-        answer = _too_long() if too_long else site.responder.respond(request)
-        if not isinstance(answer, Answer):
-            answer = await wait_for_answer(answer, receive)
-    except Exception as error:
-        logging.getLogger("mockserver").exception("The mock failed on a request")
-        answer = mock_error(400, "mock_internal_error", f"The mock failed on this request: {error!r}")
-    await Delivery(request, answer, site.journal, send, started, extra).run(receive)
+def _internal_error(error: Exception) -> Answer:
+    logging.getLogger("mockserver").exception("The mock failed on a request")
+    return mock_error(400, "mock_internal_error", f"The mock failed on this request: {error!r}")
 
 
 def _too_long() -> Answer:

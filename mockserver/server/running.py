@@ -5,16 +5,17 @@ import logging
 import os
 import socket
 from collections.abc import Callable
+from functools import partial
 from importlib.util import find_spec
 from typing import Any
 
 import uvicorn
 
 from mockserver.server.app import App
+from mockserver.server.bursts import accepting_bursts
 from mockserver.server.mounts import close_responder
 
 BACKLOG = 4096
-_ACCEPTS_PER_TURN = 16
 SETTINGS: dict[str, Any] = {
     "interface": "asgi3",
     "http": "mockserver.server.protocol:Protocol" if find_spec("httptools") else "h11",
@@ -77,16 +78,11 @@ class Server(uvicorn.Server):
         self.on_start: Callable[[], None] = lambda: None
 
     def run_until_stopped(self) -> None:
-        listeners = [self._listener]
-        if not isinstance(self.loop, asyncio.BaseEventLoop):
-            # uvloop accepts one connection per socket in each turn, so busy streams would starve newcomers.
-            listeners += [self._listener.dup() for _ in range(_ACCEPTS_PER_TURN - 1)]
         try:
-            self.loop.run_until_complete(self.serve(listeners))
+            self.loop.run_until_complete(self.serve([self._listener]))
             self.loop.run_until_complete(self.loop.shutdown_asyncgens())
         finally:
-            for listener in listeners:
-                listener.close()
+            self._listener.close()
             self.loop.close()
 
     def stop(self) -> None:
@@ -98,8 +94,10 @@ class Server(uvicorn.Server):
         self.stop()
 
     async def main_loop(self) -> None:
-        self.on_start()
-        await self._stopped.wait()
+        protocol: Any = self.config.http_protocol_class
+        async with accepting_bursts(self._listener, partial(protocol, self.config, self.server_state, {})):
+            self.on_start()
+            await self._stopped.wait()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         for server in self.servers:

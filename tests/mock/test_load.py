@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import re
+import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
@@ -10,6 +11,8 @@ import pytest
 
 from mockserver import MockServer
 from mockserver.deliver.delivery import Delivery
+from mockserver.server.bursts import accepting_bursts
+from mockserver.server.running import listen
 from tests.mock.helpers import Caller, always, body, chunks_of, open_request, request_bytes, wait_until
 
 
@@ -40,6 +43,27 @@ def test_an_ordered_reply_is_given_exactly_once(mount):
         responses = list(pool.map(lambda _: mock.post(), range(170)))
     given = [int(r.json()["choices"][0]["message"]["content"]) for r in responses if r.is_success]
     assert sorted(given) == list(range(150))
+
+
+def test_a_burst_of_connections_is_accepted_in_one_turn_of_the_loop():
+    accepted = []
+
+    class Counted(asyncio.Protocol):
+        def connection_made(self, transport):
+            accepted.append(transport)
+            transport.close()
+
+    async def one_turn(listener):
+        async with accepting_bursts(listener, Counted):
+            while not accepted:
+                await asyncio.sleep(0)
+
+    uvloop = pytest.importorskip("uvloop")
+    with listen("127.0.0.1", 0) as listener, ExitStack() as clients:
+        for _ in range(50):
+            clients.enter_context(socket.create_connection(listener.getsockname()))
+        uvloop.run(one_turn(listener))
+    assert len(accepted) == 50
 
 
 def test_pipelined_requests_are_answered_in_order(server):
