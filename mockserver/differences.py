@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from os.path import commonprefix
 from typing import Any
+from unicodedata import normalize
 
 __all__ = ["ABSENT", "Difference", "JsonPath", "differences", "format_path", "show"]
 
@@ -25,7 +26,10 @@ class Difference:
 
     def __str__(self) -> str:
         expected, actual = _from_first_difference(self.expected, self.actual)
-        return f"{self.field or 'body'}: expected {show(expected)}, got {show(actual)}"
+        wanted, found = show(expected), show(actual)
+        if wanted != found and normalize("NFKC", wanted) == normalize("NFKC", found):
+            wanted, found = _escaped(wanted), _escaped(found)  # or the two would look the same
+        return f"{self.field or 'body'}: expected {wanted}, got {found}"
 
 
 def differences(
@@ -57,6 +61,10 @@ def show(value: Any) -> str:
         return "nothing"
     text = json.dumps(value, ensure_ascii=False, default=repr, skipkeys=True)
     return text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "..."
+
+
+def _escaped(text: str) -> str:
+    return text.encode("ascii", "backslashreplace").decode()
 
 
 def _item(items: list[Any], index: int) -> Any:

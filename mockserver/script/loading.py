@@ -24,6 +24,7 @@ from mockserver.script import mistakes
 from mockserver.script.format import VERSION, Reply, Rule, ScriptFile
 
 _CACHED_RENDERINGS = 1024
+_CASSETTE_KEYS = {"interactions", "http_interactions", "Entries"}
 
 
 class ScriptError(DocumentError):
@@ -63,6 +64,10 @@ def load_reply(value: object) -> Reply:
 def _load(source: Document) -> Script:
     if not isinstance(source.data, Mapping):
         raise source.error((), "a script is a mapping, with 'rules:' or 'replies:' at its top level.")
+    if source.data.keys() & _CASSETTE_KEYS:
+        raise source.error(
+            (), "this is a cassette, not a script. Use 'chat-mock replay' or 'chat-mock convert'."
+        )
     version = source.data.get("version")
     if isinstance(version, int) and version > VERSION:
         message = f"this script has format {version}, and this release reads format {VERSION}."

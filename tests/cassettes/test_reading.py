@@ -233,6 +233,8 @@ def test_a_cassette_is_told_from_a_script(tmp_path):
     assert not is_cassette(script)
     assert is_cassette(cassette(tmp_path, said("1", "1")))
     assert is_cassette(tmp_path)
+    script.write_bytes(b"version: 1\rinteractions: []\r")
+    assert is_cassette(script)
 
 
 @pytest.mark.parametrize("end", [b"\n", b"\r\n", b"\r"])

@@ -92,6 +92,10 @@ def test_help_has_examples(cli, command):
     assert (done.code, "\n  chat-conformance " + command in done.out) == (0, True)
 
 
+def test_no_command_gives_the_help(cli):
+    assert cli().out == cli("--help").out
+
+
 def test_version(cli):
     assert cli("--version").out.startswith("chat-conformance 0.")
 

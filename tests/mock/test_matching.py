@@ -78,6 +78,15 @@ def test_a_miss_on_a_key_header_shows_neither_value(mount):
     assert "sk-test" not in caught.value.message and "right" not in caught.value.message
 
 
+@pytest.mark.parametrize(
+    ("written", "words"),
+    [("cafe\u0301 noir", r'"cafe\u0301 noir", got "caf\xe9 noir"'), ("café\xa0noir", r'"caf\xe9\xa0noir"')],
+)
+def test_a_miss_spells_out_texts_that_look_the_same(mount, written, words):
+    mock = mount({"rules": [{"when": {"user": written}, "reply": "a"}]})
+    assert words in mock.post("café noir").json()["error"]["message"]
+
+
 def test_many_rules_keep_their_order(mount):
     rules = [{"when": {"user_contains": f"item {n}"}, "reply": str(n)} for n in range(200, 0, -1)]
     mock = mount({"rules": [{"when": {"model": "m"}, "reply": "m"}, *rules, {"reply": "other"}]})

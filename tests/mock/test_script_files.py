@@ -35,6 +35,7 @@ def saved(tmp_path):
             4,
             "rules[0].reply.contnet: unknown key 'contnet'. Did you mean 'content'?",
         ),
+        ("interactions: []", 1, "this is a cassette, not a script. Use 'chat-mock replay'"),
         (RULE + "      content: no", 4, 'Put it in quotes ("no")'),
         (
             RULE + "      content: 42",

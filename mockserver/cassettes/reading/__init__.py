@@ -15,7 +15,7 @@ __all__ = ["Library", "holds_interactions", "is_cassette", "parse_cassette", "re
 
 _SUFFIXES = {".yaml", ".yml", ".json", ".har", ".gz"}
 _CASSETTE_KEY = re.compile(
-    rb"^(?:\xef\xbb\xbf)?(?:interactions|http_interactions|requests):"
+    rb"(?:^|\r|\xef\xbb\xbf)(?:interactions|http_interactions|requests):"
     rb'|\A[^\w{]*\{\s*(?:"version"\s*:\s*\d+\s*,\s*)?'
     rb'"(?:interactions|http_interactions|requests?|response|Entries|Variables|log)"',
     re.MULTILINE,
