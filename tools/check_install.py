@@ -93,7 +93,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         clone = Path(scratch) / "clone"
         _run("git", "clone", "--quiet", ROOT, clone, cwd=ROOT)
-        for name, source in (("wheel", _build_wheel(clone).as_uri()), ("git", f"git+{clone.as_uri()}")):
+        git_url = clone.as_uri().replace("file://", "git+file://localhost")  # an older pip wants a host
+        for name, source in (("wheel", _build_wheel(clone).as_uri()), ("git", git_url)):
             _try_source(source, Path(scratch) / name)
 
 

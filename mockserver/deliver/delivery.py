@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Sequence
 from time import perf_counter
 
 from mockserver.deliver.asgi import ClientLeft, Receive, Send, while_connected
-from mockserver.deliver.whole import frame_whole
+from mockserver.deliver.whole import frame_whole, stays_open
 from mockserver.exchange import Answer, Ending, Headers, Piece, Request
 from mockserver.journal.journal import Journal
 
@@ -27,14 +27,13 @@ async def wait_for_answer(pending: Awaitable[Answer], receive: Receive) -> Answe
 
 
 class Delivery:
-    __slots__ = ("_answer", "_cors", "_entry", "_journal", "_request", "_send", "_started")
+    __slots__ = ("_answer", "_cors", "_entry", "_journal", "_send", "_started")
 
     def __init__(
         self, request: Request, answer: Answer, journal: Journal, send: Send, started: float, cors: Headers
     ) -> None:
         self._answer = answer
         self._cors = cors
-        self._request = request
         self._journal = journal
         self._send = send
         self._started = started
@@ -103,7 +102,7 @@ class Delivery:
 
     def _start(self) -> Awaitable[None]:
         headers = self._answer.headers + self._cors
-        if dict(self._request.raw_headers).get(b"connection", b"").lower() != b"close":
+        if stays_open(self._send) and b"connection" not in dict(headers):
             headers.append((b"connection", b"keep-alive"))
         return self._send({"type": "http.response.start", "status": self._answer.status, "headers": headers})
 

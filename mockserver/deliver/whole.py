@@ -13,12 +13,15 @@ _CHUNKED_OK = (
 _KNOWN_SENDER = "uvicorn.protocols.http.httptools_impl"
 
 
+def stays_open(send: Send) -> bool:
+    """Whether the server will keep this connection after the response."""
+    return bool(send.__self__.keep_alive)  # type: ignore[attr-defined]
+
+
 def frame_whole(send: Send, encoded_headers: bytes, body: bytes) -> bytes | None:
     """The bytes to give `send` as its only message, or None when the response must go the ordinary way."""
-    if send.__module__ != _KNOWN_SENDER or not body:
-        return None
     cycle = send.__self__  # type: ignore[attr-defined]
-    if not cycle.keep_alive:
+    if not (send.__module__ == _KNOWN_SENDER and cycle.keep_alive and body):
         return None
     response = _CHUNKED_OK % (encoded_headers, len(body), body)
     cycle.response_started, cycle.expected_content_length = True, len(response)

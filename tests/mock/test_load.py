@@ -6,6 +6,7 @@ import re
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -79,6 +80,21 @@ def test_pipelined_requests_are_answered_in_order(server):
         "three",
         "four",
     ]
+
+
+@pytest.mark.parametrize(
+    ("version", "header", "reply"),
+    [
+        ("1.0", "", {}),
+        ("1.1", "Connection: Close\r\n", {}),
+        ("1.1", "", {"headers": {"Connection": "close"}}),
+    ],
+)
+def test_a_connection_that_will_close_says_only_that(server, version, header, reply):
+    with server.mount(always({"content": "hi", **reply})) as mock:
+        connection = socket.create_connection(("127.0.0.1", urlsplit(mock.base_url).port))
+        connection.sendall(request_bytes(mock.base_url, body(), header).replace(b"1.1", version.encode(), 1))
+        assert re.findall(r"connection: (.*)\r", response_of(connection)) == ["close"]
 
 
 def test_a_late_stream_catches_up_in_one_write_and_loses_nothing(mount):
