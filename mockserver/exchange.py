@@ -1,7 +1,7 @@
 """What passes between the server and whatever answers on a mount: a script, a replay or a recorder."""
 
 import enum
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from functools import cached_property
 from typing import Any, Literal, Protocol, runtime_checkable
 
@@ -50,7 +50,7 @@ class Ending(enum.Enum):
 class Answer(msgspec.Struct):
     status: int
     headers: Headers
-    pieces: Sequence[Piece] | AsyncIterator[bytes]
+    pieces: Iterable[Piece] | AsyncIterator[bytes]
     """A live iterator is relayed as it yields. If it raises, the connection is severed."""
     ending: Ending = Ending.COMPLETE
     delay: float = 0.0  # before the status line

@@ -2,7 +2,7 @@
 
 import asyncio
 import math
-from collections.abc import AsyncIterator, Awaitable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Iterable
 from time import perf_counter
 
 from mockserver.deliver.asgi import ClientLeft, Receive, Send, while_connected
@@ -13,7 +13,7 @@ from mockserver.journal.journal import Journal
 
 async def send_answer(answer: Answer, send: Send) -> None:
     """For the server's own errors, which belong to no journal."""
-    assert isinstance(answer.pieces, Sequence)
+    assert isinstance(answer.pieces, Iterable)
     await send({"type": "http.response.start", "status": answer.status, "headers": answer.headers})
     await send({"type": "http.response.body", "body": b"".join(data for _, data in answer.pieces)})
 
@@ -70,7 +70,7 @@ class Delivery:
         if answer.delay:
             await _pause(answer.delay)
         await self._start()
-        if isinstance(answer.pieces, Sequence):
+        if isinstance(answer.pieces, Iterable):
             await self._paced(answer.pieces)
         elif not await self._relayed(answer.pieces):
             return False
@@ -78,7 +78,7 @@ class Delivery:
             await _pause(math.inf)
         return answer.ending is Ending.COMPLETE
 
-    async def _paced(self, pieces: Sequence[Piece]) -> None:
+    async def _paced(self, pieces: Iterable[Piece]) -> None:
         """Keep to a timetable. A stream that is late catches up by joining the pieces that are overdue."""
         due = perf_counter()
         ready: list[bytes] = []

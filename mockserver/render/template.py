@@ -1,5 +1,6 @@
 """A reply rendered once, and filled in with fresh ids each time it is sent."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -44,12 +45,18 @@ class Template:
     def fill(self, stamps: Stamps, chat: ChatRequest, source: str) -> Answer:
         stamps.tick()
         values = self._values(stamps, tokens.in_messages(chat) + tokens.in_tools(chat))
-        pieces = [(delay, form % pick(values)) for delay, (form, pick) in self.writes]
         fresh = fresh_headers(self.dialect, stamps)
         if self._scripted_names:
             fresh = [header for header in fresh if header[0] not in self._scripted_names]
-        if self.framing == "length":
-            fresh.append((b"content-length", b"%d" % len(pieces[0][1])))
+        pieces: Iterable[Piece]
+        if len(self.writes) == 1:
+            delay, (form, pick) = self.writes[0]
+            body = form % pick(values)
+            pieces = [(delay, body)]
+            if self.framing == "length":
+                fresh.append((b"content-length", b"%d" % len(body)))
+        else:
+            pieces = _filled_when_due(self.writes, values)
         if self.write_size:
             pieces = _split(pieces, self.write_size)
         answer = Answer(
@@ -70,7 +77,12 @@ class Template:
         return values
 
 
-def _split(pieces: list[Piece], size: int) -> list[Piece]:
+def _filled_when_due(writes: list[tuple[float, Splice]], values: list[bytes]) -> Iterable[Piece]:
+    """Filling a paced stream at once would hold up the streams that start just after it."""
+    return ((delay, form % pick(values)) for delay, (form, pick) in writes)
+
+
+def _split(pieces: Iterable[Piece], size: int) -> list[Piece]:
     return [
         (0.0 if start else delay, data[start : start + size])
         for delay, data in pieces

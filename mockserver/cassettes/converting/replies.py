@@ -4,7 +4,7 @@ Each readable form is tried on the mock itself, and kept only if the answer come
 """
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from mockserver.cassettes.converting.gist import Said, Unusual, event_data, gist_of
@@ -99,7 +99,7 @@ def _gives_same_answer(reply: Reply, recorded: Interaction, request: Request) ->
         )
     except ScriptError:
         return False
-    assert isinstance(answer, Answer) and isinstance(answer.pieces, Sequence)
+    assert isinstance(answer, Answer) and isinstance(answer.pieces, Iterable)
     body = b"".join(data for _, data in answer.pieces)
     if answer.status != recorded.status:
         return False
