@@ -2,14 +2,13 @@
 
 from pathlib import Path
 
-import msgspec
-
 from conformance.corpus import load_corpus
 from conformance.corpus.file_format import CaseFile
 from conformance.protocol.wire import Greeting, Job, Report
 from conformance.results import Results
 from conformance.results.files import to_json
 from conformance.results.known_failures import KnownFailuresFile
+from mockserver.documents.schemas import json_schema
 from mockserver.script.schema import schema_text
 from tools.specification import specification
 
@@ -24,12 +23,10 @@ _SCHEMAS = {
 }
 
 
-def _schema(shape: type) -> str:
-    return to_json({"$schema": "https://json-schema.org/draft/2020-12/schema", **msgspec.json.schema(shape)})
-
-
 def generated_files() -> dict[str, str]:
-    files = {f"conformance/schemas/{name}.json": _schema(shape) for name, shape in _SCHEMAS.items()}
+    files = {
+        f"conformance/schemas/{name}.json": to_json(json_schema(shape)) for name, shape in _SCHEMAS.items()
+    }
     files["mockserver/script/script.schema.json"] = schema_text()
     return {**files, "docs/specification.md": specification(load_corpus())}
 

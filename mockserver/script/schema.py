@@ -2,11 +2,10 @@
 
 import json
 
-import msgspec
-
+from mockserver.documents.schemas import json_schema
 from mockserver.script.format import ScriptFile
 
 
 def schema_text() -> str:
-    schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **msgspec.json.schema(ScriptFile)}
+    schema = json_schema(ScriptFile)
     return json.dumps(schema, indent=2, sort_keys=True) + "\n"
