@@ -22,6 +22,10 @@ def test_with(n, chat_mock):
 _TIMER = """
 import time, pytest
 
+def pytest_collection_modifyitems(items):
+    # The two kinds alternate, so that a drift in the machine's speed falls on both.
+    items.sort(key=lambda item: item.callspec.params["n"])
+
 @pytest.hookimpl(hookwrapper=True)
 def pytest_runtest_protocol(item):
     began = time.perf_counter()
