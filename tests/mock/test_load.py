@@ -94,7 +94,7 @@ def test_a_connection_that_will_close_says_only_that(server, version, header, re
     with server.mount(always({"content": "hi", **reply})) as mock:
         connection = socket.create_connection(("127.0.0.1", urlsplit(mock.base_url).port))
         connection.sendall(request_bytes(mock.base_url, body(), header).replace(b"1.1", version.encode(), 1))
-        assert re.findall(r"connection: (.*)\r", response_of(connection)) == ["close"]
+        assert re.findall(r"(?i)connection: (.*)\r", response_of(connection)) == ["close"]
 
 
 def test_a_late_stream_catches_up_in_one_write_and_loses_nothing(mount):
