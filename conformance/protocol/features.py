@@ -1,6 +1,6 @@
 """What an adapter may declare. A case that needs an undeclared feature is `unsupported` and is not sent."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from msgspec.structs import astuple
 
@@ -23,6 +23,16 @@ FEATURES = {
     "group_chat": "group chats",
     **assistant.FEATURES,
 }
+
+
+# Whoever has the parts is taken to have the whole, unless the greeting says that it is missing.
+_IMPLIED = {"plugin_stream": {"kernel_plugin", "stream"}}
+
+
+def supported(declared: Collection[str], missing: Collection[str]) -> set[str]:
+    """The features of an adapter whose greeting has these `features` and `missing`."""
+    implied = {feature for feature, parts in _IMPLIED.items() if parts.issubset(declared)}
+    return {*declared, *implied.difference(missing)}
 
 
 def shapes_in(value: object) -> Iterator[Shape]:
