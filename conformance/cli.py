@@ -1,85 +1,47 @@
 """The `chat-conformance` command."""
 
-import argparse
-import io
-import os
 import signal
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
 
-from conformance.commands import check_adapter, export, list_cases, report, run, serve, show
 from conformance.errors import NothingMeasured
 from conformance.reports.explanation import stderr_lines
 from conformance.runner import AdapterFault
-from mockserver.documents import DocumentError
-from mockserver.terminal import printable
+from mockserver.cli.program import Program
 
-_COMMANDS = {
-    "run": run,
-    "list": list_cases,
-    "show": show,
-    "serve": serve,
-    "export": export,
-    "report": report,
-    "check-adapter": check_adapter,
-}
-_EXAMPLES = """examples:
+_DESCRIPTION = """Judge a client or agent of OpenAI's APIs, offline, against a strict mock.
+
+examples:
   chat-conformance run                                         both suites on the reference
   chat-conformance run --suite portable --adapter langchain    a bundled framework
   chat-conformance run --suite portable -- node adapter.mjs    your own implementation
   chat-conformance show autogen/inbound/own-text               one case explained
 """
-_NOTHING_MEASURED, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
+_COMMANDS = {
+    "run": "conformance.commands.run",
+    "list": "conformance.commands.list_cases",
+    "show": "conformance.commands.show",
+    "serve": "conformance.commands.serve",
+    "export": "conformance.commands.export",
+    "report": "conformance.commands.report",
+    "check-adapter": "conformance.commands.check_adapter",
+}
+# Adapters run in process groups of their own, so these must unwind like Ctrl-C to end them.
+_STOP_SIGNALS = [signal.Signals[name] for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
-
-def _parser() -> argparse.ArgumentParser:
-    layout = argparse.RawDescriptionHelpFormatter
-    description = "Judge a Chat Completions client or agent, offline, against a strict mock."
-    parser = argparse.ArgumentParser("chat-conformance", None, description, _EXAMPLES, formatter_class=layout)
-    parser.add_argument("--version", action="version", version=f"%(prog)s {version('chat-conformance')}")
-    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, module in _COMMANDS.items():
-        summary, _, examples = (module.__doc__ or "").partition("\n\n")
-        command = subparsers.add_parser(
-            name,
-            help=summary,
-            description=summary,
-            epilog=examples,
-            formatter_class=layout,
-            allow_abbrev=False,
-        )
-        command.set_defaults(execute=module.execute)
-        module.configure(command)
-    return parser
+PROGRAM = Program("chat-conformance", _DESCRIPTION, _COMMANDS)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = _parser().parse_args((sys.argv[1:] if argv is None else argv) or ["--help"])
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    # Adapters run in process groups of their own, so SIGTERM must unwind like Ctrl-C to end them.
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    arguments = PROGRAM.parse(sys.argv[1:] if argv is None else argv)
+    heeded = [stop for stop in _STOP_SIGNALS if signal.getsignal(stop) != signal.SIG_IGN]  # as under nohup
+    previous = {stop: signal.signal(stop, signal.default_int_handler) for stop in heeded}
     try:
-        return int(arguments.execute(arguments))
+        return PROGRAM.execute(arguments)
     except AdapterFault as fault:
-        return _refuse(str(fault), *stderr_lines(fault.stderr))
-    except (NothingMeasured, DocumentError) as error:
-        return _refuse(*str(error).splitlines())
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
-        return _PIPE_CLOSED
-    except OSError as error:
-        return _refuse(
-            f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)
-        )
-    except KeyboardInterrupt:
-        return _INTERRUPTED
+        return PROGRAM.fail("\n".join([str(fault), *stderr_lines(fault.stderr)]))
+    except NothingMeasured as error:
+        return PROGRAM.fail(str(error))
     finally:
-        signal.signal(signal.SIGTERM, previous)
-
-
-def _refuse(first: str, *more: str) -> int:
-    for line in (f"chat-conformance: {first}", *more):
-        print(printable(line), file=sys.stderr)
-    return _NOTHING_MEASURED
+        for stop, handler in previous.items():
+            signal.signal(stop, handler)

@@ -3,21 +3,64 @@
 import asyncio
 import os
 import threading
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any, Protocol, TypeVar, runtime_checkable
 
-from mockserver.exchange import Responder
-from mockserver.journal.entry import Entry
-from mockserver.script.responder import ScriptResponder
+from mockserver.responders.scripted import ScriptResponder
+from mockserver.script.loading import Script, load_script
 from mockserver.server.app import App
-from mockserver.server.mounts import Site, Sites, close_responder
+from mockserver.server.entry import Entry
+from mockserver.server.mounts import Site, Sites
 from mockserver.server.running import Server, listen, origin_of
-from mockserver.sources import Source, responder_for
+from mockserver.wire.exchange import Answer, Request, Responder
 
 DUMMY_KEY = "sk-chat-mock"
 
+
+@runtime_checkable
+class Answering(Protocol):
+    """A user's own responder, such as a wrapper around a Replay. It need not derive from Responder."""
+
+    def respond(self, request: Request) -> Answer | Awaitable[Answer]: ...
+
+    def unused(self) -> list[str]: ...
+
+
+class _OwnResponder(Responder):
+    def __init__(self, own: Answering) -> None:
+        self._own = own
+
+    def respond(self, request: Request) -> Answer | Awaitable[Answer]:
+        return self._own.respond(request)
+
+    def unused(self) -> list[str]:
+        return self._own.unused()
+
+
+Source = str | os.PathLike[str] | Mapping[str, Any] | Script | Answering | None
+
+_NO_RULES = load_script({})
+
 M = TypeVar("M", bound="Mount")
 S = TypeVar("S", bound="MockServer")
+
+
+def responder_for(source: Source) -> Responder:
+    """From whatever a user names (a script, a recording, a responder) to something that answers."""
+    if isinstance(source, Responder):
+        return source
+    if isinstance(source, str | os.PathLike):
+        from mockserver.cassettes import Replay, is_cassette
+
+        if is_cassette(source):
+            return Replay(source)
+    if source is None or isinstance(source, Script | Mapping | str | os.PathLike):
+        return ScriptResponder(load_script(_NO_RULES if source is None else source))
+    if isinstance(source, Answering):
+        return _OwnResponder(source)
+    raise TypeError(
+        f"Expected a path, or a mapping such as {{'replies': [...]}}; got {type(source).__name__}"
+    )
 
 
 class Mount:
@@ -133,8 +176,8 @@ class MockServer(Mount):
         return self
 
     def _retire(self, responder: Responder) -> None:
-        if self._running is not None and hasattr(responder, "aclose"):
+        if self._running is not None:
             server, thread = self._running
-            closing = asyncio.run_coroutine_threadsafe(close_responder(responder), server.loop)
+            closing = asyncio.run_coroutine_threadsafe(responder.aclose(), server.loop)
             if threading.current_thread() is not thread:
                 closing.result()

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from mockserver.in_process import MockServer, Mount
-    from mockserver.sources import Source
+    from mockserver.in_process import MockServer, Mount, Source
 
 _PASSED = pytest.StashKey[bool]()
 _OPT_OUT = "If this is intended, use @pytest.mark.chat_mock(strict=False), or set chat_mock.strict = False."

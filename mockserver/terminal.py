@@ -2,9 +2,10 @@
 
 import os
 import re
+import sys
 from typing import TextIO
 
-__all__ = ["paint", "printable"]
+__all__ = ["note", "paint", "printable"]
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _COLOURS = {"red": 31, "green": 32, "yellow": 33}
@@ -13,6 +14,10 @@ _COLOURS = {"red": 31, "green": 32, "yellow": 33}
 def printable(text: str) -> str:
     """Spell out control characters, so that they cannot drive a terminal. Newlines and tabs stay."""
     return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def note(text: str) -> None:
+    print(printable(text), file=sys.stderr, flush=True)
 
 
 def paint(text: str, colour: str, stream: TextIO) -> str:

@@ -12,8 +12,8 @@ from mockserver.cassettes.interaction import CassetteError
 from mockserver.cassettes.reading import holds_interactions
 from mockserver.cassettes.recording.recorder import Mode, Recorder
 from mockserver.cassettes.replay.player import Replay
-from mockserver.exchange import Answer, Request, Responder
-from mockserver.render.errors import no_match
+from mockserver.wire.errors import no_match
+from mockserver.wire.exchange import Answer, Request, Responder
 
 # VCR.py's "all" keeps the old recordings ahead of the new ones, where they would still be played.
 _RECORDING_MODES: dict[str, Mode] = {
@@ -25,7 +25,7 @@ _RECORDING_MODES: dict[str, Mode] = {
 _NAME_BYTES = 200
 
 
-class _NotRecorded:
+class _NotRecorded(Responder):
     """Fails a test only when it makes a request: one that makes none has no cassette to miss."""
 
     def __init__(self, path: Path) -> None:

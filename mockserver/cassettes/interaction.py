@@ -1,17 +1,15 @@
 """One recorded request and its reply, whichever tool recorded it."""
 
-import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from mockserver.documents import DocumentError
+from mockserver.wire.event_stream import split_events
 
 FORMAT_VERSION = 1
 EXTENSION_KEY = "chat_mock"  # in a VCR.py response: what VCR.py itself would lose
 
 Headers = tuple[tuple[str, str], ...]
-
-_EVENT_END = re.compile(rb"(?:\r\n|\n|\r(?!\n)){2,}")
 
 
 class CassetteError(DocumentError):
@@ -55,10 +53,3 @@ class Interaction:
     def events(self) -> list[bytes]:
         """The body in the pieces it is sent in."""
         return split_events(self.body) if self.streamed else [self.body]
-
-
-def split_events(stream: bytes) -> list[bytes]:
-    """Cut after each blank line. The pieces join up to the same bytes."""
-    ends = [match.end() for match in _EVENT_END.finditer(stream)]
-    pieces = (stream[start:end] for start, end in zip([0, *ends], [*ends, len(stream)], strict=True))
-    return [piece for piece in pieces if piece]

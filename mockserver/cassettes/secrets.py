@@ -12,14 +12,10 @@ import re
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote, unquote_plus
 
+from mockserver.wire.secrets import is_secret
+
 REDACTED = b"REDACTED"
 
-_SECRET_NAME = re.compile(
-    r"auth|key|secret|passw|credential|cookie|session|signature|token(?!s)|jwt"
-    r"|organi[sz]ation|project|account|tenant|subscription|workspace|(^|[-_])(org|sig)([-_]|$)|^code$",
-    re.IGNORECASE,
-)
-_ORDINARY_NAME = re.compile(r"ratelimit|idempotency|(page|next|continuation)[-_]?token", re.IGNORECASE)
 _LONG = 16
 _SHORT = 4
 _START = rb"(?:(?<![A-Za-z0-9_-])|(?<=\\[nrt]))"
@@ -33,10 +29,6 @@ _JSON_LITERAL = re.compile(rb"null|true|false|\d{1,6}|\d+\.\d+")
 _ERROR = re.compile(rb'"error"\s*:\s*[{"]|^event: ?error', re.MULTILINE)
 
 
-def is_secret_name(name: str) -> bool:
-    return bool(_SECRET_NAME.search(name)) and not _ORDINARY_NAME.search(name)
-
-
 def query_pairs(url: str) -> list[tuple[str, str]]:
     """Names and values as they are written, still percent-encoded."""
     pairs = (pair.partition("=") for pair in url.partition("?")[2].split("&") if pair)
@@ -45,7 +37,7 @@ def query_pairs(url: str) -> list[tuple[str, str]]:
 
 def without_secrets(url: str) -> str:
     address = re.sub(r"(?<=://)[^/]*@", "", url.partition("?")[0], count=1)
-    kept = [f"{name}={value}" for name, value in query_pairs(url) if not is_secret_name(unquote_plus(name))]
+    kept = [f"{name}={value}" for name, value in query_pairs(url) if not is_secret(unquote_plus(name))]
     return f"{address}?{'&'.join(kept)}" if kept else address
 
 
@@ -54,7 +46,7 @@ class Scrubber:
 
     def __init__(self, url: str, headers: Iterable[tuple[str, str]]) -> None:
         named = [*headers, *((unquote_plus(name), unquote_plus(value)) for name, value in query_pairs(url))]
-        values = {part for name, value in named if is_secret_name(name) for part in _parts(name, value)}
+        values = {part for name, value in named if is_secret(name) for part in _parts(name, value)}
         spellings = {spelling.encode() for value in values for spelling in _spellings(value)}
         self._secrets = sorted((s for s in spellings if len(s) >= _SHORT), key=len, reverse=True)
 

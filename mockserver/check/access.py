@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from mockserver import tokens
 from mockserver.check.refusal import Refusal
 from mockserver.check.request import ChatRequest
-from mockserver.exchange import Request
+from mockserver.wire.exchange import Request
 
 _KEYS_PAGE = "https://platform.openai.com/account/api-keys"
 _NO_KEY = (

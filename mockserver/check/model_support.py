@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mockserver.check.refusal import Refusal
 from mockserver.check.request import ChatRequest
-from mockserver.models import LONGEST_NAME, SNAPSHOTS, model_named
+from mockserver.model.models import LONGEST_NAME, SNAPSHOTS, model_named
 
 _GPT_5 = ("gpt-5", "gpt-5-mini", "gpt-5-nano")
 _NO_STOP = ("o1-mini", "o3", "o4-mini", *_GPT_5)

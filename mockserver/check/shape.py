@@ -9,10 +9,10 @@ import msgspec
 from mockserver import limits
 from mockserver.check.refusal import Refusal, bad_value, missing
 from mockserver.check.request import ChatRequest, Message, Tools
-from mockserver.differences import format_path
-from mockserver.exchange import parse_body
-from mockserver.misfits import Misfit, fields_of, json_type, misfits
-from mockserver.nesting import nested_deeper_than
+from mockserver.documents.differences import format_path
+from mockserver.documents.misfits import Misfit, fields_of, json_type, misfits
+from mockserver.documents.nesting import nested_deeper_than
+from mockserver.wire.exchange import parse_body
 
 
 class _ClosedRequest(ChatRequest):

@@ -8,7 +8,7 @@ from mockserver.check.model_support import model_support
 from mockserver.check.refusal import Refusal
 from mockserver.check.request import ChatRequest
 from mockserver.check.shape import decode
-from mockserver.exchange import Request
+from mockserver.wire.exchange import Request
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from mockserver.check.request import ChatRequest
-from mockserver.differences import differences
-from mockserver.exchange import Request
+from mockserver.documents.differences import differences
 from mockserver.script.format import When
+from mockserver.wire.exchange import Request
 
 
 class Condition(NamedTuple):

@@ -7,11 +7,9 @@ from typing import Any, NamedTuple
 from mockserver.check.request import ChatRequest
 from mockserver.choose.conditions import Condition
 from mockserver.choose.rules import LoadedRule
-from mockserver.differences import Difference, differences
-from mockserver.exchange import Request
-from mockserver.journal.redaction import is_secret
-
-_COMPARED_CHARACTERS = 300
+from mockserver.documents.differences import Difference, differences, nearest
+from mockserver.wire.exchange import Request
+from mockserver.wire.secrets import is_secret
 
 
 class Miss(NamedTuple):
@@ -23,17 +21,16 @@ class Miss(NamedTuple):
 def explain_miss(rules: list[LoadedRule], chat: ChatRequest, request: Request) -> Miss:
     if not rules:
         return Miss("No rule matches this request: the mock has no script, or its script has no rules.")
-    failures = {rule: list(_failures(rule, chat, request)) for rule in rules}
-    nearest = min(rules, key=lambda rule: _distance(rule, failures[rule]))
-    opening = f"No rule matches this request. The nearest is {nearest.label}"
-    if not failures[nearest]:
-        count = len(nearest.replies)
+    most_specific_first = sorted(rules, key=lambda rule: -len(rule.conditions))
+    failures = {rule: list(_failures(rule, chat, request)) for rule in most_specific_first}
+    rule = nearest(failures)
+    opening = f"No rule matches this request. The nearest is {rule.label}"
+    if not failures[rule]:
+        count = len(rule.replies)
         spent = "its one reply is" if count == 1 else f"all {count} of its replies are"
-        return Miss(f"{opening}, which fits, but {spent} used up.", nearest.label, "replies")
-    shown = failures[nearest]
-    return Miss(
-        f"{opening}, which differs in {'; '.join(map(_worded, shown))}.", nearest.label, shown[0].field
-    )
+        return Miss(f"{opening}, which fits, but {spent} used up.", rule.label, "replies")
+    shown = failures[rule]
+    return Miss(f"{opening}, which differs in {'; '.join(map(_worded, shown))}.", rule.label, shown[0].field)
 
 
 def _failures(rule: LoadedRule, chat: ChatRequest, request: Request) -> Iterator[Difference]:
@@ -52,23 +49,6 @@ def _as_written(condition: Condition) -> Any:
     if isinstance(expected, re.Pattern):
         return expected.pattern
     return expected[0] if isinstance(expected, list) and len(expected) == 1 else expected
-
-
-def _distance(rule: LoadedRule, failures: list[Difference]) -> tuple[float, int]:
-    """A text that nearly matches counts as less than one failure. More conditions met breaks a tie."""
-    return sum(1 - 0.9 * _likeness(failure) for failure in failures), -len(rule.conditions)
-
-
-def _likeness(failure: Difference) -> float:
-    if failure.path == ("last_role",) or not isinstance(failure.actual, str):
-        return 0
-    wanted = _triples(str(failure.expected))
-    return len(wanted & _triples(failure.actual)) / len(wanted) if wanted else 0
-
-
-def _triples(text: str) -> set[tuple[str, str, str]]:
-    text = text[:_COMPARED_CHARACTERS].lower()
-    return set(zip(text, text[1:], text[2:], strict=False))
 
 
 def _worded(difference: Difference) -> str:

@@ -7,9 +7,9 @@ from typing import Any
 from mockserver.check.request import ChatRequest
 from mockserver.choose.conditions import Condition
 from mockserver.choose.index import TextIndex
-from mockserver.differences import JsonPath
-from mockserver.exchange import Request
+from mockserver.documents.differences import JsonPath
 from mockserver.script.format import Reply, When
+from mockserver.wire.exchange import Request
 
 ReplyFunction = Callable[[Request], Any]
 

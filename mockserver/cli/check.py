@@ -9,10 +9,9 @@ examples:
 
 import argparse
 
-from mockserver.cli.errors import note
 from mockserver.script.dead_rules import dead_rules
 from mockserver.script.loading import ScriptError, load_script
-from mockserver.terminal import printable
+from mockserver.terminal import note, printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--strict", action="store_true", help="fail on a warning")
 
 
-def run(args: argparse.Namespace) -> int:
+def execute(args: argparse.Namespace) -> int:
     return max([_check(path, args.strict) for path in args.scripts])
 
 

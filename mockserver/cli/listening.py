@@ -9,14 +9,14 @@ import sys
 import time
 from contextlib import suppress
 
-from mockserver.cli.errors import CommandError, note
-from mockserver.exchange import Responder
-from mockserver.journal.entry import Entry
+from mockserver.cli.program import CommandError
 from mockserver.server.app import App
+from mockserver.server.entry import Entry
 from mockserver.server.guards import is_loopback
 from mockserver.server.mounts import Sites
 from mockserver.server.running import Server, listen, origin_of
-from mockserver.terminal import paint, printable
+from mockserver.terminal import note, paint, printable
+from mockserver.wire.exchange import Responder
 
 DEFAULT_PORT = 8090
 

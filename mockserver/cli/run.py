@@ -15,10 +15,11 @@ import signal
 import subprocess
 
 from mockserver.cassettes import Replay, is_cassette
-from mockserver.cassettes.commands.options import add_matching_options, matching
-from mockserver.cli.errors import CommandError, note
+from mockserver.cli.program import CommandError
+from mockserver.cli.replay_options import add_matching_options, matching
 from mockserver.in_process import MockServer
 from mockserver.script.loading import load_script
+from mockserver.terminal import note
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_matching_options(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def execute(args: argparse.Namespace) -> int:
     if not args.command:
         raise CommandError("name the command after --, as in: chat-mock run script.yaml -- python app.py")
     source = Replay(args.source, **matching(args)) if is_cassette(args.source) else load_script(args.source)

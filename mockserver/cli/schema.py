@@ -13,6 +13,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     """It has no options."""
 
 
-def run(args: argparse.Namespace) -> int:
+def execute(args: argparse.Namespace) -> int:
     print(schema_text(), end="")
     return 0

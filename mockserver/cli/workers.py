@@ -7,17 +7,17 @@ from typing import Any
 import uvicorn
 from uvicorn.supervisors import Multiprocess
 
-from mockserver.cli.errors import CommandError
 from mockserver.cli.listening import announce, open_listener
-from mockserver.deliver.asgi import Receive, Scope, Send
-from mockserver.deliver.delivery import send_answer
-from mockserver.exchange import Answer
-from mockserver.render.errors import mock_error
+from mockserver.cli.program import CommandError
+from mockserver.responders.scripted import ScriptResponder
 from mockserver.script.loading import Script, load_script
-from mockserver.script.responder import ScriptResponder
 from mockserver.server.app import App
+from mockserver.server.asgi import Receive, Scope, Send
+from mockserver.server.delivery import send_answer
 from mockserver.server.mounts import Sites
 from mockserver.server.running import SETTINGS
+from mockserver.wire.errors import mock_error
+from mockserver.wire.exchange import Answer
 
 _NOT_SHARED = (
     "With --workers there are no mounts and no journal: processes cannot share them. Use one worker."

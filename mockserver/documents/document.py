@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 import msgspec
 
 from mockserver import limits
-from mockserver.differences import JsonPath, show
+from mockserver.documents.differences import JsonPath, show
 from mockserver.documents.errors import TOO_DEEP, DocumentError, describe
-from mockserver.misfits import misfits
-from mockserver.nesting import nested_deeper_than
+from mockserver.documents.misfits import misfits
+from mockserver.documents.nesting import nested_deeper_than
 
 T = TypeVar("T")
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from mockserver import limits
-from mockserver.differences import JsonPath, format_path, show
-from mockserver.misfits import Misfit, json_type
+from mockserver.documents.differences import JsonPath, format_path, show
+from mockserver.documents.misfits import Misfit, json_type
 
 TOO_DEEP = f"nested past the limit of {limits.DOCUMENT_NESTING} levels."
 

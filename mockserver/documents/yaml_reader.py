@@ -12,7 +12,7 @@ from typing import Any
 import yaml
 
 from mockserver import limits
-from mockserver.differences import JsonPath
+from mockserver.documents.differences import JsonPath
 from mockserver.documents.errors import TOO_DEEP, DocumentError
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)

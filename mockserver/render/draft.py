@@ -12,7 +12,7 @@ import msgspec
 from msgspec import UNSET
 
 from mockserver import limits, tokens
-from mockserver.models import model_named
+from mockserver.model.models import model_named
 from mockserver.render import slots
 from mockserver.render.errors import UnfitReply
 from mockserver.render.structured import json_text

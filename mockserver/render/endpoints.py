@@ -5,12 +5,13 @@ import re
 import msgspec
 
 from mockserver.check.access import model_refusal
-from mockserver.exchange import Answer, Request
-from mockserver.models import SNAPSHOTS
+from mockserver.model.models import SNAPSHOTS
 from mockserver.render.dialects import Dialect
-from mockserver.render.errors import mock_error, refused
+from mockserver.render.errors import refused
 from mockserver.render.headers import fixed_headers, fresh_headers
 from mockserver.render.stamps import Stamps
+from mockserver.wire.errors import mock_error
+from mockserver.wire.exchange import Answer, Request
 
 _MODELS = re.compile(r"/models(?:/(?!chat/completions)(.+))?/?$")
 _USE_CHAT = (

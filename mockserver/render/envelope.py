@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from mockserver import tokens
-from mockserver.models import model_named
+from mockserver.model.models import model_named
 from mockserver.render import slots
 from mockserver.render.dialects import Dialect
 from mockserver.render.draft import Draft, DraftCall

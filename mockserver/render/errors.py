@@ -7,15 +7,13 @@ import msgspec
 from msgspec import UNSET
 
 from mockserver.check.refusal import Refusal
-from mockserver.exchange import Answer, Outcome
-from mockserver.journal.redaction import REDACTED
 from mockserver.render import wording
 from mockserver.render.dialects import Dialect
 from mockserver.render.headers import Kind, fixed_headers, fresh_headers
 from mockserver.render.stamps import Stamps
 from mockserver.script.format import Error
-
-__all__ = ["mock_error", "no_match"]
+from mockserver.wire.exchange import Answer
+from mockserver.wire.secrets import REDACTED
 
 
 class UnfitReply(Exception):
@@ -89,25 +87,3 @@ def refused(refusal: Refusal, dialect: Dialect, stamps: Stamps) -> Answer:
         kept = replace(error, message=error.message.replace(refusal.secret, f"provided: {REDACTED}. "))
         answer.detail, answer.redact = kept.message, lambda _: kept.body(dialect)
     return answer
-
-
-def mock_error(
-    status: int,
-    code: str,
-    message: str,
-    *,
-    outcome: Outcome = "rejected",
-    source: str | None = None,
-    field: str | None = None,
-) -> Answer:
-    """An error of the mock's own, in OpenAI's shape so that every client shows it."""
-    message = message.encode(errors="backslashreplace").decode()
-    error = {"message": message, "type": "invalid_request_error", "param": None, "code": code}
-    body = msgspec.json.format(msgspec.json.encode({"error": error}), indent=2) + b"\n"
-    headers = [(b"content-type", b"application/json")]
-    return Answer(status, headers, [(0, body)], outcome=outcome, detail=message, source=source, field=field)
-
-
-def no_match(message: str, source: str | None = None, field: str | None = None) -> Answer:
-    """A 400, because SDKs would retry a 5xx."""
-    return mock_error(400, "mock_no_match", message, outcome="unmatched", source=source, field=field)

@@ -1,7 +1,7 @@
 """What a fault leaves of a stream or a plain body."""
 
-from mockserver.exchange import Ending
 from mockserver.script.format import Fault
+from mockserver.wire.exchange import Ending
 
 
 def break_stream(events: list[bytes], done: list[bytes], fault: Fault, error: bytes) -> list[bytes]:

@@ -4,9 +4,9 @@ from binascii import hexlify
 from collections.abc import Mapping
 from typing import Literal
 
-from mockserver.exchange import Headers
 from mockserver.render.dialects import Dialect
 from mockserver.render.stamps import Stamps
+from mockserver.wire.exchange import Headers
 
 Kind = Literal["json", "stream", "gateway"]
 

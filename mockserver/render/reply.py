@@ -5,7 +5,6 @@ import math
 from msgspec.structs import asdict
 
 from mockserver import limits
-from mockserver.exchange import Piece, join_instant
 from mockserver.render import faults
 from mockserver.render.content import Content, content_of, error_event
 from mockserver.render.dialects import DIALECTS
@@ -17,6 +16,7 @@ from mockserver.render.stream import DONE
 from mockserver.render.template import Template
 from mockserver.render.wishes import Wishes
 from mockserver.script.format import Error, Reply, ScriptFile, StreamShape
+from mockserver.wire.exchange import Piece, join_instant
 
 _LINE_ENDINGS = {None: b"\n", "lf": b"\n", "crlf": b"\r\n", "cr": b"\r"}
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from mockserver.differences import format_path
+from mockserver.documents.differences import format_path
 from mockserver.render.errors import UnfitReply
 
 

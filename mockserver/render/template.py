@@ -6,11 +6,11 @@ from typing import Literal
 
 from mockserver import tokens
 from mockserver.check.request import ChatRequest
-from mockserver.exchange import Answer, Ending, Headers, Piece, encode_headers
 from mockserver.render.dialects import Dialect
 from mockserver.render.headers import FRESH_NAMES, fresh_headers
 from mockserver.render.slots import Splice
 from mockserver.render.stamps import ID_MAKERS, Stamps
+from mockserver.wire.exchange import Answer, Ending, Headers, Piece, encode_headers
 
 NOISE = b"q7ZkT2mXw9RbN4eH"
 

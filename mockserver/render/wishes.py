@@ -3,7 +3,7 @@
 import msgspec
 
 from mockserver.check.request import ChatRequest
-from mockserver.models import LONGEST_NAME
+from mockserver.model.models import LONGEST_NAME
 from mockserver.script.format import Reply
 
 

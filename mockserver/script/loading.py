@@ -13,15 +13,15 @@ from mockserver.check.refusal import CHECK_NAMES
 from mockserver.check.verdict import Policy
 from mockserver.choose.conditions import conditions_of
 from mockserver.choose.rules import LoadedRule, ReplyFunction, RuleBook
-from mockserver.differences import JsonPath, format_path
 from mockserver.documents import Document, DocumentError, read_document
+from mockserver.documents.differences import JsonPath, format_path
 from mockserver.documents.errors import TOO_DEEP
-from mockserver.exchange import Request
-from mockserver.nesting import nested_deeper_than
+from mockserver.documents.nesting import nested_deeper_than
 from mockserver.render.dialects import DIALECTS
 from mockserver.render.reply import render
 from mockserver.script import mistakes
 from mockserver.script.format import VERSION, Reply, Rule, ScriptFile
+from mockserver.wire.exchange import Request
 
 _CACHED_RENDERINGS = 1024
 _CASSETTE_KEYS = {"interactions", "http_interactions", "Entries"}

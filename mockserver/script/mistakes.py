@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import UNSET
 
-from mockserver.differences import JsonPath
+from mockserver.documents.differences import JsonPath
 from mockserver.script.format import Choice, Error, Fault, Reply, Rule, When
 
 Mistakes = Iterator[tuple[JsonPath, str]]

@@ -10,11 +10,11 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from mockserver import inspector, limits
-from mockserver.deliver.asgi import ClientLeft, read_body
 from mockserver.documents import DocumentError, parse_json
+from mockserver.responders.scripted import ScriptResponder
 from mockserver.script.loading import Script, load_script
-from mockserver.script.responder import ScriptResponder
-from mockserver.server.mounts import DEFAULT_ID, Site, Sites, TooManyMounts, close_responder
+from mockserver.server.asgi import ClientLeft, read_body
+from mockserver.server.mounts import DEFAULT_ID, Site, Sites, TooManyMounts
 
 VERSION = 1
 
@@ -60,7 +60,7 @@ async def _unmount(request: Request) -> Response:
     if site.id == DEFAULT_ID:
         raise HTTPException(400, "The default script cannot be unmounted.")
     request.app.state.sites.by_id.pop(site.id, None)
-    await close_responder(site.responder)
+    await site.responder.aclose()
     return Response(status_code=204)
 
 

@@ -6,12 +6,12 @@ from functools import cached_property
 from time import perf_counter
 
 from mockserver import limits
-from mockserver.deliver.asgi import ClientLeft, Receive, Scope, Send, read_body
-from mockserver.deliver.delivery import Delivery, send_answer, wait_for_answer
-from mockserver.exchange import Answer, Request
-from mockserver.render.errors import mock_error
+from mockserver.server.asgi import ClientLeft, Receive, Scope, Send, read_body
+from mockserver.server.delivery import Delivery, send_answer, wait_for_answer
 from mockserver.server.guards import guard_admin, guard_browser
 from mockserver.server.mounts import Sites
+from mockserver.wire.errors import mock_error
+from mockserver.wire.exchange import Answer, Request
 
 
 class App:

@@ -4,9 +4,9 @@ import hmac
 import ipaddress
 from urllib.parse import parse_qs, urlsplit
 
-from mockserver.deliver.asgi import Scope
-from mockserver.exchange import Answer, Headers
-from mockserver.render.errors import mock_error
+from mockserver.server.asgi import Scope
+from mockserver.wire.errors import mock_error
+from mockserver.wire.exchange import Answer, Headers
 
 
 def is_loopback(host: str) -> bool:

@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable
 
 from mockserver import limits
-from mockserver.exchange import Responder
-from mockserver.journal.entry import Entry
-from mockserver.journal.journal import Journal, SharedBudget
+from mockserver.server.entry import Entry
+from mockserver.server.journal import Journal, SharedBudget
+from mockserver.wire.exchange import Responder
 
 DEFAULT_ID = "default"
 PREFIX = "/_m/"
@@ -42,7 +42,7 @@ class Sites:
     def add(self, responder: Responder, label: str, site_id: str | None = None) -> Site:
         if len(self.by_id) > limits.MOUNTS:
             raise TooManyMounts(f"The mock is at its limit of {limits.MOUNTS:,} mounts. Unmount some.")
-        label = label or getattr(responder, "label", "")
+        label = label or responder.label
         site = Site(site_id or os.urandom(8).hex(), responder, Journal(self._budget), label)
         site.journal.listener = self._listener
         self.by_id[site.id] = site
@@ -54,8 +54,3 @@ class Sites:
             return self.default, path
         site_id, slash, rest = path[len(PREFIX) :].partition("/")
         return self.by_id.get(site_id), slash + rest
-
-
-async def close_responder(responder: Responder) -> None:
-    if close := getattr(responder, "aclose", None):
-        await close()

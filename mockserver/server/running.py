@@ -13,7 +13,6 @@ import uvicorn
 
 from mockserver.server.app import App
 from mockserver.server.bursts import accepting_bursts
-from mockserver.server.mounts import close_responder
 
 BACKLOG = 4096
 SETTINGS: dict[str, Any] = {
@@ -108,4 +107,4 @@ class Server(uvicorn.Server):
         if self.server_state.tasks:
             await asyncio.wait(self.server_state.tasks, timeout=2)
         for site in self._app.sites.all():
-            await close_responder(site.responder)
+            await site.responder.aclose()

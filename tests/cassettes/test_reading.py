@@ -8,9 +8,10 @@ import pytest
 import yaml
 
 from mockserver.cassettes import CassetteError, is_cassette, read_cassette
-from mockserver.cassettes.interaction import Malformed, split_events
+from mockserver.cassettes.interaction import Malformed
 from mockserver.cassettes.reading import read_library
 from mockserver.cassettes.reading.compression import Inflater
+from mockserver.wire.event_stream import split_events
 from tests.cassettes.helpers import URL, cassette, completion, entry, question, said
 
 ASKED = json.dumps(question("Hi"), separators=(",", ":"))

@@ -10,7 +10,7 @@ from openai import OpenAI
 from mockserver import MockServer, limits
 from mockserver.cassettes import CassetteError, Recorder, Replay, read_cassette
 from mockserver.cassettes.recording.upstream import Upstream
-from mockserver.exchange import Answer, Request
+from mockserver.wire.exchange import Answer, Request
 from tests.cassettes.helpers import (
     answer,
     cassette,

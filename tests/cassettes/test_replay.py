@@ -5,7 +5,7 @@ import pytest
 
 from mockserver import MockServer
 from mockserver.cassettes import Replay
-from mockserver.exchange import Request
+from mockserver.wire.exchange import Request
 from tests.cassettes.helpers import (
     answer,
     cassette,

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from mockserver import MockServer, limits
-from mockserver.journal.journal import SharedBudget
+from mockserver.server.journal import SharedBudget
 from tests.mock.helpers import always, body, open_request, tool
 
 

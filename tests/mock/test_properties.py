@@ -9,10 +9,10 @@ from openai.lib.streaming.chat import ChatCompletionStreamState
 
 from mockserver import ScriptError, load_script
 from mockserver.check.request import ChatRequest, Message
-from mockserver.exchange import Request
 from mockserver.render.dialects import DIALECTS
+from mockserver.responders.scripted import ScriptResponder
 from mockserver.script import format as script_format
-from mockserver.script.responder import ScriptResponder
+from mockserver.wire.exchange import Request
 from tests.mock.helpers import USAGE, Caller, always, body, calling, result, tool, user
 
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from conformance.adapters.reference.functions import TYPES
 from conformance.corpus import load_corpus
-from mockserver.differences import differences
+from mockserver.documents.differences import differences
 from tests.proofs import equivalences, scenarios
 from tests.proofs.catalogues import DIFFERENCES
 from tests.support import NO_EVIDENCE, ROOT, evidence_folder

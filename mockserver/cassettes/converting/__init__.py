@@ -12,8 +12,8 @@ from mockserver.cassettes.replay.matching import CHAT, BodyForm, endpoint_of
 from mockserver.cassettes.yaml_text import to_yaml
 from mockserver.check.refusal import CHECK_NAMES, Refusal
 from mockserver.check.verdict import Policy, check
-from mockserver.exchange import Request
-from mockserver.nesting import nested_deeper_than
+from mockserver.documents.nesting import nested_deeper_than
+from mockserver.wire.exchange import Request
 
 __all__ = ["Conversion", "convert"]
 

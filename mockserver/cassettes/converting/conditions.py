@@ -8,8 +8,8 @@ import msgspec
 
 from mockserver.check.request import ChatRequest
 from mockserver.choose.conditions import conditions_of
-from mockserver.exchange import Request
 from mockserver.script.format import When
+from mockserver.wire.exchange import Request
 
 _ALWAYS = ("user", "last_role")
 _WHERE_NEEDED = ("turn", "stream", "model", "tool_result_contains", "system")

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import DecodeError, Struct, json
 
-from mockserver.cassettes.interaction import split_events
+from mockserver.wire.event_stream import split_events
 
 _TEXT_KEYS = ("content", "refusal", "reasoning", "reasoning_content")
 _HABITS = ("role", "content_filter_results", "native_finish_reason")  # what a dialect supplies

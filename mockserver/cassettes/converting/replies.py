@@ -10,10 +10,10 @@ from typing import Any
 from mockserver.cassettes.converting.gist import Said, Unusual, event_data, gist_of
 from mockserver.cassettes.interaction import Interaction
 from mockserver.cassettes.yaml_text import readable
-from mockserver.exchange import Answer, Request, parse_body
 from mockserver.render.dialects import DIALECTS
+from mockserver.responders.scripted import ScriptResponder
 from mockserver.script.loading import ScriptError, load_script
-from mockserver.script.responder import ScriptResponder
+from mockserver.wire.exchange import Answer, Request, parse_body
 
 Reply = dict[str, Any]
 

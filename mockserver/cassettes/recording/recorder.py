@@ -20,9 +20,9 @@ from mockserver.cassettes.recording.take import Take
 from mockserver.cassettes.recording.upstream import Upstream
 from mockserver.cassettes.recording.writer import CassetteWriter, interaction_text
 from mockserver.cassettes.replay.player import Replay
-from mockserver.exchange import Answer, Request
-from mockserver.render.errors import mock_error
 from mockserver.terminal import printable
+from mockserver.wire.errors import mock_error
+from mockserver.wire.exchange import Answer, Request, Responder
 
 if TYPE_CHECKING:
     import httpx2
@@ -48,7 +48,7 @@ class _Relay:
             raise ConnectionAbortedError("the upstream's reply was cut short")
 
 
-class Recorder:
+class Recorder(Responder):
     """Forwards to `upstream`, a base URL, and records into a VCR.py cassette at `path`.
 
     Args:

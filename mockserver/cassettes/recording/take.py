@@ -9,7 +9,7 @@ from itertools import accumulate
 from mockserver.cassettes.headers import useful_headers
 from mockserver.cassettes.interaction import Headers, Interaction
 from mockserver.cassettes.secrets import Scrubber, without_secrets
-from mockserver.exchange import Request
+from mockserver.wire.exchange import Request
 
 _KEPT_REQUEST_HEADERS = ("accept", "content-type", "user-agent")
 

@@ -8,7 +8,8 @@ from urllib.parse import unquote, unquote_plus
 
 import msgspec
 
-from mockserver.cassettes.secrets import is_secret_name, query_pairs
+from mockserver.cassettes.secrets import query_pairs
+from mockserver.wire.secrets import is_secret
 
 CHAT = "chat/completions"
 
@@ -33,7 +34,7 @@ def endpoint_of(method: str, url: str) -> Endpoint:
     if path.endswith(f"/{CHAT}"):
         return Endpoint(f"{method} /{CHAT}", deployment)
     pairs = sorted((unquote_plus(name), unquote_plus(value)) for name, value in query_pairs(url))
-    query = "&".join(f"{n}={v}" for n, v in pairs if n != "api-version" and not is_secret_name(n))
+    query = "&".join(f"{n}={v}" for n, v in pairs if n != "api-version" and not is_secret(n))
     return Endpoint(f"{method} /{_BASE.sub('', path).lstrip('/')}{'?' if query else ''}{query}", deployment)
 
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from mockserver.cassettes.replay.index import Recording
 from mockserver.cassettes.replay.matching import Endpoint
-from mockserver.differences import ABSENT, Difference, differences
-from mockserver.exchange import Answer, parse_body
-from mockserver.render.errors import no_match
+from mockserver.documents.differences import ABSENT, Difference, differences, nearest
+from mockserver.wire.errors import no_match
+from mockserver.wire.exchange import Answer, parse_body
 
 _WORD = re.compile(rb"[\w\x80-\xff]+")
 _READ_BYTES = 100_000
@@ -37,12 +37,14 @@ class Misses:
             known = ", ".join(islice(self._by_endpoint, 5))
             return no_match(f"No recording of {endpoint.name}. The recorded endpoints include: {known}.")
         body, words = _comparable(key), _words(key)
-        compared = [(each, _differences(each, endpoint, body)) for each in self._shortlist(endpoint, words)]
-        nearest, found = min(compared, key=lambda pair: (len(pair[1]), len(words ^ _words(pair[0].key))))
-        label = nearest.interaction.label
+        shortlist = sorted(self._shortlist(endpoint, words), key=lambda each: len(words ^ _words(each.key)))
+        compared = {each: _differences(each, endpoint, body) for each in shortlist}
+        recording = nearest(compared)
+        found = compared[recording]
+        label = recording.interaction.label
         listed = "; ".join(map(str, found[:_SHOWN])) + ("; and more" if len(found) > _SHOWN else "")
         message = f"No recording matches this request. The nearest is {label}, which differs at {listed}."
-        if not nearest.key:
+        if not recording.key:
             message += " Its recorder did not keep the request body, so it can only be replayed in order."
         return no_match(message, source=label, field=found[0].field or None if found else None)
 

@@ -10,11 +10,11 @@ from mockserver.cassettes.replay.index import Group, Index, Recording
 from mockserver.cassettes.replay.matching import BodyForm, Endpoint, endpoint_of
 from mockserver.cassettes.replay.misses import Misses
 from mockserver.cassettes.secrets import Scrubber
-from mockserver.exchange import Answer, Request
-from mockserver.render.errors import no_match
+from mockserver.wire.errors import no_match
+from mockserver.wire.exchange import Answer, Request, Responder
 
 
-class Replay:
+class Replay(Responder):
     """Answers from cassette files, or folders of them. Each instance keeps its own place in them.
 
     Args:

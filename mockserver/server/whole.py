@@ -5,7 +5,7 @@ headers every time. A script's headers were validated at load, so here the respo
 uvicorn is given it as the body of a response that it takes to have started.
 """
 
-from mockserver.deliver.asgi import Send
+from mockserver.server.asgi import Send
 
 _CHUNKED_OK = (
     b"HTTP/1.1 200 OK\r\n%bconnection: keep-alive\r\ntransfer-encoding: chunked\r\n\r\n%x\r\n%b\r\n0\r\n\r\n"

@@ -10,11 +10,12 @@ examples:
 import argparse
 from pathlib import Path
 
-from mockserver.cassettes.commands.options import add_matching_options, matching, report_unplayed
 from mockserver.cassettes.reading import holds_interactions
 from mockserver.cassettes.recording.recorder import Recorder
-from mockserver.cli.errors import CommandError, note
 from mockserver.cli.listening import add_listen_options, serve_until_stopped
+from mockserver.cli.program import CommandError
+from mockserver.cli.replay_options import add_matching_options, matching, report_unplayed
+from mockserver.terminal import note
 
 _LINGER_SECONDS = 1.0  # Ctrl-C should not wait for a long stream
 
@@ -33,7 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_matching_options(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def execute(args: argparse.Namespace) -> int:
     if args.mode == "create" and holds_interactions(args.cassette):
         raise CommandError(f"{args.cassette} already exists. Add --append or --overwrite.")
     recorder = Recorder(

@@ -1,14 +1,15 @@
 """What passes between the server and whatever answers on a mount: a script, a replay or a recorder."""
 
 import enum
+from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from functools import cached_property
-from typing import Any, Literal, Protocol, runtime_checkable
+from typing import Any, Literal
 
 import msgspec
 
 from mockserver import limits
-from mockserver.nesting import nested_deeper_than
+from mockserver.documents.nesting import nested_deeper_than
 
 __all__ = ["Answer", "Ending", "Headers", "Outcome", "Piece", "Request", "Responder", "join_instant"]
 
@@ -62,14 +63,20 @@ class Answer(msgspec.Struct):
     encoded_headers: bytes | None = None  # `headers` again, already validated and encoded; for a chunked 200
 
 
-@runtime_checkable
-class Responder(Protocol):
+class Responder(ABC):
     """Answers every request below one mount, always on the server's event loop."""
 
+    label: str = ""  # what the inspector calls a mount that was given no label
+
+    @abstractmethod
     def respond(self, request: Request) -> Answer | Awaitable[Answer]: ...
 
+    @abstractmethod
     def unused(self) -> list[str]:
         """One line for each reply that was meant to be given and was not."""
+
+    async def aclose(self) -> None:  # noqa: B027
+        """Called once it answers no more. Most have nothing to release."""
 
 
 def encode_headers(headers: Headers) -> bytes:

@@ -4,7 +4,7 @@ import argparse
 from typing import Any
 
 from mockserver.cassettes.replay.matching import field_path
-from mockserver.cli.errors import note
+from mockserver.terminal import note
 
 _LISTED = 20
 

@@ -1,16 +1,16 @@
 """One exchange. It keeps raw bytes, and parses them only when asked."""
 
-import re
 from bisect import bisect_left
 from itertools import accumulate, pairwise
 from typing import Any
 
 from msgspec import Struct
 
-from mockserver.exchange import Headers, Outcome, parse_body
-from mockserver.journal.redaction import pack_headers, unpack_headers
+from mockserver.wire.event_stream import event_ends
+from mockserver.wire.exchange import Headers, Outcome, parse_body
+from mockserver.wire.secrets import REDACTED, is_secret
 
-_EVENT_END = re.compile(rb"\r\n\r\n|\n\n|\r\r")
+_REDACTED_VALUE = b":" + REDACTED.encode()
 
 
 class Entry(Struct, gc=False, eq=False):
@@ -55,7 +55,7 @@ class Entry(Struct, gc=False, eq=False):
             return []
         writes = self.writes[:]
         sent, offsets = b"".join(data for _, data in writes), list(accumulate(len(d) for _, d in writes))
-        ends = sorted({0, len(sent), *(found.end() for found in _EVENT_END.finditer(sent))})
+        ends = sorted({0, len(sent), *event_ends(sent)})
         return [
             {
                 "at": round(writes[bisect_left(offsets, end)][0], 6),
@@ -78,6 +78,19 @@ class Entry(Struct, gc=False, eq=False):
 
     def __repr__(self) -> str:
         return f"<Entry {self.number}: {self.summary()}>"
+
+
+def pack_headers(headers: Headers) -> bytes:
+    """Without keys, and as one object, which is far smaller than a list of pairs."""
+    return b"\n".join([h[0] + _REDACTED_VALUE if is_secret(h[0]) else b":".join(h) for h in headers])
+
+
+def unpack_headers(packed: bytes) -> dict[str, str]:
+    headers: dict[str, str] = {}
+    for line in filter(None, packed.decode("latin-1").split("\n")):
+        name, _, value = line.partition(":")
+        headers[name] = f"{headers[name]}, {value}" if name in headers else value
+    return headers
 
 
 _JSON_FIELDS = (

@@ -12,7 +12,8 @@ from pathlib import Path
 from mockserver import limits
 from mockserver.cassettes.converting import convert
 from mockserver.cassettes.reading import read_library
-from mockserver.cli.errors import CommandError, note
+from mockserver.cli.program import CommandError
+from mockserver.terminal import note
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--exact", action="store_true", help="keep each body byte for byte, ids included")
 
 
-def run(args: argparse.Namespace) -> int:
+def execute(args: argparse.Namespace) -> int:
     conversion = convert(read_library(args.cassettes).interactions, exact=args.exact)
     for line in conversion.left_out:
         note(f"Left out {line}")

@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import msgspec
 
-from mockserver.differences import JsonPath
+from mockserver.documents.differences import JsonPath
 
 _JSON_NAMES: dict[Any, str] = {
     str: "a string",

@@ -8,10 +8,10 @@ examples:
 
 import argparse
 
-from mockserver.cassettes.commands.options import add_matching_options, matching, report_unplayed
 from mockserver.cassettes.replay.player import Replay
-from mockserver.cli.errors import note
 from mockserver.cli.listening import add_listen_options, serve_until_stopped
+from mockserver.cli.replay_options import add_matching_options, matching, report_unplayed
+from mockserver.terminal import note
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_matching_options(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def execute(args: argparse.Namespace) -> int:
     replay = Replay(*args.cassettes, **matching(args))
     for file in replay.skipped:
         note(f"Skipped {file}: not a cassette")

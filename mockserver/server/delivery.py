@@ -5,10 +5,10 @@ import math
 from collections.abc import AsyncIterator, Awaitable, Iterable
 from time import perf_counter
 
-from mockserver.deliver.asgi import ClientLeft, Receive, Send, while_connected
-from mockserver.deliver.whole import frame_whole, stays_open
-from mockserver.exchange import Answer, Ending, Headers, Piece, Request
-from mockserver.journal.journal import Journal
+from mockserver.server.asgi import ClientLeft, Receive, Send, while_connected
+from mockserver.server.journal import Journal
+from mockserver.server.whole import frame_whole, stays_open
+from mockserver.wire.exchange import Answer, Ending, Headers, Piece, Request
 
 
 async def send_answer(answer: Answer, send: Send) -> None:

@@ -10,20 +10,21 @@ from mockserver.check.request import ChatRequest
 from mockserver.check.verdict import check, check_key
 from mockserver.choose.misses import explain_miss
 from mockserver.choose.rules import LoadedRule, ReplyFunction
-from mockserver.differences import format_path
-from mockserver.exchange import Answer, Request
+from mockserver.documents.differences import format_path
 from mockserver.render.dialects import DIALECTS
 from mockserver.render.endpoints import other_endpoint
-from mockserver.render.errors import UnfitReply, mock_error, no_match, refused
+from mockserver.render.errors import UnfitReply, refused
 from mockserver.render.reply import render
 from mockserver.render.stamps import Stamps
 from mockserver.render.template import Template
 from mockserver.render.wishes import wishes_of
 from mockserver.script.format import Reply
 from mockserver.script.loading import Script, load_reply
+from mockserver.wire.errors import mock_error, no_match
+from mockserver.wire.exchange import Answer, Request, Responder
 
 
-class ScriptResponder:
+class ScriptResponder(Responder):
     """A script, with one mount's counters."""
 
     def __init__(self, script: Script) -> None:

@@ -1,17 +1,18 @@
-"""Where two JSON values differ, in words."""
+"""Where two JSON values differ, in words, and which of several is nearest."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from os.path import commonprefix
-from typing import Any
+from typing import Any, TypeVar
 from unicodedata import normalize
-
-__all__ = ["ABSENT", "Difference", "JsonPath", "differences", "format_path", "show"]
 
 JsonPath = tuple[str | int, ...]
 ABSENT: Any = object()
 _SHOWN_CHARACTERS = 120
+_COMPARED_CHARACTERS = 300
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,24 @@ def differences(
         return
     for key, wanted, found in children:
         yield from differences(wanted, found, subset=subset, path=(*path, key))
+
+
+def nearest(candidates: Mapping[T, Sequence[Difference]]) -> T:
+    """The one that differs least, or the first of several. A text that nearly matches counts for little."""
+    return min(candidates, key=lambda each: sum(1 - 0.9 * _likeness(found) for found in candidates[each]))
+
+
+def _likeness(difference: Difference) -> float:
+    """The share of the expected text's runs of three characters that the actual text has too."""
+    if not isinstance(difference.actual, str):
+        return 0
+    wanted = _triples(str(difference.expected))
+    return len(wanted & _triples(difference.actual)) / len(wanted) if wanted else 0
+
+
+def _triples(text: str) -> set[str]:
+    text = text[:_COMPARED_CHARACTERS].lower()
+    return {text[start : start + 3] for start in range(len(text) - 2)}
 
 
 def format_path(path: Iterable[str | int]) -> str:

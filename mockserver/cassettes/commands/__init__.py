@@ -1,1 +1,0 @@
-"""The `replay`, `record` and `convert` commands. The docstring of each module is its help."""

@@ -1,1 +1,0 @@
-"""Stage 4: put an answer on the wire, with its timing and its ending."""

@@ -1,0 +1,55 @@
+"""A script file that is read again when it changes."""
+
+import threading
+import time
+from collections.abc import Awaitable
+from pathlib import Path
+
+from mockserver.responders.scripted import ScriptResponder
+from mockserver.script.loading import ScriptError, load_script
+from mockserver.terminal import note
+from mockserver.wire.exchange import Answer, Request, Responder
+
+_POLL_SECONDS = 0.1
+
+
+class WatchedScript(Responder):
+    """Answers from the last good version of a file. A reload starts the ordered replies afresh."""
+
+    def __init__(self, path: Path) -> None:
+        self.label = str(path)
+        self._path = path
+        self._loaded = _fingerprint(path)
+        self._current = ScriptResponder(load_script(path))
+        if path.is_file():  # a pipe cannot be read twice
+            threading.Thread(target=self._watch, daemon=True).start()
+
+    def respond(self, request: Request) -> Answer | Awaitable[Answer]:
+        return self._current.respond(request)
+
+    def unused(self) -> list[str]:
+        return self._current.unused()
+
+    def _watch(self) -> None:
+        latest = self._loaded
+        while True:
+            time.sleep(_POLL_SECONDS)
+            previous, latest = latest, _fingerprint(self._path)
+            if latest != self._loaded and latest == previous:  # steady, so the editor has finished writing
+                self._loaded = latest
+                self._reload()
+
+    def _reload(self) -> None:
+        try:
+            self._current = ScriptResponder(load_script(self._path))
+            note(f"Reloaded {self._path}")
+        except ScriptError as error:
+            note(f"{error} Still serving the last good script.")
+
+
+def _fingerprint(path: Path) -> object:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino

@@ -1,0 +1,1 @@
+"""What travels over HTTP, whichever API it belongs to."""
