@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from reference_impl.core.agent import Agent, MiddlewareAgent
 from reference_impl.core.contracts import NO_DEFAULT, FunctionContract, FunctionParameterContract
+from reference_impl.core.conversation import Conversation
 from reference_impl.core.errors import (
     AgentError,
     ContentFilteredError,
@@ -20,6 +21,7 @@ from reference_impl.core.errors import (
     InvalidSchemaError,
     MultipleChoicesError,
     RefusalError,
+    RoundLimitError,
 )
 from reference_impl.core.function_call import FunctionCallMiddleware
 from reference_impl.core.graph import Graph, Transition
@@ -37,11 +39,12 @@ from reference_impl.core.messages import (
     ToolCallResultMessage,
     Usage,
 )
-from reference_impl.core.middleware import Middleware
+from reference_impl.core.middleware import DelegateMiddleware, Middleware
 from reference_impl.core.options import GenerateReplyOptions
 from reference_impl.core.printing import PrintMessageMiddleware
+from reference_impl.core.toolbox import calls_so_far
 from reference_impl.core.tools import Tool, tool
-from reference_impl.core.updates import TextMessageUpdate, ToolCallMessageUpdate
+from reference_impl.core.updates import TextMessageUpdate, ToolCallMessageUpdate, join_updates
 
 _LAZY = {
     "SemanticKernelAgent": "kernel.agents",
@@ -80,6 +83,8 @@ __all__ = [
     "AgentError",
     "AzureOpenAIConfig",
     "ContentFilteredError",
+    "Conversation",
+    "DelegateMiddleware",
     "FunctionCallMiddleware",
     "FunctionContract",
     "FunctionParameterContract",
@@ -110,6 +115,7 @@ __all__ = [
     "RefusalError",
     "Role",
     "RolePlayToolCallOrchestrator",
+    "RoundLimitError",
     "SemanticKernelAgent",
     "SemanticKernelChatCompletionAgent",
     "SemanticKernelChatMessageContentConnector",
@@ -123,5 +129,7 @@ __all__ = [
     "ToolCallResultMessage",
     "Transition",
     "Usage",
+    "calls_so_far",
+    "join_updates",
     "tool",
 ]

@@ -13,6 +13,10 @@ from reference_impl.core.printing import PrintMessageMiddleware
 NO_OPTIONS = GenerateReplyOptions()
 
 
+def as_message(message: str | Message) -> Message:
+    return TextMessage(Role.USER, message) if isinstance(message, str) else message
+
+
 class Agent(ABC):
     """Something with a name that replies to a history. It keeps no history, so calls may overlap."""
 
@@ -38,7 +42,7 @@ class Agent(ABC):
         options: GenerateReplyOptions | None = None,
     ) -> Message:
         """Reply to `history` followed by `message`. A string is the user's text."""
-        last = TextMessage(Role.USER, message) if isinstance(message, str) else message
+        last = as_message(message)
         return await self.generate_reply([*(history or ()), last], options)
 
     def register_middleware(self, middleware: Middleware | MiddlewareFunction) -> "MiddlewareAgent":
@@ -56,6 +60,14 @@ class Agent(ABC):
     def _default_connector(self) -> Middleware:
         raise InvalidConfigurationError(f"{type(self).__name__} has no default message connector.")
 
+    def _middleware(self) -> list[Middleware]:
+        """What is registered on this agent, outermost first."""
+        return []
+
+    def _check_offers_functions(self) -> None:
+        """Raise if the functions of a call's options would never reach the model."""
+        return
+
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name!r}>"
 
@@ -67,6 +79,7 @@ class MiddlewareAgent(Agent):
         super().__init__(inner.name)
         self.inner = inner
         self.middleware = middleware if isinstance(middleware, Middleware) else DelegateMiddleware(middleware)
+        self.middleware._check_inner(inner)
 
     async def generate_reply(
         self, messages: Sequence[Message], options: GenerateReplyOptions | None = None
@@ -80,3 +93,9 @@ class MiddlewareAgent(Agent):
 
     def _default_connector(self) -> Middleware:
         return self.inner._default_connector()
+
+    def _middleware(self) -> list[Middleware]:
+        return [self.middleware, *self.inner._middleware()]
+
+    def _check_offers_functions(self) -> None:
+        self.inner._check_offers_functions()

@@ -5,13 +5,15 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Final
+from typing import Any, Final, TypeVar
 
 from pydantic import PydanticUserError, TypeAdapter, ValidationError
 
-from reference_impl.core.errors import InvalidArgumentsError, InvalidContractError
+from reference_impl.core.errors import InvalidArgumentsError, InvalidConfigurationError, InvalidContractError
 from reference_impl.core.json_text import parse_arguments
 from reference_impl.core.schemas import Schema, schemas_of, without_null
+
+T = TypeVar("T")
 
 NO_DEFAULT: Final[Any] = inspect.Parameter.empty
 
@@ -99,6 +101,17 @@ class FunctionContract:
     def _rejection(self, parameter: FunctionParameterContract, problem: str) -> InvalidArgumentsError:
         message = f"The argument {parameter.name!r} of {self.name} {problem}."
         return InvalidArgumentsError(message, self.name, parameter.name)
+
+
+def require_contract(function: T) -> T:
+    """`function`, unless it is the Python function itself where its description is wanted."""
+    if callable(function):
+        name = getattr(function, "__name__", "the function")
+        raise InvalidConfigurationError(
+            f"`functions` takes contracts, and {name!r} is a function. Decorate it with @tool. Then register "
+            f"FunctionCallMiddleware.from_tools({name}) to run it, or pass {name}.contract only to offer it."
+        )
+    return function
 
 
 def _property(parameter: FunctionParameterContract, schema: Mapping[str, Any]) -> Schema:

@@ -73,6 +73,17 @@ class RefusalError(InvalidResponseError):
         return f"The model refused: {self.refusal}"
 
 
+class RoundLimitError(InvalidResponseError):
+    """The model was still calling tools after `max_rounds` requests."""
+
+    def __init__(self, max_rounds: int) -> None:
+        super().__init__(max_rounds)
+        self.max_rounds = max_rounds
+
+    def __str__(self) -> str:
+        return f"The model gave no answer in {self.max_rounds} rounds. Ask again, or raise max_rounds."
+
+
 class IncompleteStreamError(AgentError):
     """A stream that ended with neither a finish reason nor `[DONE]`."""
 

@@ -6,8 +6,10 @@ from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from typing import TYPE_CHECKING
 
+from reference_impl.core.errors import InvalidConfigurationError
 from reference_impl.core.messages import Message
 from reference_impl.core.options import GenerateReplyOptions
+from reference_impl.core.tools import Tool
 
 if TYPE_CHECKING:
     from reference_impl.core.agent import Agent
@@ -30,11 +32,19 @@ class Middleware(ABC):
         """Handle a streamed call. By default the reply comes whole, so streaming never bypasses `invoke`."""
         yield await self.invoke(messages, options, agent)
 
+    def _check_inner(self, agent: Agent) -> None:
+        """Raise, as it is registered, if this middleware cannot work on `agent`."""
+        return
+
 
 class DelegateMiddleware(Middleware):
     """An async function as middleware."""
 
     def __init__(self, function: MiddlewareFunction) -> None:
+        if isinstance(function, Tool):
+            raise InvalidConfigurationError(
+                "A tool is not middleware. Register FunctionCallMiddleware.from_tools(...) in its place."
+            )
         self._function = function
 
     async def invoke(

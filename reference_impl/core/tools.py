@@ -39,7 +39,16 @@ class Tool(Generic[P, R]):
 
     async def wrapper(self, arguments: str) -> str:
         """Run the function on a model's JSON arguments, and give its result as text."""
-        return result_text(await resolved(self._function(**self.contract.decode_arguments(arguments))))
+        return result_text(await resolved(self.bind(arguments)()))
+
+    def bind(self, arguments: str) -> Callable[[], R]:
+        """Check a model's JSON arguments now, and give what runs the function on them."""
+        return functools.partial(self._function, **self.contract.decode_arguments(arguments))
+
+
+def tool_behind(entry: Callable[[str], Any]) -> Tool[..., Any] | None:
+    """The tool whose `wrapper` this entry of a function map is, if any."""
+    return getattr(entry, "__self__", None) if getattr(entry, "__func__", None) is Tool.wrapper else None
 
 
 @overload

@@ -13,7 +13,12 @@ from semantic_kernel.contents import AuthorRole, ChatHistory, ChatMessageContent
 from semantic_kernel.exceptions import KernelException
 
 from reference_impl.core.agent import NO_OPTIONS, Agent
-from reference_impl.core.errors import InvalidMessageError, InvalidResponseError, MultipleChoicesError
+from reference_impl.core.errors import (
+    InvalidConfigurationError,
+    InvalidMessageError,
+    InvalidResponseError,
+    MultipleChoicesError,
+)
 from reference_impl.core.messages import Message, MessageEnvelope, Usage
 from reference_impl.core.middleware import Middleware
 from reference_impl.core.options import (
@@ -33,6 +38,12 @@ Content = TypeVar("Content", bound=ChatMessageContent)
 class _KernelAgent(Agent):
     def _default_connector(self) -> Middleware:
         return SemanticKernelChatMessageContentConnector()
+
+    def _check_offers_functions(self) -> None:
+        raise InvalidConfigurationError(
+            f"{type(self).__name__} offers only its kernel's own plugins, so this middleware's functions "
+            "would never reach the model. Add them to that kernel with add_plugin(), or use OpenAIChatAgent."
+        )
 
     def _contents(self, messages: Sequence[Message]) -> list[ChatMessageContent]:
         contents = []

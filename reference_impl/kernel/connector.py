@@ -29,7 +29,7 @@ from reference_impl.core.messages import (
 )
 from reference_impl.core.middleware import Middleware
 from reference_impl.core.options import GenerateReplyOptions
-from reference_impl.core.updates import TextMessageUpdate
+from reference_impl.core.updates import TextMessageUpdate, whole_messages
 
 
 class SemanticKernelChatMessageContentConnector(Middleware):
@@ -38,14 +38,15 @@ class SemanticKernelChatMessageContentConnector(Middleware):
     async def invoke(
         self, messages: Sequence[Message], options: GenerateReplyOptions, agent: Agent
     ) -> Message:
-        return _message_of(await agent.generate_reply([_envelope(m, agent.name) for m in messages], options))
+        return _message_of(await agent.generate_reply(_envelopes(messages, agent.name), options))
 
     async def invoke_streaming(
         self, messages: Sequence[Message], options: GenerateReplyOptions, agent: Agent
     ) -> AsyncGenerator[Message, None]:
         finish_reason = usage = None
+        text: list[str] = []
         refusal: list[str] = []
-        stream = agent.generate_streaming_reply([_envelope(m, agent.name) for m in messages], options)
+        stream = agent.generate_streaming_reply(_envelopes(messages, agent.name), options)
         async with aclosing(stream) as items:
             async for item in items:
                 if not (
@@ -57,12 +58,24 @@ class SemanticKernelChatMessageContentConnector(Middleware):
                 finish_reason, usage = item.finish_reason or finish_reason, item.usage or usage
                 refusal.append(_refusal(item.content))
                 if item.content.content:
+                    text.append(item.content.content)
                     yield TextMessageUpdate(Role.ASSISTANT, item.content.content, item.sender)
                 _check_not_filtered(item)
         if any(refusal):
             raise RefusalError("".join(refusal))
-        if finish_reason or usage:
-            yield TextMessageUpdate(Role.ASSISTANT, "", agent.name, finish_reason=finish_reason, usage=usage)
+        if text or finish_reason or usage:
+            yield TextMessageUpdate(
+                Role.ASSISTANT,
+                "",
+                agent.name,
+                finish_reason=finish_reason,
+                usage=usage,
+                whole_text="".join(text),
+            )
+
+
+def _envelopes(messages: Sequence[Message], agent_name: str) -> list[Message]:
+    return [_envelope(message, agent_name) for message in whole_messages(messages)]
 
 
 def _envelope(message: Message, agent_name: str) -> Message:

@@ -1,31 +1,41 @@
 """A kernel plugin as functions for any agent."""
 
 from functools import partial
+from typing import Any
 
 from semantic_kernel import Kernel
 from semantic_kernel.contents import ChatMessageContent, TextContent
 from semantic_kernel.functions import KernelArguments, KernelFunction, KernelPlugin
 
 from reference_impl.core.contracts import FunctionContract
+from reference_impl.core.errors import InvalidConfigurationError
 from reference_impl.core.function_call import FunctionCallMiddleware
 from reference_impl.core.json_text import result_text
+from reference_impl.core.tools import Tool
 from reference_impl.kernel.contracts import function_contract
 
 
 class KernelPluginMiddleware(FunctionCallMiddleware):
     """Offers every function of `plugin` under its own name, and runs each through `kernel`'s filters."""
 
-    def __init__(self, kernel: Kernel, plugin: KernelPlugin) -> None:
+    def __init__(self, kernel: Kernel, plugin: KernelPlugin, *, report_errors: bool = False) -> None:
+        if not isinstance(plugin, KernelPlugin):
+            raise InvalidConfigurationError(
+                f"Pass the KernelPlugin that kernel.add_plugin() returns, not a {type(plugin).__name__}."
+            )
         self.kernel = kernel
         self.plugin = plugin
-        functions = [(function_contract(function), function) for function in plugin.functions.values()]
+        tools = [_tool(kernel, function) for function in plugin.functions.values()]
         super().__init__(
-            [contract for contract, _ in functions],
-            {
-                contract.name: partial(_invoke, kernel, _without_coercion(function, contract), contract)
-                for contract, function in functions
-            },
+            [tool.contract for tool in tools],
+            {tool.contract.name: tool.wrapper for tool in tools},
+            report_errors=report_errors,
         )
+
+
+def _tool(kernel: Kernel, function: KernelFunction) -> Tool[..., Any]:
+    contract = function_contract(function)
+    return Tool(partial(_invoke, kernel, _without_coercion(function, contract)), contract)
 
 
 def _without_coercion(function: KernelFunction, contract: FunctionContract) -> KernelFunction:
@@ -41,9 +51,9 @@ def _without_coercion(function: KernelFunction, contract: FunctionContract) -> K
     return function.model_copy(update={"metadata": metadata})
 
 
-async def _invoke(kernel: Kernel, function: KernelFunction, contract: FunctionContract, text: str) -> str:
+async def _invoke(kernel: Kernel, function: KernelFunction, /, **decoded: Any) -> str:
     arguments = KernelArguments()
-    arguments.update(contract.decode_arguments(text))
+    arguments.update(decoded)
     # Unlike kernel.invoke, this lets the function's own exception through.
     result = await function.invoke(kernel, arguments)
     value = None if result is None else result.value

@@ -6,11 +6,13 @@ from contextlib import aclosing
 from openai.types.chat import ChatCompletion, ChatCompletionChunk
 
 from reference_impl.core.agent import Agent
-from reference_impl.core.errors import InvalidMessageError
+from reference_impl.core.errors import InvalidConfigurationError, InvalidMessageError
+from reference_impl.core.function_call import runs_functions
 from reference_impl.core.messages import Message, MessageEnvelope
 from reference_impl.core.middleware import Middleware
 from reference_impl.core.options import GenerateReplyOptions
-from reference_impl.openai_chat.inbound import to_chat_messages
+from reference_impl.core.updates import whole_messages
+from reference_impl.openai_chat.inbound import name_problem, to_chat_messages
 from reference_impl.openai_chat.replies import read_completion
 from reference_impl.openai_chat.request import raw_message
 from reference_impl.openai_chat.streams import StreamReader
@@ -48,9 +50,19 @@ class OpenAIChatRequestMessageConnector(Middleware):
         if not answered_whole:
             yield reader.closing()
 
+    def _check_inner(self, agent: Agent) -> None:
+        if problem := name_problem(agent.name):
+            raise InvalidConfigurationError(f"An agent's replies go back under its name. {problem}")
+        inside = agent._middleware()
+        if any(map(runs_functions, inside)) and not any(isinstance(each, type(self)) for each in inside):
+            raise InvalidConfigurationError(
+                "Function middleware inside the connector sees only raw completions, and would run nothing. "
+                "Call register_message_connector() first, and register the function middleware after it."
+            )
+
     def _converted(self, messages: Sequence[Message], agent_name: str) -> list[Message]:
         envelopes: list[Message] = []
-        for message in messages:
+        for message in whole_messages(messages):
             if raw_message(message) is not None:
                 envelopes.append(message)
             elif (converted := to_chat_messages(message, agent_name)) is not None:

@@ -10,6 +10,7 @@ from openai import DEFAULT_MAX_RETRIES, AsyncAzureOpenAI, AsyncOpenAI
 from reference_impl.core.agent import Agent
 from reference_impl.core.function_call import FunctionCallMiddleware, FunctionMap
 from reference_impl.core.messages import Message
+from reference_impl.core.middleware import Middleware
 from reference_impl.core.options import GenerateReplyOptions
 from reference_impl.openai_chat.agent import OpenAIChatAgent
 
@@ -82,3 +83,6 @@ class GPTAgent(Agent):
         self, messages: Sequence[Message], options: GenerateReplyOptions | None = None
     ) -> AsyncGenerator[Message, None]:
         return self._inner.generate_streaming_reply(messages, options)
+
+    def _middleware(self) -> list[Middleware]:
+        return self._inner._middleware()

@@ -49,6 +49,14 @@ def to_chat_messages(message: Message, agent_name: str) -> list[Json] | None:
     return None
 
 
+def name_problem(name: str) -> str | None:
+    """Why the API would refuse this as the name of a message's author, if it would."""
+    if not _REFUSED_IN_NAMES.search(name):
+        return None
+    allowed = _REFUSED_IN_NAMES.sub("_", name)
+    return f"The API refuses the name {name!r}: it may hold no space or < | \\ / >. Try {allowed!r}."
+
+
 def _text_role(message: TextMessage, own: bool) -> str:
     if message.role == Role.SYSTEM:
         return "system"
@@ -66,8 +74,8 @@ def _text_role(message: TextMessage, own: bool) -> str:
 def _named(role: str, content: str | list[Json], sender: str | None) -> Json:
     if not sender:
         return {"role": role, "content": content}
-    if _REFUSED_IN_NAMES.search(sender):
-        raise InvalidMessageError(f"The API refuses the name {sender!r}: it may hold no space or < | \\ / >.")
+    if problem := name_problem(sender):
+        raise InvalidMessageError(problem)
     return {"role": role, "content": content, "name": sender}
 
 

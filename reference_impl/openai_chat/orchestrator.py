@@ -10,6 +10,7 @@ from reference_impl.core.contracts import FunctionContract, FunctionParameterCon
 from reference_impl.core.graph import Graph
 from reference_impl.core.json_text import parse_arguments
 from reference_impl.core.messages import Message, ToolCallMessage
+from reference_impl.core.updates import whole_messages
 from reference_impl.openai_chat.agent import OpenAIChatAgent
 
 _SELECT = FunctionContract(
@@ -68,7 +69,9 @@ class RolePlayToolCallOrchestrator:
 
 def _prompt(candidates: Sequence[Agent], history: Sequence[Message]) -> str:
     return _PROMPT.format(
-        conversation="\n".join(f"{message.sender or 'user'}: {message.text}" for message in history),
+        conversation="\n".join(
+            f"{message.sender or 'user'}: {message.text}" for message in whole_messages(history)
+        ),
         names=", ".join(agent.name for agent in candidates),
     )
 

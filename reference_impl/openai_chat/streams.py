@@ -49,7 +49,12 @@ class StreamReader:
             )
         required_text(text, "".join(self._refusal))
         return TextMessageUpdate(
-            Role.ASSISTANT, "", self._sender, finish_reason=self._finish_reason, usage=self._usage
+            Role.ASSISTANT,
+            "",
+            self._sender,
+            finish_reason=self._finish_reason,
+            usage=self._usage,
+            whole_text=text,
         )
 
     def _read_delta(self, delta: ChoiceDelta, finish_reason: str | None) -> Iterator[Message]:
