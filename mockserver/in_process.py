@@ -8,9 +8,9 @@ from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from mockserver.responders.scripted import ScriptResponder
 from mockserver.script.loading import Script, load_script
+from mockserver.server import mounts
 from mockserver.server.app import App
 from mockserver.server.entry import Entry
-from mockserver.server.mounts import Site, Sites
 from mockserver.server.running import Server, listen, origin_of
 from mockserver.wire.exchange import Answer, Request, Responder
 
@@ -66,58 +66,70 @@ def responder_for(source: Source) -> Responder:
 class Mount:
     """A script or recording at its own URL, with its own counters and journal."""
 
-    def __init__(self, server: "MockServer", site: Site) -> None:
+    def __init__(self, server: "MockServer", mounted: mounts.Mount) -> None:
         self._server = server
-        self._site = site
+        self._mounted = mounted  # the server's own record of it
         self.strict = True  # read by the pytest fixture, at teardown
         self._on_load: Callable[[], None] = lambda: None
 
     @property
     def id(self) -> str:
-        return self._site.id
+        return self._mounted.id
 
     @property
     def base_url(self) -> str:
-        return self._site.base_url(self._server.origin)
+        return self._mounted.base_url(self._server.origin)
 
     @property
     def environment(self) -> dict[str, str]:
         """The variables that point a client here. The key is a dummy, or the one that the script demands."""
-        responder = self._site.responder
+        responder = self._mounted.responder
         key = responder.script.settings.api_key if isinstance(responder, ScriptResponder) else None
         url = self.base_url
         return {"OPENAI_BASE_URL": url, "OPENAI_API_BASE": url, "OPENAI_API_KEY": key or DUMMY_KEY}
 
     @property
     def requests(self) -> list[Entry]:
-        return self._site.journal.entries()
+        return self._mounted.journal.entries()
 
     @property
     def dropped(self) -> int:
         """How many of the oldest requests the journal let go, to stay within its memory limit."""
-        return self._site.journal.dropped
+        return self._mounted.journal.dropped
 
     @property
     def unused_replies(self) -> list[str]:
-        return self._site.responder.unused()
+        return self._mounted.responder.unused()
 
     @property
     def problems(self) -> list[str]:
         """One line for each request that was rejected or unmatched."""
-        journal = self._site.journal
-        more = journal.problem_count - len(journal.problems)
-        return journal.problems + ([f"... and {more} more"] if more > 0 else [])
+        return self._mounted.journal.problems.lines()
+
+    @property
+    def warnings(self) -> list[str]:
+        """One line for each doubt about a reply that was served all the same."""
+        return self._mounted.journal.warnings.lines()
+
+    @property
+    def keep_alive(self) -> bool:
+        """Set it to False to send `connection: close` with every reply, so that no client reuses a socket."""
+        return self._mounted.keep_alive
+
+    @keep_alive.setter
+    def keep_alive(self, value: bool) -> None:
+        self._mounted.keep_alive = value
 
     def load(self, script: Source) -> None:
         """Answer from another script from now on. The URL and the journal stay."""
-        previous, self._site.responder = self._site.responder, responder_for(script)
+        previous, self._mounted.responder = self._mounted.responder, responder_for(script)
         self._server._retire(previous)
         self._on_load()
 
     def close(self) -> None:
         """Unmount. The journal stays readable."""
-        if self._server._sites.by_id.pop(self.id, None):
-            self._server._retire(self._site.responder)
+        if self._server._mounts.by_id.pop(self.id, None):
+            self._server._retire(self._mounted.responder)
 
     def __enter__(self: M) -> M:
         return self
@@ -127,10 +139,18 @@ class Mount:
 
 
 class MockServer(Mount):
-    """A mock on a loopback port. It is itself the mount with the id `default`."""
+    """A mock on a loopback port. It is itself the mount with the id `default`.
+
+    A new mount starts with the server's `keep_alive`.
+    """
 
     def __init__(
-        self, script: Source = None, port: int = 0, *, cassette: str | os.PathLike[str] | None = None
+        self,
+        script: Source = None,
+        port: int = 0,
+        *,
+        cassette: str | os.PathLike[str] | None = None,
+        keep_alive: bool = True,
     ) -> None:
         if cassette is not None:
             from mockserver.cassettes import Replay
@@ -138,11 +158,11 @@ class MockServer(Mount):
             if script is not None:
                 raise TypeError("MockServer takes a script or a cassette, not both.")
             script = Replay(cassette)
-        self._sites = Sites(responder_for(script))
+        self._mounts = mounts.Mounts(responder_for(script), keep_alive=keep_alive)
         self._port = port
         self._running: tuple[Server, threading.Thread] | None = None
         self._origin: str | None = None
-        super().__init__(self, self._sites.default)
+        super().__init__(self, self._mounts.default)
 
     @property
     def origin(self) -> str:
@@ -156,7 +176,7 @@ class MockServer(Mount):
         if self._running is None:
             listener = listen("127.0.0.1", self._port)
             self._origin = origin_of(listener)
-            server = Server(App(self._sites), listener)
+            server = Server(App(self._mounts), listener)
             thread = threading.Thread(target=server.run_until_stopped, name="chat-mock", daemon=True)
             thread.start()  # no need to wait: the socket already listens, and holds early connections
             self._running = server, thread
@@ -169,7 +189,7 @@ class MockServer(Mount):
             thread.join()
 
     def mount(self, script: Source = None, *, label: str = "") -> Mount:
-        return Mount(self, self._sites.add(responder_for(script), label))
+        return Mount(self, self._mounts.add(responder_for(script), label))
 
     def __enter__(self: S) -> S:
         self.start()

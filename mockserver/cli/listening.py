@@ -13,7 +13,7 @@ from mockserver.cli.program import CommandError
 from mockserver.server.app import App
 from mockserver.server.entry import Entry
 from mockserver.server.guards import is_loopback
-from mockserver.server.mounts import Sites
+from mockserver.server.mounts import Mounts
 from mockserver.server.running import Server, listen, origin_of
 from mockserver.terminal import note, paint, printable
 from mockserver.wire.exchange import Responder
@@ -46,7 +46,7 @@ def serve_until_stopped(responder: Responder, args: argparse.Namespace) -> int:
     chosen = args.token or os.environ.get("CHAT_MOCK_TOKEN") or None
     made = None if chosen else token_needed_at(listener.getsockname()[0])
     logged = not args.quiet and (args.log or sys.stderr.isatty())
-    server = Server(App(Sites(responder, _log if logged else None), chosen or made), listener)
+    server = Server(App(Mounts(responder, _log if logged else None), chosen or made), listener)
 
     def started() -> None:
         announce(listener)

@@ -14,7 +14,7 @@ from mockserver.script.loading import Script, load_script
 from mockserver.server.app import App
 from mockserver.server.asgi import Receive, Scope, Send
 from mockserver.server.delivery import send_answer
-from mockserver.server.mounts import Sites
+from mockserver.server.mounts import Mounts
 from mockserver.server.running import SETTINGS
 from mockserver.wire.errors import mock_error
 from mockserver.wire.exchange import Answer
@@ -55,7 +55,7 @@ def _refuse_state(script: Script) -> None:
 
 
 def _worker_app(data: dict[str, Any]) -> App:
-    app = App(Sites(ScriptResponder(load_script(data))))
+    app = App(Mounts(ScriptResponder(load_script(data))))
     app.admin = _no_admin
     return app
 

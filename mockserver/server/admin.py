@@ -14,25 +14,25 @@ from mockserver.documents import DocumentError, parse_json
 from mockserver.responders.scripted import ScriptResponder
 from mockserver.script.loading import Script, load_script
 from mockserver.server.asgi import ClientLeft, read_body
-from mockserver.server.mounts import DEFAULT_ID, Site, Sites, TooManyMounts
+from mockserver.server.mounts import DEFAULT_ID, Mount, Mounts, TooManyMounts
 
 VERSION = 1
 
 _CODES = {400: "mock_bad_request", 404: "mock_not_found", 413: "mock_limit", 429: "mock_limit"}
 
 
-def admin_app(sites: Sites) -> Starlette:
+def admin_app(mounts: Mounts) -> Starlette:
     routes = [
         *inspector.routes,
         Route("/_mock/health", _health),
         Route("/_mock/scripts", _list),
-        Route("/_mock/scripts", _mount, methods=["POST"]),
+        Route("/_mock/scripts", _add, methods=["POST"]),
         Route("/_mock/scripts/{id}", _unmount, methods=["DELETE"]),
         Route("/_mock/scripts/{id}/journal", _journal),
         Route("/_mock/scripts/{id}/journal/{number}", _entry),
     ]
     app = Starlette(routes=routes, exception_handlers={HTTPException: _error, DocumentError: _error})
-    app.state.sites = sites
+    app.state.mounts = mounts
     return app
 
 
@@ -42,48 +42,56 @@ async def _health(_: Request) -> Response:
 
 async def _list(request: Request) -> Response:
     return _json(
-        {"version": VERSION, "scripts": [_summary(s, request) for s in request.app.state.sites.all()]}
+        {"version": VERSION, "scripts": [_summary(s, request) for s in request.app.state.mounts.all()]}
     )
 
 
-async def _mount(request: Request) -> Response:
+async def _add(request: Request) -> Response:
+    keep_alive = request.query_params.get("keep_alive")
+    if keep_alive not in (None, "true", "false"):
+        raise HTTPException(400, "keep_alive must be true or false.")
     responder = ScriptResponder(await _posted_script(request))
     try:
-        site = request.app.state.sites.add(responder, request.query_params.get("label", "")[:200])
+        mount = request.app.state.mounts.add(responder, request.query_params.get("label", "")[:200])
     except TooManyMounts as error:
         raise HTTPException(429, str(error)) from None
-    return _json({"id": site.id, "base_url": _base_url(site, request)}, 201)
+    if keep_alive:
+        mount.keep_alive = keep_alive == "true"
+    return _json({"id": mount.id, "base_url": _base_url(mount, request)}, 201)
 
 
 async def _unmount(request: Request) -> Response:
-    site = _site(request)
-    if site.id == DEFAULT_ID:
+    mount = _named_mount(request)
+    if mount.id == DEFAULT_ID:
         raise HTTPException(400, "The default script cannot be unmounted.")
-    request.app.state.sites.by_id.pop(site.id, None)
-    await site.responder.aclose()
+    request.app.state.mounts.by_id.pop(mount.id, None)
+    await mount.responder.aclose()
     return Response(status_code=204)
 
 
 async def _journal(request: Request) -> Response:
-    site, query = _site(request), request.query_params
+    mount, query = _named_mount(request), request.query_params
     since = _whole_number("since", query.get("since", "0"))
-    entries = site.journal.entries(since)
+    entries = mount.journal.entries(since)
     if "limit" in query:
         entries = entries[: _whole_number("limit", query["limit"])]
     page = {
         "version": VERSION,
         "entries": [entry.to_json() for entry in entries],
         "next": entries[-1].number if entries else since,
-        "dropped": site.journal.dropped,
-        "problems": site.journal.problem_count,
-        "unused_replies": site.responder.unused(),
+        "dropped": mount.journal.dropped,
+        "problems": mount.journal.problems.count,
+        "problem_lines": mount.journal.problems.lines(),
+        "warnings": mount.journal.warnings.count,
+        "warning_lines": mount.journal.warnings.lines(),
+        "unused_replies": mount.responder.unused(),
     }
     return _json(page)
 
 
 async def _entry(request: Request) -> Response:
     number = _whole_number("The entry's number", request.path_params["number"])
-    entries = _site(request).journal.entries(number - 1)
+    entries = _named_mount(request).journal.entries(number - 1)
     if not entries or entries[0].number != number:
         raise HTTPException(404, f"The journal does not hold entry {number}.")
     return _json(entries[0].to_json())
@@ -103,27 +111,28 @@ async def _posted_script(request: Request) -> Script:
     return load_script(data)
 
 
-def _site(request: Request) -> Site:
-    sites: Sites = request.app.state.sites
-    site = sites.by_id.get(request.path_params["id"])
-    if site is None:
+def _named_mount(request: Request) -> Mount:
+    mounts: Mounts = request.app.state.mounts
+    mount = mounts.by_id.get(request.path_params["id"])
+    if mount is None:
         raise HTTPException(404, "No script with this id is mounted.")
-    return site
+    return mount
 
 
-def _summary(site: Site, request: Request) -> dict[str, Any]:
+def _summary(mount: Mount, request: Request) -> dict[str, Any]:
     return {
-        "id": site.id,
-        "base_url": _base_url(site, request),
-        "label": site.label,
-        "requests": site.journal.count,
-        "problems": site.journal.problem_count,
-        "dropped": site.journal.dropped,
+        "id": mount.id,
+        "base_url": _base_url(mount, request),
+        "label": mount.label,
+        "requests": mount.journal.count,
+        "problems": mount.journal.problems.count,
+        "warnings": mount.journal.warnings.count,
+        "dropped": mount.journal.dropped,
     }
 
 
-def _base_url(site: Site, request: Request) -> str:
-    return site.base_url(str(request.base_url).rstrip("/"))
+def _base_url(mount: Mount, request: Request) -> str:
+    return mount.base_url(str(request.base_url).rstrip("/"))
 
 
 def _whole_number(name: str, text: str) -> int:

@@ -101,7 +101,10 @@ class Delivery:
         return True
 
     def _start(self) -> Awaitable[None]:
-        headers = self._answer.headers + self._cors
+        replaced = dict(self._cors)
+        headers = [
+            header for header in self._answer.headers if header[0].lower() not in replaced
+        ] + self._cors
         if stays_open(self._send) and b"connection" not in dict(headers):
             headers.append((b"connection", b"keep-alive"))
         return self._send({"type": "http.response.start", "status": self._answer.status, "headers": headers})

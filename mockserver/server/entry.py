@@ -27,6 +27,7 @@ class Entry(Struct, gc=False, eq=False):
     field: str | None
     raw_response_headers: Headers
     writes: list[tuple[float, bytes]]  # seconds since the request, and the bytes sent
+    warnings: tuple[str, ...] = ()
     size: int = 0  # what the journal counts for it
     duration: float | None = None
     ending: str | None = None  # "complete", "disconnect" or "client_left"; None while open
@@ -66,6 +67,7 @@ class Entry(Struct, gc=False, eq=False):
 
     def to_json(self) -> dict[str, Any]:
         fields = {name: getattr(self, name) for name in _JSON_FIELDS}
+        fields["warnings"] = list(self.warnings)
         if fields["body"] is None:
             fields["request_text"] = self.raw.decode(errors="replace")
         return fields

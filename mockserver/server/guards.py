@@ -43,7 +43,11 @@ def guard_browser(method: str, headers: dict[bytes, bytes]) -> Answer | Headers:
     """For a request with an Origin: its whole answer, or the headers that let a local page read the reply."""
     origin = headers[b"origin"]
     if not _names_loopback(origin.decode("latin-1")):
-        return _foreign("Origin")
+        shown = origin.decode("latin-1")[:200]
+        message = (
+            f"The mock refuses a request with the Origin {shown!r}. Only pages on localhost may call it."
+        )
+        return mock_error(403, "mock_forbidden", message, field="Origin")
     allowed = [(b"access-control-allow-origin", origin), (b"access-control-expose-headers", b"*")]
     if method != "OPTIONS":
         return allowed

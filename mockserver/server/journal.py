@@ -11,7 +11,24 @@ from mockserver.wire.secrets import redact_query
 
 _ENTRY_OVERHEAD = 1400  # bytes of Python objects around the raw bytes
 _WRITE_OVERHEAD = 130
-_PROBLEMS_KEPT = 100
+_LINES_KEPT = 100
+
+
+class Tally:
+    """How many there were, and the line of each of the first few."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self._first: list[str] = []
+
+    def add(self, line: str) -> None:
+        if len(self._first) < _LINES_KEPT:
+            self._first.append(line)
+        self.count += 1
+
+    def lines(self) -> list[str]:
+        more = self.count - _LINES_KEPT
+        return self._first + ([f"... and {more} more"] if more > 0 else [])
 
 
 class Journal:
@@ -22,8 +39,8 @@ class Journal:
         self.count = 0
         self.dropped = 0
         # Kept apart from the entries, so that dropping one never hides a failure.
-        self.problem_count = 0
-        self.problems: list[str] = []
+        self.problems = Tally()
+        self.warnings = Tally()
         self.listener: Callable[[Entry], None] | None = None
 
     def entries(self, since: int = 0) -> list[Entry]:
@@ -49,13 +66,14 @@ class Journal:
             answer.field,
             answer.headers,
             [],
+            answer.warnings,
         )
         self._entries.append(entry)
         self._grow(entry, _ENTRY_OVERHEAD + len(request.raw) + len(headers) + len(path))
         if answer.outcome != "answered":
-            self.problem_count += 1
-            if len(self.problems) < _PROBLEMS_KEPT:
-                self.problems.append(entry.summary())
+            self.problems.add(entry.summary())
+        for warning in answer.warnings:
+            self.warnings.add(warning)
         if self.listener:
             self.listener(entry)
         return entry

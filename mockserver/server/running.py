@@ -106,5 +106,5 @@ class Server(uvicorn.Server):
             connection.transport.abort()
         if self.server_state.tasks:
             await asyncio.wait(self.server_state.tasks, timeout=2)
-        for site in self._app.sites.all():
-            await site.responder.aclose()
+        for mount in self._app.mounts.all():
+            await mount.responder.aclose()

@@ -1,11 +1,13 @@
 """The routes under /_mock/, the guards and the limits."""
 
 import json
+import re
 
 import pytest
 
 from mockserver import MockServer, limits
 from mockserver.server.journal import SharedBudget
+from mockserver.wire.exchange import Answer
 from tests.mock.helpers import always, body, open_request, tool
 
 
@@ -58,7 +60,45 @@ def test_only_a_local_page_may_call_the_api(mount, http):
     assert http.post(mock.url, json=body(), headers={"origin": "https://example.com"}).status_code == 403
     for response in (http.options(mock.url, headers=local), http.post(mock.url, json=body(), headers=local)):
         assert response.is_success and response.headers["access-control-allow-origin"] == local["origin"]
-    assert len(mock.mount.requests) == 1
+    assert [entry.status for entry in mock.mount.requests] == [403, 200]
+
+
+@pytest.mark.parametrize("method", ["POST", "OPTIONS"])
+@pytest.mark.parametrize("origin", ["null", "app://.", "https://example.com"])
+def test_a_request_refused_for_its_origin_is_a_problem_of_its_mount(mount, http, method, origin):
+    mock = mount({"replies": ["a"]})
+    assert http.request(method, mock.url, json=body(), headers={"origin": origin}).status_code == 403
+    [problem] = mock.mount.problems
+    assert repr(origin) in problem and mock.mount.unused_replies == ["replies[0]"]
+
+
+class Doubtful:
+    def respond(self, request):
+        return Answer(200, [], [(0, b"{}")], warnings=tuple(request.body))
+
+    def unused(self):
+        return []
+
+
+def test_warnings_are_kept_apart_from_the_entries(mount, http, scripts, monkeypatch):
+    monkeypatch.setattr(limits, "JOURNAL_BYTES", 1)
+    mock = mount(Doubtful())
+    for warnings in (["a", "b"], ["c"] * 101, ["d"]):
+        http.post(mock.url, json=warnings)
+    page = http.get(f"{scripts}/{mock.mount.id}/journal").json()
+    assert mock.mount.warnings == page["warning_lines"] == ["a", "b", *"c" * 98, "... and 4 more"]
+    assert (page["warnings"], page["problems"], page["entries"][0]["warnings"]) == (104, 0, ["d"])
+    assert [entry.warnings for entry in mock.mount.requests] == [("d",)]
+
+
+@pytest.mark.parametrize("reply", [{}, {"delay": 0.001}, {"headers": {"Connection": "keep-alive"}}])
+def test_a_server_or_a_mount_can_close_every_connection(scripts, http, reply):
+    script = always({"content": "hi", **reply})
+    posted = http.post(scripts + "?keep_alive=false", json=script).json()
+    with MockServer(script, keep_alive=False) as closing:
+        for base_url in (closing.base_url, closing.mount(script).base_url, posted["base_url"]):
+            with open_request(base_url, body()) as connection, connection.makefile("rb") as stream:
+                assert re.findall(rb"(?i)connection: (.*)\r", stream.read()) == [b"close"]
 
 
 def test_keys_never_reach_the_journal(mount, http):
