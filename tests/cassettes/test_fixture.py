@@ -39,7 +39,7 @@ def test_record_modes_follow_pytest_recording(run, upstream, pytester):
     path = pytester.path / "cassettes/test_app/test_greeting.yaml"
     unrecorded = run(["Hi"])
     assert unrecorded.ret == 1
-    assert "--record-mode=once" in unrecorded.stdout.str()
+    assert "--chat-record=once" in unrecorded.stdout.str()
 
     assert run(["Hi"], "--record-mode=once").got == ["first"]
     assert KEY not in path.read_text()
@@ -48,7 +48,7 @@ def test_record_modes_follow_pytest_recording(run, upstream, pytester):
     assert "messages[0].content" in changed.stdout.str()
 
     assert run(["Hi", "Bye"], "--record-mode=new_episodes").got == ["first", "second"]
-    assert run(["Hi"], "--record-mode=rewrite").got == ["third"]
+    assert run(["Hi"], "--chat-record=rewrite").got == ["third"]
     replayed = run(["Hi"])
     assert (replayed.ret, replayed.got) == (0, ["third"])
     assert (len(read_cassette(path)), len(upstream.requests)) == (1, 3)

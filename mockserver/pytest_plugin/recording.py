@@ -1,4 +1,4 @@
-"""A cassette for each test, in pytest-recording's places and under its `--record-mode`."""
+"""A cassette for each test, in pytest-recording's places recorded under `--chat-record`."""
 
 import hashlib
 import os
@@ -32,10 +32,28 @@ class _NotRecorded(Responder):
         self._path = path
 
     def respond(self, request: Request) -> Answer:
-        return no_match(f"Nothing is recorded in {self._path}. Record it with: pytest --record-mode=once")
+        return no_match(f"Nothing is recorded in {self._path}. Record it with: pytest --chat-record=once")
 
     def unused(self) -> list[str]:
         return []
+
+
+def cassette_path(request: pytest.FixtureRequest, cassette: bool | str | os.PathLike[str]) -> Path:
+    """The file or folder that a marker's `cassette` stands for. It need not exist."""
+    return _own_path(request) if isinstance(cassette, bool) else request.path.parent / cassette
+
+
+def replay_for_test(
+    request: pytest.FixtureRequest,
+    *,
+    cassette: bool | str | os.PathLike[str],
+    upstream: str | None = None,
+    record_mode: str = "none",
+    **matching: Any,
+) -> Replay | None:
+    """From a marker's options, whatever the record mode. None if nothing is recorded."""
+    path = cassette_path(request, cassette)
+    return Replay(path, **matching) if path.exists() else None
 
 
 def responder_for_test(
@@ -48,12 +66,16 @@ def responder_for_test(
     **matching: Any,
 ) -> Responder:
     """Call this before the environment is pointed at the mock: it reads the real key and URL there."""
-    path = _own_path(request) if isinstance(cassette, bool) else request.path.parent / cassette
-    mode = request.config.getoption("--record-mode", None) or record_mode
+    path = cassette_path(request, cassette)
+    mode = (
+        request.config.getoption("--chat-record")
+        or request.config.getoption("--record-mode", None)
+        or record_mode
+    )
     if mode != "none" and mode not in _RECORDING_MODES:
         raise CassetteError(f"record_mode is {mode!r}; choose from none, {', '.join(_RECORDING_MODES)}")
     if mode == "none" or path.is_dir() or (mode == "once" and holds_interactions(path)):
-        return Replay(path, **matching) if path.exists() else _NotRecorded(path)
+        return replay_for_test(request, cassette=cassette, **matching) or _NotRecorded(path)
     upstream = upstream or os.environ.get("CHAT_MOCK_UPSTREAM") or os.environ.get("OPENAI_BASE_URL")
     if not upstream:
         raise CassetteError(

@@ -16,6 +16,16 @@ _PASSED = pytest.StashKey[bool]()
 _OPT_OUT = "If this is intended, use @pytest.mark.chat_mock(strict=False), or set chat_mock.strict = False."
 
 
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.getgroup("chat_mock").addoption(
+        "--chat-record",
+        choices=("none", "once", "new_episodes", "update", "rewrite", "all"),
+        metavar="MODE",
+        help="record cassettes: once (those that are missing), new_episodes (add new requests), update "
+        "(add new requests and drop those not made), rewrite or all (afresh), or none (only replay)",
+    )
+
+
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line(
         "markers",
@@ -76,8 +86,8 @@ def _marked_options(request: pytest.FixtureRequest) -> dict[str, Any]:
 def _source(request: pytest.FixtureRequest, options: dict[str, Any]) -> Source:
     script: Source = options.pop("script", None)
     if options.get("cassette"):
-        from mockserver.cassettes.fixture import responder_for_test
         from mockserver.in_process import DUMMY_KEY
+        from mockserver.pytest_plugin.recording import responder_for_test
 
         if script is not None:
             pytest.fail("chat_mock takes a script or a cassette, not both.", pytrace=False)
