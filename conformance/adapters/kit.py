@@ -3,8 +3,7 @@
 The adapter is one function: given a `Setup`, it builds an assistant and returns the function that asks it.
 """
 
-import traceback
-from collections.abc import Awaitable, Callable, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
@@ -15,12 +14,13 @@ from msgspec.structs import asdict, replace
 from pydantic import BaseModel
 from pydantic_core import to_json, to_jsonable_python
 
+from conformance.adapters.blame import ReportedError, causes, origin, with_blame
 from conformance.adapters.catalogue import CATALOGUE, OUTPUT_TYPES, ToolError, take_invocations
 from conformance.adapters.loop import serve_jobs
 from conformance.protocol.assistant import Answer, Ask, Assistant, Turn
 from conformance.protocol.base import Usage
 from conformance.protocol.messages import Call
-from conformance.protocol.wire import Error, Job, Observation
+from conformance.protocol.wire import Error, FinalTool, Job, Observation
 
 __all__ = [
     "MAX_ROUNDS",
@@ -28,6 +28,8 @@ __all__ = [
     "Ask",
     "Asker",
     "Call",
+    "FinalTool",
+    "ReportedError",
     "Setup",
     "Turn",
     "Usage",
@@ -89,8 +91,8 @@ def _connection_pool() -> openai.DefaultAsyncHttpxClient:
 
 def describe_error(raised: Exception) -> Error:
     """The kind of an exception, found through whatever a framework has wrapped it in."""
-    chain = list(_causes(raised))
-    message = f"{type(raised).__name__}: {raised} (raised in {_origin(chain[-1])})"
+    chain = list(causes(raised))
+    message = f"{type(raised).__name__}: {raised} (raised in {origin(chain[-1])})"
     for cause in chain:
         if isinstance(cause, ToolError):
             return Error(kind="tool_error", message=message)
@@ -104,22 +106,36 @@ def describe_error(raised: Exception) -> Error:
 
 
 def serve_assistant(
-    build: Build, *, name: str, version: str, features: Iterable[str], describe: Describe = describe_error
+    build: Build,
+    *,
+    name: str,
+    version: str,
+    features: Iterable[str],
+    describe: Describe = describe_error,
+    settings: Mapping[str, str] | None = None,
+    final_tool: FinalTool | None = None,
 ) -> None:
     """Run an adapter until stdin closes. The feature `ask` goes without saying."""
     perform = partial(perform_with, build, describe=describe)
-    serve_jobs(perform, name=name, version=version, features={"ask", *features})
+    declared = {"ask", *features}
+    serve_jobs(
+        perform, name=name, version=version, features=declared, settings=settings, final_tool=final_tool
+    )
 
 
 async def perform_with(build: Build, job: Job, describe: Describe = describe_error) -> list[Observation]:
     """Build the job's assistant, put each ask to it, and note what comes back or is raised."""
     asks = [_with_absolute_urls(step, job.base_url) for step in job.steps if isinstance(step, Ask)]
     take_invocations()
+
+    def blamed(raised: Exception) -> Error:
+        return with_blame(describe(raised), raised, build.__module__)
+
     try:
         asker = build(Setup(job.base_url, job.api_key, job.model, job.assistant or Assistant()))
     except Exception as raised:
-        return [Observation(error=replace(describe(raised), kind="invalid_configuration")) for _ in asks]
-    return [await _observe(asker, ask, describe) for ask in asks]
+        return [Observation(error=replace(blamed(raised), kind="invalid_configuration")) for _ in asks]
+    return [await _observe(asker, ask, blamed) for ask in asks]
 
 
 async def _observe(asker: Asker, ask: Ask, describe: Describe) -> Observation:
@@ -137,17 +153,3 @@ def _with_absolute_urls(ask: Ask, base_url: str) -> Ask:
     base = base_url.rstrip("/") + "/"
     turns = [replace(turn, images=[urljoin(base, image) for image in turn.images]) for turn in ask.turns]
     return replace(ask, turns=turns)
-
-
-def _causes(raised: BaseException | None) -> Iterator[BaseException]:
-    seen = set()
-    while raised is not None and id(raised) not in seen:
-        seen.add(id(raised))
-        yield raised
-        raised = raised.__cause__
-
-
-def _origin(raised: BaseException) -> str:
-    """The module that raised, which tells a framework's error from a mistake in its adapter."""
-    modules = [frame.f_globals.get("__name__") for frame, _ in traceback.walk_tb(raised.__traceback__)]
-    return str(modules[-1] if modules else type(raised).__module__)

@@ -1,13 +1,14 @@
 """The JSON Lines loop that every Python adapter runs."""
 
 import asyncio
+import json
 import os
 import sys
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 
 import msgspec
 
-from conformance.protocol.wire import PROTOCOL_VERSION, Greeting, Job, Observation, Report
+from conformance.protocol.wire import PROTOCOL_VERSION, FinalTool, Greeting, Job, Observation, Report
 
 Perform = Callable[[Job], Awaitable[list[Observation]]]
 
@@ -19,6 +20,8 @@ def serve_jobs(
     version: str,
     features: Iterable[str],
     missing: Mapping[str, str] | None = None,
+    settings: Mapping[str, str] | None = None,
+    final_tool: FinalTool | None = None,
 ) -> None:
     """Greet, then answer each job with `perform` until stdin closes."""
     greeting = Greeting(
@@ -27,6 +30,8 @@ def serve_jobs(
         version=version,
         features=sorted(features),
         missing=dict(missing or {}),
+        settings=dict(settings or {}),
+        final_tool=final_tool,
     )
     asyncio.run(_answer_jobs(greeting, perform))
 
@@ -37,7 +42,8 @@ async def _answer_jobs(greeting: Greeting, perform: Perform) -> None:
         os.dup2(2, 1)
 
         def say(message: Greeting | Report) -> None:
-            channel.write(msgspec.json.encode(message) + b"\n")
+            # As ASCII, since a faulty client can give text that UTF-8 cannot hold.
+            channel.write(json.dumps(msgspec.to_builtins(message)).encode() + b"\n")
             channel.flush()
 
         say(greeting)

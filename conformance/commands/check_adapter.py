@@ -10,7 +10,8 @@ from pathlib import Path
 
 from conformance.commands import options
 from conformance.corpus import Corpus
-from conformance.judging.lint import unknown
+from conformance.errors import unknown
+from conformance.protocol.assistant import LIMITS
 from conformance.protocol.features import FEATURES
 from conformance.protocol.wire import Greeting
 from conformance.reports.explanation import explanation
@@ -45,7 +46,8 @@ def execute(arguments: argparse.Namespace) -> int:
 def _checks(adapter: Adapter) -> Iterator[Check]:
     greeting = adapter.start()
     yield f"Greets as {greeting.name} {greeting.version}", []
-    strange = [unknown("feature", name, FEATURES) for name in greeting.features if name not in FEATURES]
+    known = FEATURES | LIMITS
+    strange = [unknown("feature", name, known) for name in greeting.features if name not in known]
     yield "Declares known features", strange
     yield from _probed(adapter, greeting)
     yield "Exits when stdin closes", [] if adapter.close() else ["it had to be killed"]

@@ -13,7 +13,7 @@ from conformance.results.files import to_json
 from conformance.versioned import FORMAT_VERSION
 from mockserver.terminal import printable
 
-_LISTED = ("id", "title", "level", "requirements", "features", "sources")
+_LISTED = ("id", "title", "level", "advice", "requirements", "features", "sources")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -52,7 +52,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--json", type=Path, metavar="FILE", help="write the results")
     options.add_reports(parser)
     add("--quiet", "-q", action="store_true", help="show no progress")
-    add("--verbose", "-v", action="store_true", help="explain known failures too, as --case does")
+    add("--verbose", "-v", action="store_true", help="explain known failures and advice too, as --case does")
 
 
 def execute(arguments: argparse.Namespace) -> int:
@@ -67,6 +67,7 @@ def execute(arguments: argparse.Namespace) -> int:
 
         def on_result(result: CaseResult) -> None:
             known_failures.mark_known(result, known)
+            result.differs = _differences_of_the_original(result, corpus)
             show(result)
 
         run = run_cases(
@@ -89,9 +90,15 @@ def _listed_failures(arguments: argparse.Namespace, bundled: Path | None) -> kno
     """A file that is about to be rewritten is always read, so that its reasons are kept."""
     source, target = arguments.known_failures, arguments.write_known_failures
     paths = [source or bundled, target if target and target.exists() else None]
-    return {
-        key: why for path in paths if path for key, why in known_failures.read_known_failures(path).items()
-    }
+    known = known_failures.Known()
+    for path in filter(None, paths):
+        known |= known_failures.read_known_failures(path)
+    return known
+
+
+def _differences_of_the_original(result: CaseResult, corpus: Corpus) -> list[str]:
+    cited = [corpus.requirements[key] for key in result.requirements if result.status == "fail"]
+    return [f"AutoGen.Net differs on {each.id}: {each.differs}" for each in cited if each.differs]
 
 
 def _annotate(

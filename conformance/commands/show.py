@@ -44,7 +44,11 @@ def _explained(case: Case, corpus: Corpus) -> Iterator[str]:
         if requirement.differs:
             yield f"  AutoGen.Net differs: {requirement.differs}"
     yield from (f"Report: {source}" for source in case.sources)
+    if case.advice:
+        yield f"Only advice: {case.advice}"
     yield f"Needs: {', '.join(case.features)}"
+    if case.not_for:
+        yield f"Not for: {', '.join(case.not_for)}"
     for key, heading in _SECTIONS.items():
         if value := getattr(case, key):
             plain = msgspec.json.decode(msgspec.json.encode(value))  # unshared, so that YAML shows no aliases

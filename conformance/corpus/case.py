@@ -16,13 +16,23 @@ class Case(Struct, kw_only=True):
     level: Level
     requirements: list[str] = []
     sources: list[str] = []
+    advice: str = ""
     features: list[str] = []
+    not_for: list[str] = []
     script: dict[str, Any] = {}
     agents: list[Agent] = []
     assistant: Assistant | None = None
     steps: list[Step]
     expect: Expectation = {}
     any_of: dict[str, Expectation] = {}
+
+
+CONDITIONS = ("features", "not_for")
+"""Keys of an outcome in `any_of` that are no patterns: they say which adapters it is meant for."""
+
+
+def patterns_of(outcome: Expectation) -> Expectation:
+    return {key: pattern for key, pattern in outcome.items() if key not in CONDITIONS}
 
 
 def suite_of(case_id: str) -> str:

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from typing import Any
 
-from msgspec import UNSET, structs
+from msgspec import UNSET, structs, to_builtins
 
-from conformance.corpus.case import Case
+from conformance.corpus.case import CONDITIONS, Case, patterns_of
 from conformance.corpus.file_format import CaseDefaults, CaseEntry
-from conformance.judging.lint import Mistakes, expectation_mistakes, unknown
-from conformance.protocol.assistant import Ask
+from conformance.corpus.lint import Mistakes, Place, expectation_mistakes
+from conformance.corpus.patterns import keys_and_texts
+from conformance.errors import unknown
+from conformance.protocol.assistant import LIMITS, Ask
 from conformance.protocol.features import FEATURES, features_needed, shapes_in
 from conformance.protocol.messages import ReplyOf
 from conformance.protocol.steps import Generate, NextSpeaker
@@ -46,9 +48,7 @@ def mistakes(fields: Fields) -> Mistakes:
     if missing := [key for key in ("level", "steps") if key not in fields]:
         yield (), f"the case has no `{missing[0]}`, and neither has `defaults`"
         return
-    for index, feature in enumerate(fields.get("features", ())):
-        if feature not in FEATURES:
-            yield ("features", index), unknown("feature", feature, FEATURES)
+    yield from _condition_mistakes(fields, ())
     for index, step in enumerate(fields["steps"]):
         if mistake := _step_mistake(step, index, fields):
             yield ("steps", index), mistake
@@ -57,6 +57,17 @@ def mistakes(fields: Fields) -> Mistakes:
         load_script(fields.get("script", {}))
     except ScriptError as error:
         yield ("script", *error.path), error.message
+
+
+def _condition_mistakes(holder: Fields, place: Place) -> Mistakes:
+    for key, known in zip(CONDITIONS, (FEATURES, [*FEATURES, *LIMITS, "final_tool"]), strict=True):
+        names = holder.get(key, [])
+        if not isinstance(names, list):
+            yield (*place, key), "expected a list of features"
+            continue
+        for index, name in enumerate(map(str, names)):
+            if name not in known:
+                yield (*place, key, index), unknown("feature", name, known)
 
 
 def _step_mistake(step: Step, index: int, fields: Fields) -> str | None:
@@ -76,9 +87,13 @@ def _step_mistake(step: Step, index: int, fields: Fields) -> str | None:
 
 
 def _outcome_mistakes(fields: Fields) -> Mistakes:
-    outcomes = {("any_of", name): outcome for name, outcome in fields["any_of"].items()}
+    for name, outcome in fields["any_of"].items():
+        yield from _condition_mistakes(outcome, ("any_of", name))
+    outcomes = {("any_of", name): patterns_of(outcome) for name, outcome in fields["any_of"].items()}
+    sent = to_builtins([fields.get(key) for key in ("script", "agents", "assistant", "steps")])
+    words = set(keys_and_texts(sent))
     if not fields["expect"] and not (outcomes and all(outcomes.values())):
         yield (), "the case expects nothing; give it `expect`, or outcomes in `any_of`"
     for place, expectation in [(("expect",), fields["expect"]), *outcomes.items()]:
-        for below, message in expectation_mistakes(expectation, len(fields["steps"])):
+        for below, message in expectation_mistakes(expectation, len(fields["steps"]), words):
             yield (*place, *below), message

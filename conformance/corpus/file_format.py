@@ -40,7 +40,9 @@ class CaseDefaults(Shape, kw_only=True):
     requirements: list[str] | UnsetType = UNSET
     sources: list[str] | UnsetType = UNSET
     modes: Annotated[list[Literal["plain", "stream"]], Meta(min_length=1)] | UnsetType = UNSET
+    advice: str | UnsetType = UNSET
     features: list[str] | UnsetType = UNSET
+    not_for: list[str] | UnsetType = UNSET
     script: dict[str, Any] | UnsetType = UNSET
     agents: list[Agent] | UnsetType = UNSET
     assistant: Assistant | UnsetType | None = UNSET

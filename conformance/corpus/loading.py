@@ -7,8 +7,7 @@ from pathlib import Path
 from conformance.corpus.case import Case
 from conformance.corpus.expansion import expand, mistakes, with_defaults
 from conformance.corpus.file_format import CaseFile, Requirement
-from conformance.errors import NothingMeasured
-from conformance.judging.lint import unknown
+from conformance.errors import NothingMeasured, unknown
 from conformance.versioned import convert_versioned
 from mockserver.documents import Document, read_document
 

@@ -5,8 +5,7 @@ from fnmatch import fnmatchcase
 
 from conformance.corpus.case import Case, suite_of
 from conformance.corpus.loading import Corpus
-from conformance.errors import NothingMeasured
-from conformance.judging.lint import unknown
+from conformance.errors import NothingMeasured, unknown
 
 
 def select(corpus: Corpus, suites: Sequence[str] = (), globs: Sequence[str] = ()) -> list[Case]:

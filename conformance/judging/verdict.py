@@ -1,23 +1,22 @@
 """Judge one case from the adapter's observations and the mock's journal."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Literal
 
 from msgspec import UNSET
 
-from conformance.judging.patterns import Mismatch, differences
+from conformance.corpus.case import Case, patterns_of
+from conformance.corpus.patterns import Mismatch, differences
+from conformance.judging.final_tool import request_without
 from conformance.judging.view import Json, request_view, step_view
 from conformance.protocol.assistant import Ask
 from conformance.protocol.steps import Generate, GroupChat, NextSpeaker, Send
-from conformance.protocol.wire import Observation, Step
+from conformance.protocol.wire import Greeting, Observation, Step
+from mockserver import Entry
 
-if TYPE_CHECKING:
-    from conformance.corpus.case import Case
-    from mockserver import Entry
-
+Manner = Literal["silent", "crash", "loud"]
+_CRASHED = "a crash, not a deliberate error"
 _OUTCOME_KEYS = {
     Generate: "reply",
     Send: "reply",
@@ -29,31 +28,74 @@ _OUTCOME_KEYS = {
 
 @dataclass(frozen=True)
 class Verdict:
-    """`outcome` names the acceptable outcome that held, or else the nearest one."""
+    """`outcome` names the acceptable outcome that held, or else the nearest of those in `acceptable`."""
 
     mismatches: list[Mismatch]
     outcome: str | None
-    loud: bool
+    acceptable: list[str]
+    manner: Manner
 
     @property
     def passed(self) -> bool:
         return not self.mismatches
 
 
-def judge(case: Case, observations: Sequence[Observation], journal: Sequence[Entry]) -> Verdict:
+def declared(greeting: Greeting) -> set[str]:
+    """What `features` and `not_for` in a case are compared with."""
+    return {*greeting.features, *(["final_tool"] if greeting.final_tool else [])}
+
+
+def open_outcomes(case: Case, features: Collection[str]) -> dict[str, Json]:
+    """A framework that runs tools, for example, does not pass by handing a sound call to its caller."""
+    return {
+        name: outcome
+        for name, outcome in case.any_of.items()
+        if not any(feature in features for feature in outcome.get("not_for", ()))
+    }
+
+
+def judge(
+    case: Case,
+    observations: Sequence[Observation],
+    journal: Sequence[Entry],
+    greeting: Greeting | None = None,
+) -> Verdict:
+    """Without a greeting, every outcome is open to the adapter."""
     steps = [step_view(observation) for observation in observations]
-    requests = [request_view(entry.body, entry.path, entry.headers) for entry in journal]
-    view = {**steps[-1], "steps": steps, "requests": requests}
-    outcomes: dict[str | None, Json] = dict(case.any_of.items()) if case.any_of else {None: {}}
-    found = {name: list(_mismatches(case, [case.expect, extra], view)) for name, extra in outcomes.items()}
-    nearest = min(found, key=lambda name: _distance(found[name]))
+    view = {**steps[-1], "steps": steps, "requests": [_request(entry, greeting) for entry in journal]}
+    outcomes = open_outcomes(case, declared(greeting) if greeting else ())
+    within_reach = [
+        name
+        for name, outcome in outcomes.items()
+        if not greeting or declared(greeting).issuperset(outcome.get("features", ()))
+    ]
+    extras: dict[str | None, Json] = {name: patterns_of(each) for name, each in outcomes.items()} or {
+        None: {}
+    }
+    found = {name: list(_mismatches(case, [case.expect, extra], view)) for name, extra in extras.items()}
+
+    def distance(name: str | None) -> tuple[int, ...]:
+        """A failure is best explained by an outcome that the adapter can have, and that agrees on raising."""
+        disagrees = any(mismatch.path.endswith("error") for mismatch in found[name])
+        return bool(found[name]), name not in within_reach, disagrees, len(found[name])
+
+    nearest = min(found, key=distance)
     mismatches = [*_turned_away(journal), *_silent_steps(case.steps, observations), *found[nearest]]
-    return Verdict(mismatches, nearest, loud=any(observation.error for observation in observations))
+    return Verdict(mismatches, nearest, within_reach, _manner(observations))
 
 
-def _distance(mismatches: list[Mismatch]) -> tuple[bool, int]:
-    """An outcome that agrees on whether an error was raised explains a failure best."""
-    return any(mismatch.path.endswith("error") for mismatch in mismatches), len(mismatches)
+def _request(entry: Entry, greeting: Greeting | None) -> Json:
+    view = request_view(entry.body, entry.path, entry.headers)
+    if greeting and greeting.final_tool and entry.outcome == "answered":
+        return request_without(greeting.final_tool, view)
+    return view
+
+
+def _manner(observations: Sequence[Observation]) -> Manner:
+    errors = [observation.error for observation in observations if observation.error]
+    if not errors:
+        return "silent"
+    return "crash" if any(error.crash for error in errors) else "loud"
 
 
 def _mismatches(case: Case, expectations: list[Json], view: Json) -> Iterator[Mismatch]:
@@ -62,8 +104,11 @@ def _mismatches(case: Case, expectations: list[Json], view: Json) -> Iterator[Mi
         about_step = [each["steps"][index] for each in expectations if "steps" in each]
         if index == last:
             about_step += expectations
-        if step["error"] and not any("error" in each for each in about_step):
-            yield Mismatch(_step_path(index, last, "error"), None, step["error"], "unexpected error")
+        error, path = step["error"], _step_path(index, last, "error")
+        if error and not any("error" in each for each in about_step):
+            yield Mismatch(path, None, error, _CRASHED if error["crash"] else "unexpected error")
+        elif error and (error["crash"] or error["in_adapter"]):
+            yield Mismatch(path, {"crash": False, "in_adapter": False}, error, _CRASHED)
     if case.script and not view["requests"] and not any("requests" in each for each in expectations):
         yield Mismatch("requests", {"$length": {"$min": 1}}, [], "the mock was never asked")
     for expectation in expectations:

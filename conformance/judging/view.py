@@ -10,7 +10,6 @@ from conformance.protocol.wire import Observation
 Json = dict[str, Any]
 
 _UPDATE_TYPES = ("text_update", "tool_call_update")
-STEP_KEYS = frozenset(Observation.__struct_fields__) | {"text_updates", "tool_updates", "whole_messages"}
 
 
 def step_view(observation: Observation) -> Json:

@@ -32,14 +32,27 @@ ErrorKind = Literal[
 ]
 
 
-class Greeting(Shape, kw_only=True):
-    """The adapter's first line. `missing` maps a feature it lacks on this machine to how to get it."""
+class FinalTool(Shape, kw_only=True):
+    """The tool that an agent must call to end its turn, and the argument that holds its answer."""
+
+    name: str
+    argument: str
+
+
+class Greeting(Shape, kw_only=True, omit_defaults=True):
+    """The adapter's first line.
+
+    `missing` maps a feature it lacks on this machine to how to get it, and `settings` maps each setting that
+    it changes from the implementation's default, unasked by a job, to the reason.
+    """
 
     protocol: int
     name: str
     version: str
     features: list[str]
     missing: dict[str, str] = {}
+    settings: dict[str, str] = {}
+    final_tool: FinalTool | None = None
 
 
 class Job(Shape, kw_only=True):
@@ -56,12 +69,18 @@ class Job(Shape, kw_only=True):
 
 
 class Error(Shape, kw_only=True):
-    """What the implementation raised. `parameter` or `status` is what it concerns, where it says."""
+    """What the implementation raised. `parameter` or `status` is what it concerns, where it says.
+
+    `crash` marks an accident, such as an index out of range, which handles no fault. `in_adapter` marks an
+    exception from the adapter's own code, which measures nothing.
+    """
 
     kind: ErrorKind
     message: str = ""
     parameter: str | None = None
     status: int | None = None
+    crash: bool = False
+    in_adapter: bool = False
 
 
 class Received(Shape, kw_only=True):

@@ -1,27 +1,41 @@
 """A failure or an error in words, as every report gives it."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from msgspec import UNSET
 
 from conformance.judging import Mismatch
-from conformance.results import CaseResult
+from conformance.results import CaseResult, Results
+from conformance.results.defects import defects_in
 from conformance.results.tally import Tally
 
 _MAX_MISMATCHES = 6
 _MAX_VALUE_CHARACTERS = 1200
-COLUMNS = ("pass", "fail", "known", "silent", "unsupported", "error")
+COLUMNS = ("pass", "fail", "known", "silent", "crash", "unsupported", "error", "advice")
 
 
 def cells(counts: Tally) -> list[int]:
-    """A tally in the order of COLUMNS."""
-    return [counts.passed, counts.failed, counts.known, counts.silent, counts.unsupported, counts.errors]
+    """A tally in the order of COLUMNS. The last is the advice that was not followed."""
+    failures = [counts.failed, counts.known, counts.silent, counts.crashed]
+    return [counts.passed, *failures, counts.unsupported, counts.errors, counts.advice_ignored]
 
 
 def manner_in_words(result: CaseResult) -> str:
-    return {"loud": "loud", "silent": "silently wrong", None: result.status}[result.manner]
+    return result.manner_in_words
+
+
+def run_notes(run: Results) -> Iterator[str]:
+    """What to know beside the counts: how many defects they come from, and what the adapter changed."""
+    if defects := defects_in(run.cases):
+        inherited = Counter(defect.inherited_from for defect in defects if defect.inherited_from)
+        parts = [f"{len(defects)} defect{'s' * (len(defects) != 1)}"]
+        parts += [f"{count} of them inherited from {name}" for name, count in inherited.items()]
+        yield f"The known failures come from {', '.join(parts)}."
+    for setting, why in run.implementation.settings.items():
+        yield f"Not the default: {setting} ({why})"
 
 
 def show_value(value: Any, indent: int | None = None) -> str:
@@ -33,6 +47,9 @@ def explanation(result: CaseResult, requirements: Mapping[str, str]) -> Iterator
     yield result.title
     for cited in result.requirements:
         yield f"{cited}: {requirements.get(cited, '')}"
+    yield from result.differs
+    if result.advice:
+        yield f"only advice: {result.advice}"
     if result.reason:
         yield f"known: {result.reason}" if result.known else result.reason
     if result.acceptable:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from conformance.reports.explanation import COLUMNS, cells, explanation, manner_in_words
+from conformance.reports.explanation import COLUMNS, cells, explanation, run_notes
 from conformance.results import Results
 from conformance.results.files import missing_shards
 from conformance.results.tally import Tally, by_level, by_topic, tally
@@ -24,13 +24,14 @@ def _run_lines(run: Results) -> Iterator[str]:
     yield f"## {_escaped(run.implementation.label)}\n\n{tally(run.cases)}.\n"
     if incomplete := missing_shards(run):
         yield f"{_escaped(incomplete)}\n"
+    yield from (f"{_escaped(note)}\n" for note in run_notes(run))
     yield from _table("Level", by_level(run.cases))
     yield from _table("Topic", by_topic(run.cases))
     for case_id, fate in run.stale_known_failures.items():
         yield f"**Stale known failure:** {_escaped(case_id)} {_escaped(fate)}.\n"
     new = [result for result in run.cases if result.fails_the_run]
     for result in new[:_MAX_EXPLAINED]:
-        yield f"### {_escaped(result.id)}: {manner_in_words(result)}\n"
+        yield f"### {_escaped(result.id)}: {result.manner_in_words}\n"
         # Indented, not fenced: no reported text can end such a block.
         text = printable("\n".join(explanation(result, run.requirements)))
         yield from (f"    {line}" for line in text.split("\n"))

@@ -8,12 +8,19 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.text import Text
 
-from conformance.reports.explanation import COLUMNS, cells, explanation, manner_in_words
+from conformance.reports.explanation import COLUMNS, cells, explanation, run_notes
 from conformance.results import CaseResult, Results
 from conformance.results.tally import Tally, by_level, by_topic, tally
 from mockserver.terminal import printable
 
 _LINE_STYLES = {"  expected": "green", "  actual": "red", "rerun:": "dim"}
+
+
+def _progress_line(result: CaseResult) -> str:
+    marks = {"known": result.known, "advice": result.advice, "AutoGen.Net differs": result.differs}
+    return f"{result.status:<11} {result.id}" + "".join(
+        f" ({mark})" for mark, holds in marks.items() if holds
+    )
 
 
 class Terminal:
@@ -29,9 +36,7 @@ class Terminal:
         if quiet:
             yield lambda result: None
         elif not self._console.is_terminal:
-            yield lambda result: print(
-                f"{result.status:<11} {result.id}{' (known)' * result.known}", flush=True
-            )
+            yield lambda result: print(_progress_line(result), flush=True)
         else:
             columns = (
                 BarColumn(),
@@ -50,7 +55,8 @@ class Terminal:
 
     def summary(self, run: Results, *, explain_known: bool) -> None:
         for result in run.cases:
-            if (result.fails_the_run and not result.skipped_after_errors) or (result.known and explain_known):
+            new = result.fails_the_run and not result.skipped_after_errors
+            if new or (result.status == "fail" and explain_known):
                 self.explain(result, run.requirements)
         self.say()
         self.say(run.implementation.label, "bold")
@@ -60,13 +66,16 @@ class Terminal:
             self.say(f"{count} {status}: {reason}", "yellow")
         for case_id, fate in run.stale_known_failures.items():
             self.say(f"{case_id} is listed as a known failure but {fate}: take it off the list", "red")
+        for note in run_notes(run):
+            self.say(note)
         counts = tally(run.cases)
         self.say(str(counts), "bold red" if run.failed or not counts.run else "bold green")
 
     def explain(self, result: CaseResult, requirements: Mapping[str, str]) -> None:
-        grade = f"{result.level}, {manner_in_words(result)}" if result.manner else result.level
+        grade = f"{result.level}, {result.manner_in_words}" if result.manner else result.level
         self.say()
-        self.say(f"{result.status.upper()} {result.id} ({grade})", "yellow" if result.known else "bold red")
+        word = "ADVICE" if result.advice and result.status == "fail" else result.status.upper()
+        self.say(f"{word} {result.id} ({grade})", "bold red" if result.fails_the_run else "yellow")
         for line in explanation(result, requirements):
             style = next((style for start, style in _LINE_STYLES.items() if line.startswith(start)), "")
             self.say(f"  {line}", style)

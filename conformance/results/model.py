@@ -5,6 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct, field
 
 from conformance.judging import Mismatch
+from conformance.judging.verdict import Manner
 from conformance.versioned import FORMAT_VERSION
 
 Status = Literal["pass", "fail", "unsupported", "error"]
@@ -25,8 +26,11 @@ class Exchange(Struct, kw_only=True):
 class CaseResult(Struct, kw_only=True, omit_defaults=True):
     """One case's result. `reason` explains an error, an unsupported case or a known failure.
 
-    A failure's `manner` is loud if the implementation raised an error and silent if it reported success.
-    `outcome` is the acceptable outcome that held, or the nearest.
+    A failure's `manner` is silent if the implementation reported success, loud if it raised an error on
+    purpose, and crash if it fell over. `outcome` is the acceptable outcome that held, or the nearest.
+    `advice` says why the case is only advice, which is counted apart and fails no run. `defect` names a known
+    failure's cause, and `inherited_from` the library underneath that has it. `differs` says where AutoGen.Net
+    itself departs from a failed case's requirements.
     """
 
     id: str
@@ -35,8 +39,12 @@ class CaseResult(Struct, kw_only=True, omit_defaults=True):
     level: str
     requirements: list[str]
     sources: list[str] = []
+    advice: str = ""
     known: bool = False
-    manner: Literal["loud", "silent"] | None = None
+    defect: str = ""
+    inherited_from: str = ""
+    differs: list[str] = []
+    manner: Manner | None = None
     reason: str = ""
     outcome: str | None = None
     acceptable: list[str] = []
@@ -49,7 +57,11 @@ class CaseResult(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def fails_the_run(self) -> bool:
-        return self.status == "error" or (self.status == "fail" and not self.known)
+        return self.status == "error" or (self.status == "fail" and not self.known and not self.advice)
+
+    @property
+    def manner_in_words(self) -> str:
+        return "silently wrong" if self.manner == "silent" else self.manner or self.status
 
     @property
     def skipped_after_errors(self) -> bool:
@@ -57,11 +69,12 @@ class CaseResult(Struct, kw_only=True, omit_defaults=True):
 
 
 class Implementation(Struct):
-    """As its adapter greeted."""
+    """As its adapter greeted. `settings` are those that it changes from the defaults, each with its reason."""
 
     name: str
     version: str
     features: list[str] = []
+    settings: dict[str, str] = {}
 
     @property
     def label(self) -> str:

@@ -9,7 +9,7 @@ from conformance.results.model import CaseResult
 
 @dataclass
 class Tally:
-    """`known` and `silent` are parts of `failed`."""
+    """`known`, `silent` and `crashed` are parts of `failed`. Advice is part of neither that nor `passed`."""
 
     passed: int = 0
     failed: int = 0
@@ -17,6 +17,9 @@ class Tally:
     silent: int = 0
     unsupported: int = 0
     errors: int = 0
+    crashed: int = 0
+    advice_followed: int = 0
+    advice_ignored: int = 0
 
     @property
     def run(self) -> int:
@@ -25,12 +28,21 @@ class Tally:
     def __str__(self) -> str:
         known = f" ({self.known} known)" if self.known else ""
         errors = f"{self.errors} error{'' if self.errors == 1 else 's'}"
-        return f"{self.passed} passed, {self.failed} failed{known}, {self.unsupported} unsupported, {errors}"
+        counts = (
+            f"{self.passed} passed, {self.failed} failed{known}, {self.unsupported} unsupported, {errors}"
+        )
+        advice = self.advice_followed + self.advice_ignored
+        return f"{counts}; advice followed in {self.advice_followed} of {advice}" if advice else counts
 
 
 def tally(results: Iterable[CaseResult]) -> Tally:
     counts = Tally()
     for result in results:
+        if result.advice and result.status in ("pass", "fail"):
+            counts.advice_followed += result.status == "pass"
+            counts.advice_ignored += result.status == "fail"
+            continue
+        counts.crashed += result.manner == "crash"
         counts.passed += result.status == "pass"
         counts.failed += result.status == "fail"
         counts.known += result.known

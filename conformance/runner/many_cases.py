@@ -63,7 +63,7 @@ def run_cases(
             by_id[result.id] = result
             on_result(result)
     return Results(
-        implementation=Implementation(greeting.name, greeting.version, greeting.features),
+        implementation=Implementation(greeting.name, greeting.version, greeting.features, greeting.settings),
         date=datetime.now(timezone.utc).isoformat(timespec="seconds"),
         cases=[by_id[case.id] for case in cases],
     )

@@ -4,10 +4,14 @@ import time
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from conformance.corpus import Case
 from conformance.judging import Verdict, judge
-from conformance.protocol.wire import Greeting, Job
+from conformance.judging.final_tool import NeedsText, script_for
+from conformance.judging.twin import healthy_twin, needs_twin
+from conformance.judging.verdict import declared, open_outcomes
+from conformance.protocol.wire import Greeting, Job, Observation
 from conformance.results import CaseResult, Exchange, Status
 from conformance.runner.adapter import API_KEY, Adapter
 from conformance.runner.process import AdapterFault
@@ -37,45 +41,106 @@ def result_for(case: Case, status: Status, **details: Any) -> CaseResult:
         level=case.level,
         requirements=case.requirements,
         sources=case.sources,
+        advice=case.advice,
         **details,
     )
 
 
 def unsupported(case: Case, greeting: Greeting) -> CaseResult | None:
-    lacking = [feature for feature in case.features if feature not in greeting.features]
-    if not lacking:
-        return None
-    hints = dict.fromkeys(greeting.missing[feature] for feature in lacking if feature in greeting.missing)
-    return result_for(case, "unsupported", reason=": ".join([f"needs {', '.join(lacking)}", *hints]))
+    reason = _why_unsupported(case, greeting)
+    return result_for(case, "unsupported", reason=reason) if reason else None
+
+
+def _why_unsupported(case: Case, greeting: Greeting) -> str | None:
+    features = declared(greeting)
+    if lacking := [feature for feature in case.features if feature not in features]:
+        hints = dict.fromkeys(greeting.missing[feature] for feature in lacking if feature in greeting.missing)
+        return ": ".join([f"needs {', '.join(lacking)}", *hints])
+    if limits := [feature for feature in case.not_for if feature in features]:
+        return f"not for an adapter with {', '.join(limits)}"
+    if case.any_of and not open_outcomes(case, features):
+        return "none of its outcomes is for this adapter"
+    try:
+        _script(case, greeting)
+    except NeedsText:
+        return "not for an adapter with final_tool"
+    return None
+
+
+def _script(case: Case, greeting: Greeting) -> dict[str, Any]:
+    return script_for(greeting.final_tool, case.script) if greeting.final_tool else case.script
 
 
 def run_case(case: Case, number: int, adapter: Adapter, mock: MockServer) -> CaseResult:
     started = time.perf_counter()
-    with mock.mount(case.script) as mount:
+    result, observations = _attempt(case, number, adapter, mock)
+    if result.status == "pass" and needs_twin(case, observations):
+        twin = _on_twin(healthy_twin(case), number, adapter, mock)
+        if twin and twin.status != "pass":
+            result = _failed_by_twin(result, twin)
+    result.seconds = round(time.perf_counter() - started, 4)
+    return result
+
+
+def _attempt(
+    case: Case, number: int, adapter: Adapter, mock: MockServer
+) -> tuple[CaseResult, list[Observation]]:
+    observations = []
+    try:
+        greeting = adapter.ready()
+    except AdapterFault as fault:
+        return result_for(case, "error", reason=str(fault), stderr=fault.stderr), []
+    with mock.mount(_script(case, greeting)) as mount:
         try:
             observations = adapter.perform(job_for(case, mount.base_url, number))
         except AdapterFault as fault:
             result = result_for(case, "error", reason=str(fault), stderr=fault.stderr)
         else:
-            result = _judged(case, judge(case, observations, mount.requests))
-            if result.status == "fail":
-                result.observations = msgspec.to_builtins(observations)
+            result = _judged(case, observations, judge(case, observations, mount.requests, greeting))
         if result.status != "pass":
+            result.observations = msgspec.to_builtins(observations)
             result.exchanges = [_exchange(entry) for entry in mount.requests]
-    result.seconds = round(time.perf_counter() - started, 4)
-    return result
+    return result, observations
 
 
-def _judged(case: Case, verdict: Verdict) -> CaseResult:
+def _judged(case: Case, observations: list[Observation], verdict: Verdict) -> CaseResult:
+    for error in (observation.error for observation in observations):
+        if error and error.in_adapter:
+            return result_for(case, "error", reason=f"the adapter's own code raised {error.message}")
     if verdict.passed:
         return result_for(case, "pass", outcome=verdict.outcome)
     return result_for(
         case,
         "fail",
-        manner="loud" if verdict.loud else "silent",
+        manner=verdict.manner,
         mismatches=verdict.mismatches,
-        acceptable=list(case.any_of),
+        acceptable=verdict.acceptable,
         outcome=verdict.outcome,
+    )
+
+
+def _on_twin(twin: Case, number: int, adapter: Adapter, mock: MockServer) -> CaseResult | None:
+    if unsupported(twin, adapter.greeting):
+        return None
+    key = msgspec.json.encode(twin)
+    # An error may be a passing one, such as a timeout, so it is not held against the next case.
+    if key not in adapter.twins or adapter.twins[key].status == "error":
+        adapter.twins[key], _ = _attempt(twin, number, adapter, mock)
+    return adapter.twins[key]
+
+
+def _failed_by_twin(result: CaseResult, twin: CaseResult) -> CaseResult:
+    note = "on the healthy twin of this case, where nothing is wrong"
+    return replace(
+        result,
+        status=twin.status,
+        manner=twin.manner,
+        reason=twin.reason and f"{note}, {twin.reason}",
+        outcome=None,
+        mismatches=[replace(each, path=f"<twin>{each.path}", note=note) for each in twin.mismatches],
+        observations=twin.observations,
+        exchanges=twin.exchanges,
+        stderr=twin.stderr,
     )
 
 

@@ -114,7 +114,7 @@ def test_check_adapter_passes_a_good_adapter_and_the_reference(cli):
 
 @pytest.mark.parametrize(
     ("mode", "message"),
-    [("typo", "did you mean 'stream'"), ("lingers", "had to be killed"), ("featureless", "declare `ask`")],
+    [("typo", "Did you mean 'stream'"), ("lingers", "had to be killed"), ("featureless", "declare `ask`")],
 )
 def test_check_adapter_names_what_is_wrong(cli, mode, message):
     done = cli("check-adapter", *fake(mode))

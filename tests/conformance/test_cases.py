@@ -12,7 +12,7 @@ from conformance.runner.one_case import run_case, unsupported
 from mockserver import MockServer
 
 REFERENCE = ADAPTERS["reference"]
-KNOWN = read_known_failures(REFERENCE.known_failures) if REFERENCE.known_failures else {}
+KNOWN = read_known_failures(REFERENCE.known_failures).reasons if REFERENCE.known_failures else {}
 
 
 @pytest.fixture(scope="module")

@@ -64,7 +64,7 @@ def test_what_all_outcomes_share_must_hold_too():
 
 def test_a_wrong_answer_is_silent_and_is_compared_with_the_outcome_that_answers():
     found = verdict([{"answer": {"text": "ping"}}], any_of={"raises": ERROR, "answers": ANSWER})
-    assert (found.loud, found.outcome, found.mismatches[0].path) == (False, "answers", "answer.text")
+    assert (found.manner, found.outcome, found.mismatches[0].path) == ("silent", "answers", "answer.text")
 
 
 def test_text_updates_add_up_to_a_reply():

@@ -1,7 +1,7 @@
 import pytest
 from msgspec import UNSET
 
-from conformance.judging.patterns import OPERATORS, Mismatch, differences, matches
+from conformance.corpus.patterns import OPERATORS, Mismatch, differences, matches
 
 # A pattern, a value that it matches, and values that it does not.
 TABLE = [
@@ -25,6 +25,8 @@ TABLE = [
     ({"$regex": "^a+$"}, "aa", ["ab", 1]),
     ({"$json": {"a": 1}}, '{"a": 1}', ['{"a": 1', {"a": 1}, UNSET, '{"a": 2}']),
     ({"$text": {"$contains": "b"}}, [{"k": "a"}, "b"], [[{"b": "a"}]]),
+    ({"$keys": {"$includes": ["b"]}}, [{"a": {"b": 1}}], [{"a": "b"}]),
+    ({"$unlisted": {"a": None}}, {}, [{"a": 1}]),
     ({"$min": 1, "$max": 2}, 2, [0, 3, True, "1"]),
     ({"$length": {"$min": 2}}, [1, 2], [[1], 5, UNSET]),
     ({"$includes": [1, 3]}, [1, 2, 3], [[3, 1], [1], None]),

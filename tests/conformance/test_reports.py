@@ -49,7 +49,7 @@ def test_junit_counts_only_passes_as_passing(reported):
 
 def test_markdown_keeps_reported_text_inside_code_blocks(reported):
     lines = Path("r.md").read_text(encoding="utf-8").splitlines()
-    assert "| mine/topic | 1 | 2 | 1 | 2 | 1 | 1 |" in lines
+    assert "| mine/topic | 1 | 2 | 1 | 2 | 0 | 1 | 1 | 0 |" in lines
     quoting = [line for line in lines if "<img" in line or "```" in line]
     assert quoting
     assert all(line.startswith("    ") for line in quoting)

@@ -16,7 +16,7 @@ def test_a_pipe_gets_plain_lines_and_a_summary_by_topic(cli):
     done = cli("run", *write_cases(GOOD), *fake())
     assert done.code == 0
     assert done.out.splitlines()[0].split() == ["pass", "mine/topic/good"]
-    assert ["mine/topic", "1", ".", ".", ".", ".", "."] in [line.split() for line in done.out.splitlines()]
+    assert ["mine/topic", "1", *"......."] in [line.split() for line in done.out.splitlines()]
     assert done.out.endswith("1 passed, 0 failed, 0 unsupported, 0 errors\n")
     assert "\x1b" not in done.out
 
@@ -75,7 +75,7 @@ def test_all_unsupported_is_exit_2_and_says_what_to_install(cli):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["--case", "autogen/inbound/own-txt"], "did you mean 'autogen/inbound/own-text'"),
+        (["--case", "autogen/inbound/own-txt"], "Did you mean 'autogen/inbound/own-text'"),
         (["--case", "autogen/*", "--case", "nothing/*"], "nothing/*"),
         (["--suite", "portable", "--case", "autogen/*"], "nothing selected"),
         (["--suite", "autogn"], "there are autogen, portable"),

@@ -4,6 +4,7 @@ from functools import cache
 
 from openai import APIConnectionError, APIStatusError, AsyncOpenAI
 
+from conformance.adapters.blame import with_blame
 from conformance.adapters.catalogue import ToolError
 from conformance.protocol.wire import Error, Job
 from reference_impl import AgentError, InvalidArgumentsError
@@ -32,4 +33,4 @@ def error_of(error: Exception) -> Error:
             return Error(kind="http_error", message=message, status=error.status_code)
         case APIConnectionError():
             return Error(kind="connection_error", message=message)
-    return Error(kind="other", message=message)
+    return with_blame(Error(kind="other", message=message), error)

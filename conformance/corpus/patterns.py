@@ -2,10 +2,12 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType
+
+from mockserver import differences as exact
 
 
 class Mismatch(Struct, frozen=True, omit_defaults=True):
@@ -100,51 +102,32 @@ def _length(pattern: Any, actual: Any) -> _Parts:
     return [(pattern, len(actual), "<length>")] if isinstance(actual, list | str | dict) else None
 
 
-def _strings(value: Any) -> Iterator[str]:
+def keys_and_texts(value: Any) -> Iterator[str]:
     if isinstance(value, str):
         yield value
-    elif isinstance(value, list | dict):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _strings(item)
+    elif isinstance(value, list | tuple | dict):
+        for item in value.items() if isinstance(value, dict) else value:
+            yield from keys_and_texts(item)
 
 
-_DESCENDING: dict[str, Callable[[Any, Any], _Parts]] = {
-    "$all_of": lambda patterns, actual: [(pattern, actual, "") for pattern in patterns],
-    "$ends_with": _ends_with,
-    "$every": _every,
-    "$first": _first,
-    "$json": _parsed,
-    "$last": lambda pattern, actual: _ends_with([pattern], actual),
-    "$length": _length,
-    "$text": lambda pattern, actual: [(pattern, "\n".join(_strings(actual)), "<text>")],
-}
-
-
-def _same(expected: Any, actual: Any) -> bool:
-    """JSON equality. Python's own takes true for 1."""
-    if isinstance(expected, dict) and isinstance(actual, dict):
-        return expected.keys() == actual.keys() and all(_same(expected[key], actual[key]) for key in actual)
-    if isinstance(expected, list) and isinstance(actual, list):
-        return len(expected) == len(actual) and all(map(_same, expected, actual))
-    return isinstance(expected, bool) == isinstance(actual, bool) and bool(expected == actual)
-
-
-def _contains(texts: str | list[str], actual: Any) -> bool:
-    wanted = [texts] if isinstance(texts, str) else texts
-    return isinstance(actual, str) and all(text in actual for text in wanted)
-
-
-def _includes(patterns: list[Any], actual: Any) -> bool:
+def _includes(patterns: list[Any], actual: Any) -> _Parts:
+    """Nothing to compare if each pattern has an item, in order. Else the first that has none, with its nearest."""
     if not isinstance(actual, list):
-        return False
-    remaining = iter(actual)
-    return all(any(matches(pattern, item) for item in remaining) for pattern in patterns)
+        return None
+    start = 0
+    for pattern in patterns:
+        rest = range(start, len(actual))
+        found = next((index for index in rest if matches(pattern, actual[index])), None)
+        if found is None:
+            return _nearest(pattern, actual, rest)
+        start = found + 1
+    return []
 
 
-def _unordered(patterns: list[Any], actual: Any) -> bool:
-    """Whether each pattern can have an item to itself: bipartite matching by augmenting paths."""
+def _unordered(patterns: list[Any], actual: Any) -> _Parts:
+    """Each pattern needs an item to itself: bipartite matching by augmenting paths."""
     if not isinstance(actual, list) or len(actual) != len(patterns):
-        return False
+        return None
     holder: dict[int, Any] = {}
 
     def place(pattern: Any, tried: set[int]) -> bool:
@@ -156,7 +139,64 @@ def _unordered(patterns: list[Any], actual: Any) -> bool:
                     return True
         return False
 
-    return all(place(pattern, set()) for pattern in patterns)
+    unplaced = [pattern for pattern in patterns if not place(pattern, set())]
+    free = [index for index in range(len(actual)) if index not in holder]
+    return _nearest(unplaced[0], actual, free) if unplaced else []
+
+
+def _nearest(pattern: Any, items: list[Any], indexes: Sequence[int]) -> _Parts:
+    """Of items that all differ from the pattern, the one that agrees with it furthest down."""
+
+    def distance(index: int) -> tuple[int, int]:
+        found = list(differences(pattern, items[index], ""))
+        return -min(len(re.findall(r"[.\[<]", each.path)) for each in found), len(found)
+
+    if not indexes:
+        return None
+    index = min(indexes, key=distance)
+    return [(pattern, items[index], f"[{index}]")]
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _strings(item)
+
+
+def _keys(value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
+        yield from value
+        value = list(value.values())
+    if isinstance(value, list):
+        for item in value:
+            yield from _keys(item)
+
+
+_DESCENDING: dict[str, Callable[[Any, Any], _Parts]] = {
+    "$all_of": lambda patterns, actual: [(pattern, actual, "") for pattern in patterns],
+    "$ends_with": _ends_with,
+    "$every": _every,
+    "$first": _first,
+    "$includes": _includes,
+    "$json": _parsed,
+    "$keys": lambda pattern, actual: [(pattern, list(_keys(actual)), "<keys>")],
+    "$last": lambda pattern, actual: _ends_with([pattern], actual),
+    "$length": _length,
+    "$text": lambda pattern, actual: [(pattern, "\n".join(_strings(actual)), "<text>")],
+    "$unlisted": lambda pattern, actual: [(pattern, actual, "")],
+    "$unordered": _unordered,
+}
+
+
+def _same(expected: Any, actual: Any) -> bool:
+    return next(exact.differences(expected, actual), None) is None
+
+
+def _contains(texts: str | list[str], actual: Any) -> bool:
+    wanted = [texts] if isinstance(texts, str) else texts
+    return isinstance(actual, str) and all(text in actual for text in wanted)
 
 
 def _distinct(key: str, actual: Any) -> bool:
@@ -175,12 +215,10 @@ _TESTS: dict[str, Callable[[Any, Any], bool]] = {
     "$contains": _contains,
     "$distinct": _distinct,
     "$exact": _same,
-    "$includes": _includes,
     "$max": lambda limit, actual: _is_number(actual) and actual <= limit,
     "$min": lambda limit, actual: _is_number(actual) and actual >= limit,
     "$not": lambda pattern, actual: not matches(pattern, actual),
     "$present": lambda wanted, actual: wanted == (actual is not None and actual is not UNSET),
     "$regex": lambda regex, actual: isinstance(actual, str) and re.search(regex, actual) is not None,
-    "$unordered": _unordered,
 }
 OPERATORS = frozenset(_DESCENDING) | frozenset(_TESTS)
