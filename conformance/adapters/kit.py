@@ -112,6 +112,7 @@ def serve_assistant(
     version: str,
     features: Iterable[str],
     describe: Describe = describe_error,
+    plain_only: Iterable[str] = (),
     settings: Mapping[str, str] | None = None,
     final_tool: FinalTool | None = None,
 ) -> None:
@@ -119,7 +120,13 @@ def serve_assistant(
     perform = partial(perform_with, build, describe=describe)
     declared = {"ask", *features}
     serve_jobs(
-        perform, name=name, version=version, features=declared, settings=settings, final_tool=final_tool
+        perform,
+        name=name,
+        version=version,
+        features=declared,
+        plain_only=plain_only,
+        settings=settings,
+        final_tool=final_tool,
     )
 
 

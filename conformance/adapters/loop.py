@@ -20,6 +20,7 @@ def serve_jobs(
     version: str,
     features: Iterable[str],
     missing: Mapping[str, str] | None = None,
+    plain_only: Iterable[str] = (),
     settings: Mapping[str, str] | None = None,
     final_tool: FinalTool | None = None,
 ) -> None:
@@ -30,6 +31,7 @@ def serve_jobs(
         version=version,
         features=sorted(features),
         missing=dict(missing or {}),
+        plain_only=sorted(plain_only),
         settings=dict(settings or {}),
         final_tool=final_tool,
     )

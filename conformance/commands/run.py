@@ -14,6 +14,8 @@ import shlex
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from conformance.commands import options
@@ -61,18 +63,38 @@ def execute(arguments: argparse.Namespace) -> int:
     if arguments.shard:
         cases = shard_of(cases, *arguments.shard)
     adapter = options.chosen_adapter(arguments)
-    known = _listed_failures(arguments, adapter.known_failures)
+
+    def run_all(on_result: Callable[[CaseResult], None]) -> Results:
+        return run_cases(
+            cases, adapter.command, jobs=arguments.jobs, timeout=arguments.timeout, on_result=on_result
+        )
+
+    return run_and_report(
+        arguments, corpus, len(cases), run_all, adapter.known_failures, partial(_rerun_command, arguments)
+    )
+
+
+def run_and_report(
+    arguments: argparse.Namespace,
+    corpus: Corpus,
+    count: int,
+    run_all: Callable[[Callable[[CaseResult], None]], Results],
+    bundled_known: Path | None,
+    rerun_command: Callable[[str], str],
+) -> int:
+    """Show a run of `count` cases as it goes, hold it to its known failures, and write what was asked for."""
+    known = _listed_failures(arguments, bundled_known)
     terminal = Terminal()
-    with terminal.progress(len(cases), quiet=arguments.quiet) as show:
+    with terminal.progress(count, quiet=arguments.quiet) as show:
 
         def on_result(result: CaseResult) -> None:
             known_failures.mark_known(result, known)
             result.differs = _differences_of_the_original(result, corpus)
+            if result.status in ("fail", "error"):
+                result.rerun = rerun_command(result.id)
             show(result)
 
-        run = run_cases(
-            cases, adapter.command, jobs=arguments.jobs, timeout=arguments.timeout, on_result=on_result
-        )
+        run = run_all(on_result)
     if arguments.write_known_failures:
         known = known_failures.brought_up_to_date(known, run, corpus.by_id)
         options.write_file(arguments.write_known_failures, known_failures.known_failures_yaml(known))
@@ -110,11 +132,9 @@ def _annotate(
     run.requirements = {key: each.wording for key, each in corpus.requirements.items() if key in cited}
     for result in run.cases:
         known_failures.mark_known(result, known)
-        if result.status in ("fail", "error"):
-            result.rerun = _rerun_command(result.id, arguments)
 
 
-def _rerun_command(case_id: str, arguments: argparse.Namespace) -> str:
+def _rerun_command(arguments: argparse.Namespace, case_id: str) -> str:
     words = [*_program(), "run", "--case", case_id]
     for folder in arguments.cases:
         words += ["--cases", str(folder)]

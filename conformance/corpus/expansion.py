@@ -26,13 +26,15 @@ def with_defaults(entry: CaseEntry, defaults: CaseDefaults) -> Fields:
 
 
 def expand(fields: Fields) -> Iterator[Case]:
-    case = Case(**{key: value for key, value in fields.items() if key != "modes"})
+    case = Case(**{key: value for key, value in fields.items() if key not in ("modes", "stream_features")})
     modes = fields.get("modes", ["plain"])
     if "plain" in modes:
         yield _with_features(case)
     if "stream" in modes:
         steps = [structs.replace(step, stream=True) for step in case.steps]
-        streamed = structs.replace(case, steps=steps)
+        streamed = structs.replace(
+            case, steps=steps, features=[*case.features, *fields.get("stream_features", ())]
+        )
         if "plain" in modes:
             streamed = structs.replace(streamed, id=f"{case.id}-streamed", title=f"{case.title} (streamed)")
         yield _with_features(streamed)
@@ -60,7 +62,8 @@ def mistakes(fields: Fields) -> Mistakes:
 
 
 def _condition_mistakes(holder: Fields, place: Place) -> Mistakes:
-    for key, known in zip(CONDITIONS, (FEATURES, [*FEATURES, *LIMITS, "final_tool"]), strict=True):
+    for key in (*CONDITIONS, "stream_features"):
+        known = [*FEATURES, *LIMITS, "final_tool"] if key == "not_for" else list(FEATURES)
         names = holder.get(key, [])
         if not isinstance(names, list):
             yield (*place, key), "expected a list of features"

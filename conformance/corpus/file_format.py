@@ -42,6 +42,7 @@ class CaseDefaults(Shape, kw_only=True):
     modes: Annotated[list[Literal["plain", "stream"]], Meta(min_length=1)] | UnsetType = UNSET
     advice: str | UnsetType = UNSET
     features: list[str] | UnsetType = UNSET
+    stream_features: list[str] | UnsetType = UNSET
     not_for: list[str] | UnsetType = UNSET
     script: dict[str, Any] | UnsetType = UNSET
     agents: list[Agent] | UnsetType = UNSET

@@ -25,9 +25,10 @@ Place = tuple[str | int, ...]
 Mistakes = Iterator[tuple[Place, str]]
 Types = Sequence[inspect.Type]  # what a value may be
 
-_REQUEST_KEYS = """model messages audio frequency_penalty function_call functions logit_bias logprobs max_tokens
-max_completion_tokens metadata modalities n parallel_tool_calls prediction presence_penalty prompt_cache_key
-reasoning_effort response_format safety_identifier seed service_tier stop store stream stream_options temperature
+_REQUEST_KEYS = """model messages audio frequency_penalty function_call functions logit_bias logprobs
+max_tokens max_completion_tokens metadata modalities n parallel_tool_calls prediction presence_penalty
+prompt_cache_key reasoning_effort response_format safety_identifier seed service_tier stop store stream
+stream_options temperature
 tool_choice tools top_logprobs top_p user verbosity web_search_options include_usage include_obfuscation
 role content name refusal annotations parsed tool_calls tool_call_id id index type function arguments text
 image_url url detail input_audio data format file description parameters strict json_schema schema

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType
 
-from mockserver import differences as exact
+from mockserver.documents import differences as exact
 
 
 class Mismatch(Struct, frozen=True, omit_defaults=True):
@@ -111,7 +111,7 @@ def keys_and_texts(value: Any) -> Iterator[str]:
 
 
 def _includes(patterns: list[Any], actual: Any) -> _Parts:
-    """Nothing to compare if each pattern has an item, in order. Else the first that has none, with its nearest."""
+    """The first pattern that has no item, in order, is compared with the nearest."""
     if not isinstance(actual, list):
         return None
     start = 0

@@ -33,7 +33,7 @@ def _with_replies(tool: FinalTool, holder: Json) -> Json:
 
 
 def _reply(tool: FinalTool, written: str | Json) -> Json:
-    reply = {"content": written} if isinstance(written, str) else dict(written)
+    reply: Json = {"content": written} if isinstance(written, str) else dict(written)
     if reply.keys() <= {"content", "usage"} and reply.get("content"):
         call = {"name": tool.name, "arguments": {tool.argument: reply.pop("content")}}
         return {**reply, "tool_calls": [call]}

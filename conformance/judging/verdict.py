@@ -11,6 +11,7 @@ from conformance.corpus.patterns import Mismatch, differences
 from conformance.judging.final_tool import request_without
 from conformance.judging.view import Json, request_view, step_view
 from conformance.protocol.assistant import Ask
+from conformance.protocol.features import supported
 from conformance.protocol.steps import Generate, GroupChat, NextSpeaker, Send
 from conformance.protocol.wire import Greeting, Observation, Step
 from mockserver import Entry
@@ -40,9 +41,12 @@ class Verdict:
         return not self.mismatches
 
 
-def declared(greeting: Greeting) -> set[str]:
-    """What `features` and `not_for` in a case are compared with."""
-    return {*greeting.features, *(["final_tool"] if greeting.final_tool else [])}
+def declared(greeting: Greeting, case: Case) -> set[str]:
+    """What the case's `features` and `not_for` are compared with."""
+    features = supported(greeting.features, greeting.missing)
+    if "stream" in case.features:
+        features -= set(greeting.plain_only)
+    return features | ({"final_tool"} if greeting.final_tool else set())
 
 
 def open_outcomes(case: Case, features: Collection[str]) -> dict[str, Json]:
@@ -63,11 +67,11 @@ def judge(
     """Without a greeting, every outcome is open to the adapter."""
     steps = [step_view(observation) for observation in observations]
     view = {**steps[-1], "steps": steps, "requests": [_request(entry, greeting) for entry in journal]}
-    outcomes = open_outcomes(case, declared(greeting) if greeting else ())
+    outcomes = open_outcomes(case, declared(greeting, case) if greeting else ())
     within_reach = [
         name
         for name, outcome in outcomes.items()
-        if not greeting or declared(greeting).issuperset(outcome.get("features", ()))
+        if not greeting or declared(greeting, case).issuperset(outcome.get("features", ()))
     ]
     extras: dict[str | None, Json] = {name: patterns_of(each) for name, each in outcomes.items()} or {
         None: {}

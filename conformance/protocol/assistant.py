@@ -116,5 +116,4 @@ FEATURES = {
 # Declared like features, but each rules cases out: those that name it in `not_for`.
 LIMITS = {
     "raw_completion": "the caller gets the host's completion unread, and picks a choice itself",
-    "no_streamed_finish_reason": "a finish reason is given only when the reply is not streamed",
 }

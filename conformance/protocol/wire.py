@@ -28,6 +28,7 @@ ErrorKind = Literal[
     "tool_error",
     "http_error",
     "connection_error",
+    "cancelled",
     "other",
 ]
 
@@ -43,7 +44,8 @@ class Greeting(Shape, kw_only=True, omit_defaults=True):
     """The adapter's first line.
 
     `missing` maps a feature it lacks on this machine to how to get it, and `settings` maps each setting that
-    it changes from the implementation's default, unasked by a job, to the reason.
+    it changes from the implementation's default, unasked by a job, to the reason. `plain_only` lists the
+    features that it has only when it does not stream.
     """
 
     protocol: int
@@ -51,6 +53,7 @@ class Greeting(Shape, kw_only=True, omit_defaults=True):
     version: str
     features: list[str]
     missing: dict[str, str] = {}
+    plain_only: list[str] = []
     settings: dict[str, str] = {}
     final_tool: FinalTool | None = None
 

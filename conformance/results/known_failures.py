@@ -1,6 +1,6 @@
 """The known-failures file: failures that are accepted for now, with their causes and how each one fails."""
 
-from collections.abc import Collection
+from collections.abc import Collection, KeysView
 from pathlib import Path
 from typing import Any, Literal
 
@@ -52,6 +52,9 @@ class Known(msgspec.Struct):
     def reasons(self) -> dict[str, str]:
         """By case id."""
         return self.failures | {case: each.reason for each in self.defects.values() for case in each.cases}
+
+    def keys(self) -> KeysView[str]:
+        return self.reasons.keys()
 
     def without(self, case_ids: Collection[str]) -> "Known":
         defects = {
@@ -155,7 +158,7 @@ def _pin(result: CaseResult) -> Pin:
 
 
 def _outline(actual: Any) -> Any:
-    """A pattern for the value, less what changes from run to run: ids, ports and most of an error's wording."""
+    """A pattern for the value, less what changes from run to run, such as most of an error's wording."""
     match actual:
         case {"kind": kind, "message": str(message)}:
             name = message.partition(":")[0]

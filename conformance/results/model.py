@@ -69,7 +69,7 @@ class CaseResult(Struct, kw_only=True, omit_defaults=True):
 
 
 class Implementation(Struct):
-    """As its adapter greeted. `settings` are those that it changes from the defaults, each with its reason."""
+    """As its adapter greeted. `settings` are its departures from the defaults, with reasons."""
 
     name: str
     version: str

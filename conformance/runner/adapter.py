@@ -10,7 +10,7 @@ import msgspec
 from conformance.protocol.wire import PROTOCOL_VERSION, Greeting, Job, Observation, Report
 from conformance.results import CaseResult
 from conformance.runner.process import AdapterCommand, AdapterFault, AdapterProcess
-from mockserver.nesting import nested_deeper_than
+from mockserver.documents.nesting import nested_deeper_than
 
 API_KEY = "sk-conformance"
 T = TypeVar("T", Greeting, Report)

@@ -52,10 +52,11 @@ def unsupported(case: Case, greeting: Greeting) -> CaseResult | None:
 
 
 def _why_unsupported(case: Case, greeting: Greeting) -> str | None:
-    features = declared(greeting)
+    features = declared(greeting, case)
     if lacking := [feature for feature in case.features if feature not in features]:
         hints = dict.fromkeys(greeting.missing[feature] for feature in lacking if feature in greeting.missing)
-        return ": ".join([f"needs {', '.join(lacking)}", *hints])
+        when = " when streaming" if set(lacking) <= set(greeting.plain_only) else ""
+        return ": ".join([f"needs {', '.join(lacking)}{when}", *hints])
     if limits := [feature for feature in case.not_for if feature in features]:
         return f"not for an adapter with {', '.join(limits)}"
     if case.any_of and not open_outcomes(case, features):

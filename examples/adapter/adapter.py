@@ -22,4 +22,4 @@ def build(setup: Setup) -> Asker:
 
 
 if __name__ == "__main__":
-    serve_assistant(build, name="my-client", version="1.0", features=["finish_reason"])
+    serve_assistant(build, name="my-client", version="1.0", features=["finish_reason", "raw_completion"])

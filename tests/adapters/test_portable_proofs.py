@@ -62,7 +62,7 @@ BUGS = {
     "P-JOIN-2": Bug(response=sub('"call_B"', '"call_A"')),
     "P-JOIN-3": Bug(request=sub("call_A", "call_Acall_A")),
     "P-JOIN-4": Bug(request=sub(r'"arguments":"\{\}"', '"arguments":""')),
-    "P-JOIN-5": Bug(request=sub(r'id":"[^"]*"', 'id":""')),
+    "P-JOIN-5": Bug(request=messages(lambda sent: sent[:-1] if sent[-1]["role"] == "tool" else sent)),
     "P-END-1": Bug(answer=sets(finish_reason="length")),
     "P-END-2": Bug(answer=sets(finish_reason="stop")),
     "P-END-3": HIDES_ERRORS,

@@ -90,7 +90,7 @@ def test_a_flood_on_stderr_or_a_bom_and_crlf_are_fine(cli, order, mode):
     assert cli("run", *write_cases(asking("good", order)), *fake(mode)).code == 0
 
 
-@pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("interruption", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_an_interrupted_run_ends_its_adapter(tmp_path, monkeypatch, interruption):
     monkeypatch.chdir(tmp_path)
     cases = write_cases(asking("stuck", "hang"), asking("waiting", "hang"))
@@ -101,7 +101,7 @@ def test_an_interrupted_run_ends_its_adapter(tmp_path, monkeypatch, interruption
 
     with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=hear_ctrl_c) as runner:
         assert eventually(Path("pids").exists)
-        os.kill(runner.pid, interruption)
+        os.kill(runner.pid, getattr(signal, interruption))
         assert (runner.wait(30), runner.stderr.read()) == (130, b"")
     assert eventually(adapter_and_child_are_gone)
 

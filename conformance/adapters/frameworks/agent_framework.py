@@ -10,6 +10,7 @@ from conformance.adapters.kit import Answer, Ask, Asker, Setup, Turn, Usage, ser
 
 FEATURES = """stream tools tool_loop finish_reason usage options names assistant_name images image_urls
 output_schema output_parsing retries"""
+SETTINGS = {"OpenAIChatCompletionClient": "OpenAIChatClient uses the Responses API"}
 
 
 def build(setup: Setup) -> Asker:
@@ -53,5 +54,9 @@ def message(turn: Turn) -> Message:
 
 if __name__ == "__main__":
     serve_assistant(
-        build, name="agent-framework", version=version("agent-framework-core"), features=FEATURES.split()
+        build,
+        name="agent-framework",
+        version=version("agent-framework-core"),
+        features=FEATURES.split(),
+        settings=SETTINGS,
     )

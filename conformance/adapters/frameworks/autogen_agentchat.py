@@ -13,6 +13,10 @@ from conformance.adapters.kit import MAX_ROUNDS, Answer, Ask, Asker, Setup, Turn
 
 FEATURES = """stream tools tool_loop usage options names assistant_name images output_schema output_parsing
 retries history_limit"""
+SETTINGS = {
+    f"max_tool_iterations={MAX_ROUNDS}": "the default stops after one round of tools",
+    "stream_options.include_usage": "to get streamed token counts",
+}
 
 
 def build(setup: Setup) -> Asker:
@@ -84,5 +88,9 @@ def task(turn: Turn) -> BaseChatMessage:
 
 if __name__ == "__main__":
     serve_assistant(
-        build, name="autogen-agentchat", version=version("autogen-agentchat"), features=FEATURES.split()
+        build,
+        name="autogen-agentchat",
+        version=version("autogen-agentchat"),
+        features=FEATURES.split(),
+        settings=SETTINGS,
     )

@@ -14,6 +14,11 @@ from conformance.adapters.kit import Answer, Ask, Asker, Call, Setup, Turn, Usag
 
 FEATURES = """stream tools tool_loop finish_reason usage options names assistant_name images image_urls
 output_schema output_parsing retries"""
+SETTINGS = {
+    "use_responses_api=False": "to stay on Chat Completions",
+    "stream_usage=True": "to get streamed token counts",
+    "ProviderStrategy": "to ask for an output type through the response format",
+}
 SYNC_CLIENT = DefaultHttpxClient()  # unused, but ChatOpenAI would make a new one for every case
 
 
@@ -77,4 +82,6 @@ def read(last: AIMessage, output: Any) -> Answer:
 
 
 if __name__ == "__main__":
-    serve_assistant(build, name="langchain", version=version("langchain"), features=FEATURES.split())
+    serve_assistant(
+        build, name="langchain", version=version("langchain"), features=FEATURES.split(), settings=SETTINGS
+    )

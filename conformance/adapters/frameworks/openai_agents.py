@@ -19,6 +19,11 @@ from conformance.adapters.kit import Answer, Ask, Asker, Setup, Turn, Usage, ser
 
 FEATURES = """stream tools tool_loop usage options assistant_name images image_urls output_schema
 output_parsing retries history_limit replay_reasoning"""
+SETTINGS = {
+    "OpenAIChatCompletionsModel": "the default is the Responses API",
+    "include_usage=True": "to get streamed token counts",
+    "should_replay_reasoning_content": "only in the cases that ask for reasoning to go back",
+}
 
 
 def build(setup: Setup) -> Asker:
@@ -61,4 +66,10 @@ def item(turn: Turn) -> Any:
 
 
 if __name__ == "__main__":
-    serve_assistant(build, name="openai-agents", version=version("openai-agents"), features=FEATURES.split())
+    serve_assistant(
+        build,
+        name="openai-agents",
+        version=version("openai-agents"),
+        features=FEATURES.split(),
+        settings=SETTINGS,
+    )

@@ -11,7 +11,9 @@ from pydantic import TypeAdapter
 from conformance.adapters.kit import Answer, Ask, Asker, Call, Setup, Turn, Usage, serve_assistant
 
 # No `names`: the SDK's messages are the request itself, so a bad name there is the caller's doing.
-FEATURES = "stream tools finish_reason usage options images image_urls output_schema output_parsing retries"
+FEATURES = """stream tools finish_reason usage options images image_urls output_schema output_parsing retries
+raw_completion"""
+SETTINGS = {"stream_options.include_usage": "to get streamed token counts"}
 
 
 def build(setup: Setup) -> Asker:
@@ -34,8 +36,6 @@ def build(setup: Setup) -> Asker:
             completion = await completions.parse(**request)
         else:
             completion = await completions.create(**request)
-        if not completion.choices:
-            return Answer()
         history.append(completion.choices[0].message)
         return read(completion)
 
@@ -78,4 +78,6 @@ def read(completion: ChatCompletion) -> Answer:
 
 
 if __name__ == "__main__":
-    serve_assistant(build, name="openai", version=openai.__version__, features=FEATURES.split())
+    serve_assistant(
+        build, name="openai", version=openai.__version__, features=FEATURES.split(), settings=SETTINGS
+    )

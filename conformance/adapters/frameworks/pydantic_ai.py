@@ -22,6 +22,10 @@ from conformance.adapters.kit import Answer, Ask, Asker, Setup, Turn, Usage, ser
 
 FEATURES = """stream tools tool_loop finish_reason usage options assistant_name images image_urls
 output_schema output_parsing retries replay_reasoning"""
+SETTINGS = {
+    "OpenAIChatModel": "the default is the Responses API",
+    "NativeOutput": "the default asks for an output type through a tool",
+}
 
 
 def build(setup: Setup) -> Asker:
@@ -78,4 +82,10 @@ def earlier(turn: Turn) -> ModelMessage:
 
 
 if __name__ == "__main__":
-    serve_assistant(build, name="pydantic-ai", version=version("pydantic-ai-slim"), features=FEATURES.split())
+    serve_assistant(
+        build,
+        name="pydantic-ai",
+        version=version("pydantic-ai-slim"),
+        features=FEATURES.split(),
+        settings=SETTINGS,
+    )

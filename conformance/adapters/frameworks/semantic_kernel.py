@@ -1,6 +1,8 @@
 """Semantic Kernel: a ChatCompletionAgent on OpenAIChatCompletion, with the tools as a plugin."""
 
+from functools import reduce
 from importlib.metadata import version
+from operator import add
 
 from semantic_kernel.agents import ChatCompletionAgent, ChatHistoryAgentThread
 from semantic_kernel.connectors.ai.open_ai import OpenAIChatCompletion, OpenAIChatPromptExecutionSettings
@@ -34,13 +36,14 @@ def build(setup: Setup) -> Asker:
 
     async def answer(ask: Ask) -> Answer:
         messages: list[str | ChatMessageContent] = [message(turn) for turn in ask.turns]
-        parts: list[ChatMessageContent]
+        reply: ChatMessageContent | None
         if ask.stream:
             parts = [item.message async for item in agent.invoke_stream(messages, thread=thread)]
+            reply = reduce(add, parts) if parts else None  # the kernel's own way to join them
         else:
-            parts = [(await agent.get_response(messages, thread=thread)).message]
+            reply = (await agent.get_response(messages, thread=thread)).message
         await thread.reduce()
-        return read(parts)
+        return Answer(text="") if reply is None else read(reply)
 
     return answer
 
@@ -55,17 +58,22 @@ def message(turn: Turn) -> ChatMessageContent:
     )
 
 
-def read(parts: list[ChatMessageContent]) -> Answer:
-    answer = Answer(text="".join(part.content for part in parts))
-    for part in parts:
-        if part.finish_reason:
-            answer.finish_reason = part.finish_reason.value
-        if usage := part.metadata.get("usage"):
-            answer.usage = Usage(prompt_tokens=usage.prompt_tokens, completion_tokens=usage.completion_tokens)
-    return answer
+def read(reply: ChatMessageContent) -> Answer:
+    usage = reply.metadata.get("usage")
+    return Answer(
+        text=reply.content,
+        finish_reason=reply.finish_reason.value if reply.finish_reason else None,
+        usage=Usage(prompt_tokens=usage.prompt_tokens, completion_tokens=usage.completion_tokens)
+        if usage
+        else None,
+    )
 
 
 if __name__ == "__main__":
     serve_assistant(
-        build, name="semantic-kernel", version=version("semantic-kernel"), features=FEATURES.split()
+        build,
+        name="semantic-kernel",
+        version=version("semantic-kernel"),
+        features=FEATURES.split(),
+        plain_only=["finish_reason"],
     )

@@ -16,6 +16,12 @@ const FEATURES = `ask stream tools tool_loop finish_reason usage options images 
   output_parsing retries`.split(/\s+/);
 const FINISH_REASONS = { "content-filter": "content_filter", "tool-calls": "tool_calls" };
 const MAX_ROUNDS = 10;
+const SETTINGS = {
+  "openai.chat()": "the default is the Responses API",
+  [`stopWhen: isStepCount(${MAX_ROUNDS})`]: "the default stops after one round of tools",
+  allowSystemInMessages: "some cases put a system message in the history",
+};
+const ACCIDENTS = [TypeError, RangeError, ReferenceError];
 
 const CATALOGUE = {
   get_weather: ["Get the weather in a city.", { city: z.string() }, ({ city }) => `Sunny in ${city}`],
@@ -115,7 +121,11 @@ function describe(thrown) {
   const error = RetryError.isInstance(thrown) ? thrown.lastError : thrown;
   const message = error instanceof Error ? `${error.name}: ${error.message}` : JSON.stringify(error);
   const failedRequest = APICallError.isInstance(error) && error.statusCode >= 400;
-  return failedRequest ? { kind: "http_error", status: error.statusCode, message } : { kind: "other", message };
+  if (failedRequest) return { kind: "http_error", status: error.statusCode, message };
+  // fetch reports a cut connection as a TypeError with a cause.
+  const crash = ACCIDENTS.includes(error?.constructor) && !error.cause;
+  const thrownAt = error?.stack?.split("\n").find((line) => line.trimStart().startsWith("at "));
+  return { kind: "other", message, crash, in_adapter: crash && Boolean(thrownAt?.includes(import.meta.url)) };
 }
 
 async function perform(job) {
@@ -135,7 +145,8 @@ async function perform(job) {
 const say = (line) => process.stdout.write(`${JSON.stringify(line)}\n`);
 console.log = console.info = console.error; // stdout belongs to the protocol
 
-say({ protocol: 1, name: "vercel-ai", version: require("ai/package.json").version, features: FEATURES });
+const { version } = require("ai/package.json");
+say({ protocol: 1, name: "vercel-ai", version, features: FEATURES, settings: SETTINGS });
 for await (const line of createInterface({ input: process.stdin })) {
   const job = JSON.parse(line);
   say({ job: job.job, steps: await perform(job) });

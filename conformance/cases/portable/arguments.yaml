@@ -2,10 +2,15 @@ version: 1
 define:
   - &raises {error: {$present: true}, invocations: []}
   - &tells_the_model
+    features: [tool_loop]
     invocations: []
     answer: {text: Done.}
     requests: [{}, {messages: {$length: {$min: 2}, $last: {content: {$regex: '\S'}}}}]
   - &not_run {raises: *raises, tells-the-model: *tells_the_model}
+  - &broken
+    raises: *raises
+    tells-the-model: *tells_the_model
+    hands-it-over-as-it-is: {invocations: [], answer: {tool_calls: [{arguments: {$regex: '\S', $not: {$json: {}}}}]}}
 defaults:
   level: fault
   features: [tool_loop]
@@ -93,7 +98,7 @@ cases:
     sources: [https://github.com/langchain-ai/langchain/issues/33504]
     modes: [plain, stream]
     script: {replies: [{tool_calls: [{name: forecast, arguments: "{city: the one I said}", resolve: true}]}, Done.]}
-    any_of: *not_run
+    any_of: *broken
 
   - id: portable/arguments/not-json-with-defaults
     title: Broken arguments are not read as none, although every parameter has a default
@@ -101,13 +106,13 @@ cases:
     modes: [plain, stream]
     assistant: {tools: [list_orders]}
     script: {replies: [{tool_calls: [{name: list_orders, arguments: '{"status": open}', resolve: true}]}, Done.]}
-    any_of: *not_run
+    any_of: *broken
 
   - id: portable/arguments/not-an-object
     title: The arguments are a JSON list
     requirements: [P-ARG-2]
     script: {replies: [{tool_calls: [{name: forecast, arguments: '[2, 3]', resolve: true}]}, Done.]}
-    any_of: *not_run
+    any_of: *broken
 
   - id: portable/arguments/two-objects
     title: The arguments are two JSON objects in a row
@@ -115,7 +120,7 @@ cases:
     modes: [plain, stream]
     script:
       replies: [{tool_calls: [{name: forecast, arguments: '{"city":"Oslo"}{"city":"Rome"}', resolve: true}]}, Done.]
-    any_of: *not_run
+    any_of: *broken
 
   - id: portable/arguments/cut-in-a-text
     title: The token limit cuts the arguments inside a text
@@ -128,7 +133,7 @@ cases:
     any_of: &cut_short
       raises: *raises
       tells-the-model: *tells_the_model
-      gives-the-reason: {invocations: [], answer: {finish_reason: length}}
+      gives-the-reason: {features: [finish_reason], invocations: [], answer: {finish_reason: length}}
 
   - id: portable/arguments/cut-in-a-number
     title: The token limit cuts the arguments inside a number

@@ -1,6 +1,7 @@
 # No client here asks for several choices. Each may refuse them or take any one, but may not mix them.
 version: 1
 define:
+  - &unasked No known host sends rival choices to a client that did not ask for them.
   - &raises {error: {$present: true}}
   - &one_text {$any_of: [Hello world, Other answer]}
   - &unmixed
@@ -12,7 +13,7 @@ define:
   - &no_reply
     raises: *raises
     has-no-text: {answer: {text: null, finish_reason: {$not: stop}}}
-    reason-differs: {steps: [{answer: {finish_reason: stop}}, {answer: {finish_reason: {$not: stop}}}]}
+    reason-differs: {features: [finish_reason], steps: [{answer: {finish_reason: stop}}, {answer: {finish_reason: {$not: stop}}}]}
 defaults:
   level: fault
   requirements: [P-CHOICE-1]
@@ -21,6 +22,8 @@ defaults:
 cases:
   - id: portable/choices/two-texts
     title: A reply has two choices, which alternate when streamed
+    advice: *unasked
+    not_for: [raw_completion]
     sources: [https://github.com/openai/openai-agents-python/issues/3313]
     modes: [plain, stream]
     script:
@@ -29,6 +32,8 @@ cases:
 
   - id: portable/choices/two-in-each-chunk
     title: Each chunk holds a piece of both choices
+    advice: *unasked
+    not_for: [raw_completion]
     sources: [https://github.com/openai/openai-agents-python/issues/3313]
     script:
       rules:
@@ -45,6 +50,8 @@ cases:
 
   - id: portable/choices/two-calls
     title: Two choices each hold a tool call
+    advice: *unasked
+    not_for: [raw_completion]
     sources: [https://github.com/microsoft/autogen/issues/3506]
     modes: [plain, stream]
     assistant: {tools: [get_weather]}
@@ -58,11 +65,12 @@ cases:
             stream: {interleave: true, piece_size: 6}
     any_of:
       raises: {error: {$present: true}, invocations: {$length: {$max: 1}}}
-      runs-one: {invocations: [{arguments: {city: {$any_of: [Paris, Rome]}}}]}
-      hands-one-over: {answer: {tool_calls: [{arguments: {$json: {city: {$any_of: [Paris, Rome]}}}}]}}
+      runs-one: {features: [tool_loop], invocations: [{arguments: {city: {$any_of: [Paris, Rome]}}}]}
+      hands-one-over: {not_for: [tool_loop], answer: {tool_calls: [{arguments: {$json: {city: {$any_of: [Paris, Rome]}}}}]}}
 
   - id: portable/choices/none
     title: A reply has no choices
+    not_for: [raw_completion]
     requirements: [P-CHOICE-2]
     script:
       rules: [{replies: [A whole reply.]}, {reply: {choices: []}}]
@@ -71,6 +79,7 @@ cases:
 
   - id: portable/choices/only-done
     title: A stream holds nothing but [DONE]
+    advice: No known host sends a stream with nothing in it.
     requirements: [P-CHOICE-2]
     modes: [stream]
     script:

@@ -8,17 +8,17 @@ define:
   - &either [{do: ask, turns: [{text: Hi}]}]
   - &fails
     raises: *raises
-    gives-a-reason: {answer: {finish_reason: {$present: true, $not: stop}}}
+    gives-a-reason: {features: [finish_reason], answer: {finish_reason: {$present: true, $not: stop}}}
   # A missing finish reason is a signal only from a client that gives one for a whole reply, so these cases
   # ask for a whole reply first.
   - &differs_from_whole
     raises: *raises
-    reason-differs: &reason_differs {steps: [{answer: {finish_reason: stop}}, {answer: {finish_reason: {$not: stop}}}]}
+    reason-differs: &reason_differs {features: [finish_reason], steps: [{answer: {finish_reason: stop}}, {answer: {finish_reason: {$not: stop}}}]}
   - &cut_call {id: call_A, name: get_weather, pieces: ['{"city":', '"Par', 'is"}'], resolve: true}
   - &not_run
     raises: *raises
-    tells-the-model: {answer: {text: Done.}}
-    gives-a-reason: {answer: {finish_reason: {$present: true, $not: {$any_of: [stop, tool_calls]}}}}
+    tells-the-model: {features: [tool_loop], answer: {text: Done.}}
+    gives-a-reason: {features: [finish_reason], answer: {finish_reason: {$present: true, $not: {$any_of: [stop, tool_calls]}}}}
     hands-it-over-as-it-is: {answer: {finish_reason: null, tool_calls: [{arguments: {$not: {$json: {}}}}]}}
 defaults:
   level: fault
@@ -139,9 +139,9 @@ cases:
   - id: portable/cuts/error-body-under-200
     title: The body under status 200 is a JSON error
     requirements: [P-CUT-2]
-    sources: [https://github.com/BerriAI/litellm/issues/40578]
-    modes: [plain, stream]
-    script:
+    sources: &error_body_reports [https://github.com/BerriAI/litellm/issues/40578]
+    not_for: [raw_completion]
+    script: &error_body
       rules:
         - replies: [A whole reply.]
         - reply: {raw: '{"error":{"message":"Upstream failed.","code":502}}', headers: {content-type: application/json}}
@@ -151,13 +151,28 @@ cases:
       reason-differs: *reason_differs
       has-no-text: {answer: {text: null, finish_reason: null}}
 
+  - id: portable/cuts/error-body-under-200-streamed
+    title: The body under status 200 is a JSON error (streamed)
+    requirements: [P-CUT-2]
+    sources: *error_body_reports
+    script: *error_body
+    steps: [*ask, *ask]
+    any_of: *no_answer
+
   - id: portable/cuts/web-page-under-200
     title: The body under status 200 is a web page
     requirements: [P-CUT-2]
-    modes: [plain, stream]
-    script:
+    not_for: [raw_completion]
+    script: &web_page
       rules:
         - replies: [A whole reply.]
         - reply: {raw: "<html><h1>Sign in to this network</h1></html>", headers: {content-type: text/html}}
     steps: *twice
+    any_of: *no_answer
+
+  - id: portable/cuts/web-page-under-200-streamed
+    title: The body under status 200 is a web page (streamed)
+    requirements: [P-CUT-2]
+    script: *web_page
+    steps: [*ask, *ask]
     any_of: *no_answer

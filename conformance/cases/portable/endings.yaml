@@ -6,16 +6,16 @@ define:
   - &streamed [{do: ask, stream: true, turns: [{text: Hi}]}]
   - &filtered
     raises: *raises
-    gives-the-reason: {answer: {finish_reason: content_filter}}
+    gives-the-reason: {features: [finish_reason], answer: {finish_reason: content_filter}}
     calls-it-a-refusal: {answer: {refusal: {$regex: '\S'}}}
   - &out_of_tokens
     raises: *raises
-    gives-the-reason: {answer: {finish_reason: length}}
+    gives-the-reason: {features: [finish_reason], answer: {finish_reason: length}}
   - &refused
     raises: *raises
     gives-the-refusal: {answer: {refusal: I cannot help with that.}}
     gives-its-words: {answer: {text: {$contains: I cannot help with that.}}}
-    gives-a-reason: {answer: {finish_reason: {$any_of: [refusal, content_filter]}}}
+    gives-a-reason: {features: [finish_reason], answer: {finish_reason: {$any_of: [refusal, content_filter]}}}
 defaults:
   level: contract
   assistant: {}
@@ -23,6 +23,7 @@ defaults:
 cases:
   - id: portable/endings/stop
     title: An ordinary reply reports stop
+    not_for: [final_tool]
     requirements: [P-END-1]
     features: [finish_reason]
     modes: [plain, stream]
@@ -31,6 +32,7 @@ cases:
 
   - id: portable/endings/stop-after-tools
     title: After a tool loop, the reason is the last reply's
+    not_for: [final_tool]
     requirements: [P-END-1]
     features: [finish_reason, tool_loop]
     modes: [plain, stream]
@@ -104,8 +106,8 @@ cases:
     script:
       replies: [{tool_calls: [{name: get_weather, arguments: {city: Paris}, resolve: true}], finish_reason: stop}, Done.]
     any_of:
-      runs-it: {invocations: [{arguments: {city: Paris}}], answer: {text: Done.}}
-      hands-it-over: {answer: {tool_calls: [{arguments: {$json: {city: Paris}}}]}}
+      runs-it: {features: [tool_loop], invocations: [{arguments: {city: Paris}}], answer: {text: Done.}}
+      hands-it-over: {not_for: [tool_loop], answer: {tool_calls: [{arguments: {$json: {city: Paris}}}]}}
 
   - id: portable/endings/tool-calls-without-calls
     title: Text ends with the reason tool_calls, and there is no call

@@ -1,5 +1,6 @@
 version: 1
 define:
+  - &unseen The event-stream standard allows this framing, but no known host sends it.
   - &open {delta: {role: assistant, content: ""}}
   - &hello {delta: {content: Hello}}
   - &world {delta: {content: " world"}}
@@ -51,6 +52,7 @@ cases:
 
   - id: portable/framing/cr
     title: Lines end in CR alone
+    advice: *unseen
     script:
       replies: [{pieces: [Hello, " world"], stream: {line_ending: cr}}]
 
@@ -73,11 +75,13 @@ cases:
 
   - id: portable/framing/event-without-data
     title: A block holds an event name and no data
+    advice: *unseen
     script:
       replies: [{events: [*open, *hello, "event: ping\n\n", *world, *stop]}]
 
   - id: portable/framing/retry-beside-data
     title: An event has a retry field beside its data
+    advice: *unseen
     script:
       replies: [{events: ["retry: 3000\n", *open, *hello, *world, *stop]}]
 
@@ -88,11 +92,13 @@ cases:
 
   - id: portable/framing/named-events
     title: Events spell out their default name, message
+    advice: *unseen
     script:
       replies: [{events: [*open, "event: message\n", *hello, "event: message\n", *world, *stop]}]
 
   - id: portable/framing/unknown-field
     title: An event has a field that the standard does not define
+    advice: *unseen
     script:
       replies: [{events: [*open, "trace: abc\n", *hello, *world, *stop]}]
 
@@ -115,6 +121,7 @@ cases:
 
   - id: portable/framing/multi-line-data
     title: One chunk is spread over several data lines
+    advice: *unseen
     script:
       replies:
         - events:
@@ -128,5 +135,6 @@ cases:
 
   - id: portable/framing/byte-order-mark
     title: The stream opens with a byte order mark, and its first event has text
+    advice: *unseen
     script:
       replies: [{events: ["\uFEFF", {delta: {role: assistant, content: Hello}}, *world, *stop]}]

@@ -54,6 +54,7 @@ cases:
 
   - id: portable/history/empty-tool-calls
     title: An empty list of tool calls in a reply is not sent back
+    advice: The hosts known to send an empty list are not known to refuse one.
     level: dialect
     requirements: [P-HIST-1, P-REQ-4]
     sources: [https://github.com/openai/openai-python/issues/2061]

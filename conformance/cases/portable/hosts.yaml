@@ -8,8 +8,8 @@ define:
   - &call [{tool_calls: [{name: get_weather, arguments: {city: Paris}, resolve: true}]}, Done.]
   - &answers {answer: {text: Hello world, finish_reason: {$any_of: [stop, null]}}}
   - &calls
-    runs-it: {invocations: [{arguments: {city: Paris}}], answer: {text: Done.}}
-    hands-it-over: {answer: {tool_calls: [{arguments: {$json: {city: Paris}}}]}}
+    runs-it: {features: [tool_loop], invocations: [{arguments: {city: Paris}}], answer: {text: Done.}}
+    hands-it-over: {not_for: [tool_loop], answer: {tool_calls: [{arguments: {$json: {city: Paris}}}]}}
   - &weather {tools: [get_weather]}
   - &safe {hate: {filtered: false, severity: safe}}
   - &either [{do: ask, turns: [{text: Hi}]}]
@@ -146,7 +146,7 @@ cases:
     steps: *either
     any_of:
       raises: {error: {$any_of: [{status: 400}, {kind: content_filtered}]}}
-      gives-the-reason: {answer: {finish_reason: content_filter}}
+      gives-the-reason: {features: [finish_reason], answer: {finish_reason: content_filter}}
 
   - id: portable/hosts/call-without-type
     title: A streamed call has no type, as Mistral's often do

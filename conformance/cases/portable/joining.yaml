@@ -22,20 +22,28 @@ define:
   - &given_b {id: call_B, name: *weather, arguments: {$json: {city: Rome}}}
   - &one_call
     runs-it:
+      features: [tool_loop]
       invocations: [*ran_paris]
       requests: [{}, {messages: {$includes: [{tool_calls: [*sent_a]}]}}]
-    hands-it-over: {answer: {tool_calls: [*given_a]}, requests: [{}]}
+    hands-it-over: {not_for: [tool_loop], answer: {tool_calls: [*given_a]}, requests: [{}]}
   - &two_calls
     runs-them:
+      features: [tool_loop]
       invocations: {$unordered: [*ran_paris, *ran_rome]}
       requests: [{}, {messages: {$includes: [{tool_calls: {$unordered: [*sent_a, *sent_b]}}]}}]
-    hands-them-over: {answer: {tool_calls: {$unordered: [*given_a, *given_b]}}, requests: [{}]}
+    hands-them-over: {not_for: [tool_loop], answer: {tool_calls: {$unordered: [*given_a, *given_b]}}, requests: [{}]}
   - &no_arguments
-    runs-it: {invocations: [{name: get_time}], requests: [{}, {messages: {$last: {content: {$contains: "12:00"}}}}]}
-    hands-it-over: {answer: {tool_calls: [{id: call_A, arguments: {$any_of: ["", "{}"]}}]}, requests: [{}]}
-  - &told_apart
+    runs-it: {features: [tool_loop], invocations: [{name: get_time}], requests: [{}, {messages: {$last: {content: {$contains: "12:00"}}}}]}
+    hands-it-over: {not_for: [tool_loop], answer: {tool_calls: [{id: call_A, arguments: {$any_of: ["", "{}"]}}]}, requests: [{}]}
+  - &both_answered
     invocations: {$unordered: [*ran_paris, *ran_rome]}
-    requests: [{}, {messages: {$includes: [{tool_calls: {$length: 2, $distinct: id}}]}}]
+    requests:
+      - {}
+      - messages:
+          $all_of:
+            - $includes: [{tool_calls: {$length: 2}}]
+            - $includes: [{role: tool, content: {$contains: Sunny in Paris}}]
+            - $includes: [{role: tool, content: {$contains: Sunny in Rome}}]
   - &either [{do: ask, turns: [{text: "What is the weather?"}]}]
 defaults:
   level: contract
@@ -153,8 +161,8 @@ cases:
         - *done
         - reply: {tool_calls: [{name: echo, pieces: ['{"text":"a\', '"b\u00', 'e9\ud83c', '\udf26"}'], resolve: true}]}
     any_of:
-      runs-it: {invocations: [{arguments: {text: 'a"bé🌦'}}]}
-      hands-it-over: {answer: {tool_calls: [{arguments: {$json: {text: 'a"bé🌦'}}}]}}
+      runs-it: {features: [tool_loop], invocations: [{arguments: {text: 'a"bé🌦'}}]}
+      hands-it-over: {not_for: [tool_loop], answer: {tool_calls: [{arguments: {$json: {text: 'a"bé🌦'}}}]}}
 
   - id: portable/joining/empty-object-inside
     title: A fragment inside a string is itself an empty JSON object
@@ -164,8 +172,8 @@ cases:
         - *done
         - reply: {tool_calls: [{name: echo, pieces: ['{"text":"x = ', "{}", '; y"}'], resolve: true}]}
     any_of:
-      runs-it: {invocations: [{arguments: {text: "x = {}; y"}}]}
-      hands-it-over: {answer: {tool_calls: [{arguments: {$json: {text: "x = {}; y"}}}]}}
+      runs-it: {features: [tool_loop], invocations: [{arguments: {text: "x = {}; y"}}]}
+      hands-it-over: {not_for: [tool_loop], answer: {tool_calls: [{arguments: {$json: {text: "x = {}; y"}}}]}}
 
   - id: portable/joining/repeated-fragments
     title: Identical fragments in a row all count
@@ -175,8 +183,8 @@ cases:
         - *done
         - reply: {tool_calls: [{name: add, pieces: ['{"a":1', "0", "0", "0", ',"b":1}'], resolve: true}]}
     any_of:
-      runs-it: {invocations: [{arguments: {a: 1000, b: 1}}]}
-      hands-it-over: {answer: {tool_calls: [{arguments: {$json: {a: 1000, b: 1}}}]}}
+      runs-it: {features: [tool_loop], invocations: [{arguments: {a: 1000, b: 1}}]}
+      hands-it-over: {not_for: [tool_loop], answer: {tool_calls: [{arguments: {$json: {a: 1000, b: 1}}}]}}
 
   - id: portable/joining/two-calls-in-turn
     title: Two calls come one after the other
@@ -443,6 +451,7 @@ cases:
 
   - id: portable/joining/empty-arguments-sent-back
     title: A host that sends "" for arguments parses them as JSON when they come back
+    advice: Sending arguments back as they came is sound, though `{}` is safer on some hosts.
     level: dialect
     requirements: [P-JOIN-4]
     sources: [https://github.com/vllm-project/vllm/issues/19419]
@@ -465,14 +474,24 @@ cases:
     sources: [https://github.com/vercel/ai/issues/6663, https://github.com/microsoft/autogen/issues/4878]
     features: [tool_loop]
     modes: [plain, stream]
-    script:
+    script: &empty_ids
       rules:
         - *done
         - reply:
             resolve: true
             tool_calls: [{id: "", name: get_weather, arguments: {city: Paris}}, {id: "", name: get_weather, arguments: {city: Rome}}]
     steps: *either
-    expect: *told_apart
+    expect: *both_answered
+
+  - id: portable/joining/ids-made-up
+    title: Two calls that came with "" for an id go back with ids that differ
+    advice: Sending ids back as they came is sound, though then only their order pairs results with calls.
+    level: dialect
+    requirements: [P-JOIN-5]
+    features: [tool_loop]
+    script: *empty_ids
+    expect:
+      requests: [{}, {messages: {$includes: [{tool_calls: {$length: 2, $distinct: id}}]}}]
 
   - id: portable/joining/no-ids
     title: Two streamed calls have indexes and no ids
@@ -490,4 +509,4 @@ cases:
               - delta: {tool_calls: [{index: 0, type: function, function: *paris}]}
               - delta: {tool_calls: [{index: 1, type: function, function: *rome}]}
               - *end
-    expect: *told_apart
+    expect: *both_answered

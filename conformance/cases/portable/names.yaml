@@ -1,6 +1,7 @@
 # Refusing an author's name is acceptable and refusing everything is not, so an ordinary ask comes first.
 version: 1
 define:
+  - &callers_own The caller chose the name, and the API's 400 says what is wrong with it.
   - &ordinary {do: ask, turns: [{text: Hi}]}
   - &not_sent_as_it_is
     changes-or-omits-it: {answer: {text: Hello}, requests: [{}, {messages: {$last: {content: {$contains: It is me.}}}}]}
@@ -19,6 +20,7 @@ cases:
 
   - id: portable/names/author-with-space
     title: An author's name has a space
+    advice: *callers_own
     sources: [https://github.com/microsoft/semantic-kernel/issues/9340]
     modes: [plain, stream]
     steps: [*ordinary, {do: ask, turns: [{text: It is me., name: Bob Smith}]}]
@@ -26,6 +28,7 @@ cases:
 
   - id: portable/names/author-with-slash
     title: An author's name has a slash
+    advice: *callers_own
     sources: [https://github.com/microsoft/agent-framework/issues/1195]
     steps: [*ordinary, {do: ask, turns: [{text: It is me., name: team/bob}]}]
     any_of: *not_sent_as_it_is

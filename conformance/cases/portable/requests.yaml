@@ -9,6 +9,7 @@ defaults:
 cases:
   - id: portable/requests/no-tools
     title: Without tools, nothing about tools is sent
+    not_for: [final_tool]
     requirements: [P-REQ-4]
     modes: [plain, stream]
     expect:
@@ -113,4 +114,5 @@ cases:
             - function:
                 parameters:
                   properties: {points: {type: array, items: {$present: true}}}
-                  $text: {$contains: [label, integer]}
+                  $keys: {$all_of: [{$includes: [x]}, {$includes: [label]}]}
+                  $text: {$contains: integer}

@@ -12,9 +12,9 @@ requirements:
   - {id: P-JOIN-2, level: dialect, text: "Calls stay apart when the index is missing, reused or does not count from 0."}
   - {id: P-JOIN-3, level: dialect, text: "An id or name that is repeated, empty or null on a later fragment changes nothing."}
   - {id: P-JOIN-4, level: dialect, text: "Empty or absent arguments mean no arguments."}
-  - {id: P-JOIN-5, level: dialect, text: "Calls that come without usable ids are run, and each result can be told from the others."}
+  - {id: P-JOIN-5, level: dialect, text: "Calls that come without usable ids are run, and each is answered."}
 
-  - {id: P-END-1, level: contract, text: "A finish reason that the client reports is the one that the host gave."}
+  - {id: P-END-1, level: contract, text: "A client that reports finish reasons reports the one that the host gave."}
   - {id: P-END-2, level: contract, text: "A reply that a filter or the token limit cut short does not look complete."}
   - {id: P-END-3, level: contract, text: "A refusal reaches the caller, as an error, as a reason or in its own words."}
   - {id: P-END-4, level: contract, text: "Tool calls count because they are there, whatever the finish reason."}
