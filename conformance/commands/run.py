@@ -40,13 +40,17 @@ def _shard(text: str) -> tuple[int, int]:
 def configure(parser: argparse.ArgumentParser) -> None:
     options.add_selection(parser)
     options.add_adapter(parser)
+    add_run_options(parser)
+
+
+def add_run_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add(
         "--jobs",
         type=options.number_between(int, 1, MAX_JOBS),
         default=1,
         metavar="N",
-        help="adapter processes",
+        help="cases at once",
     )
     add("--shard", type=_shard, metavar="I/N", help="run only the Ith of N parts; `report` merges them")
     add("--known-failures", type=Path, metavar="FILE", help="failures that do not fail the run")
@@ -135,7 +139,7 @@ def _annotate(
 
 
 def _rerun_command(arguments: argparse.Namespace, case_id: str) -> str:
-    words = [*_program(), "run", "--case", case_id]
+    words = [*program(), "run", "--case", case_id]
     for folder in arguments.cases:
         words += ["--cases", str(folder)]
     if arguments.timeout != DEFAULT_TIMEOUT:
@@ -147,7 +151,7 @@ def _rerun_command(arguments: argparse.Namespace, case_id: str) -> str:
     return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
-def _program() -> list[str]:
+def program() -> list[str]:
     """This command as the user can type it: under make, its environment is not on their PATH."""
     on_path = shutil.which("chat-conformance")
     python = Path(sys.executable)

@@ -19,7 +19,7 @@ MAX_NESTING = 100
 _SHOWN_CHARACTERS = 200
 _START_FACTOR = 2  # importing a framework can take longer than any case
 # Neither the user's real key nor their proxy has any business in a run.
-_OFFLINE = {"OPENAI_API_KEY": API_KEY, "NO_PROXY": "127.0.0.1,localhost", "no_proxy": "127.0.0.1,localhost"}
+OFFLINE = {"OPENAI_API_KEY": API_KEY, "NO_PROXY": "127.0.0.1,localhost", "no_proxy": "127.0.0.1,localhost"}
 
 
 class Adapter:
@@ -28,7 +28,7 @@ class Adapter:
     greeting: Greeting  # once it has started
 
     def __init__(self, command: AdapterCommand, timeout: float) -> None:
-        self._command = AdapterCommand(command.argv, {**_OFFLINE, **command.env})
+        self._command = AdapterCommand(command.argv, {**OFFLINE, **command.env})
         self._timeout = timeout
         self._process: AdapterProcess | None = None
         self._ready = False

@@ -111,7 +111,7 @@ class AdapterProcess:
         self._to_send.put(None)
         exited = self._wait(grace) is not None
         if self._stop_once.acquire(blocking=False):
-            self._kill_tree()
+            kill_tree(self._process.pid)
         self._process.wait()
         self._stderr_reader.join(_POLL_SECONDS)
         return exited
@@ -121,9 +121,11 @@ class AdapterProcess:
             self._process.wait(seconds)
         return self._process.returncode
 
-    def _kill_tree(self) -> None:
-        if sys.platform == "win32":
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(self._process.pid)], capture_output=True)
-        else:
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._process.pid, signal.SIGKILL)
+
+def kill_tree(pid: int) -> None:
+    """End a process that leads a group of its own, and its children."""
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True)
+    else:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(pid, signal.SIGKILL)

@@ -85,7 +85,7 @@ BUGS = {
     "P-REQ-4": Bug(request=sub(r"^\{", '{"tool_choice":"auto",')),
     "P-HIST-1": Bug(request=messages(lambda sent: [m for m in sent if m["role"] != "assistant"])),
     "P-HIST-2": Bug(request=messages(lambda sent: sent[-3:])),
-    "P-NAME-1": Bug(request=sub('"role":"assistant"', '"role":"assistant","name":"My Agent"')),
+    "P-NAME-1": Bug(request=messages(lambda sent: [*sent[:-1], sent[-1] | {"name": "Bob Smith"}])),
     "P-IMG-1": Bug(request=sub(r"\?size=[^\"]*", "")),
     "P-OUT-1": Bug(request=without("response_format")),
     "P-OUT-2": Bug(answer=sets(output={"city": "Oslo"})),

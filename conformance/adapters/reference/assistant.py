@@ -1,12 +1,10 @@
-"""The `ask` step: the reference's agent, sent its own aggregates until it answers."""
-
-from dataclasses import replace
+"""The `ask` step: the reference's agent in a Conversation."""
 
 from conformance.adapters.kit import MAX_ROUNDS, Answer, Ask, Asker, Call, Setup, Turn, Usage, perform_with
 from conformance.adapters.reference.client import error_of
 from conformance.protocol.wire import Job, Observation
 from reference_impl import (
-    Agent,
+    Conversation,
     FunctionCallMiddleware,
     GenerateReplyOptions,
     ImageMessage,
@@ -15,8 +13,6 @@ from reference_impl import (
     OpenAIChatAgent,
     Role,
     TextMessage,
-    TextMessageUpdate,
-    ToolCallAggregateMessage,
     ToolCallMessage,
     tool,
 )
@@ -54,32 +50,18 @@ def build(setup: Setup) -> Asker:
     if setup.tools:
         agent = agent.register_middleware(FunctionCallMiddleware.from_tools(*map(tool, setup.tools)))
     options = GenerateReplyOptions(output_schema=setup.output_type)
-    history: list[Message] = []
+    conversation = Conversation(agent, max_rounds=MAX_ROUNDS)
 
     async def answer(ask: Ask) -> Answer:
-        history.extend(map(_message, ask.turns))
-        for _ in range(MAX_ROUNDS):
-            reply = await (_streamed if ask.stream else _plain)(agent, history, options)
-            history.append(reply)
-            if not isinstance(reply, ToolCallAggregateMessage):
-                break
-        return _read(reply)
+        turns = map(_message, ask.turns)
+        if ask.stream:
+            async for _update in conversation.ask_streaming(*turns, options=options):
+                pass
+        else:
+            await conversation.ask(*turns, options=options)
+        return _read(conversation.history[-1])
 
     return answer
-
-
-async def _plain(agent: Agent, history: list[Message], options: GenerateReplyOptions) -> Message:
-    return await agent.generate_reply(history, options)
-
-
-async def _streamed(agent: Agent, history: list[Message], options: GenerateReplyOptions) -> Message:
-    """The message that closes the stream, or else its text."""
-    updates = [update async for update in agent.generate_streaming_reply(history, options)]
-    last = updates[-1]
-    if not isinstance(last, TextMessageUpdate):
-        return last
-    whole = TextMessage(last.role, "".join(update.text for update in updates), last.sender)
-    return replace(whole, finish_reason=last.finish_reason, usage=last.usage)
 
 
 def _message(turn: Turn) -> Message:
