@@ -1,12 +1,13 @@
 """YAML to JSON-shaped data, straight from the parser's events.
 
 PyYAML's own constructor lets a repeated key win silently, reads `12:30` as 750 and `NO` as false, and
-expands aliases without bound. Here only JSON's spellings are numbers, and keys are always text.
+expands aliases without bound. Here `12:30` is text, `<<` merges, and keys are always text.
 """
 
 import base64
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import yaml
@@ -19,12 +20,58 @@ _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 _AMBIGUOUS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,99}|(?=\.[0-9]))(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?")
-_TAG_PREFIX = "tag:yaml.org,2002:"
+TAG_PREFIX = "tag:yaml.org,2002:"
+NOT_A_KEY = "a key must be plain text. Put text with braces in quotes."
 
 
-def parse_yaml(text: str) -> Any:
+class Reading:
+    """What scalars and tags mean in a file that a person wrote: only JSON's spellings are numbers."""
+
+    max_depth = limits.DOCUMENT_NESTING
+    max_aliased_size = limits.ALIAS_BYTES
+
+    def scalar(self, event: Any) -> Any:
+        """Raises ValueError, as the other methods do, for the builder to give it a place."""
+        text: str = event.value
+        if event.tag == TAG_PREFIX + "binary":
+            return binary(text)
+        if event.tag not in (None, TAG_PREFIX + "str"):
+            raise ValueError(f"the tag {event.tag} is not supported. Quote text that starts '!'.")
+        if event.style or event.tag:
+            return text
+        word = text.lower()
+        if word in _AMBIGUOUS:
+            advice = f'Put it in quotes ("{text}") for text, or write {_AMBIGUOUS[word]}.'
+            raise ValueError(f"YAML can read a bare {text} as a boolean. {advice}")
+        if word in _WORDS:
+            return _WORDS[word]
+        if number := _NUMBER.fullmatch(text):
+            return float(text) if number.lastindex else int(text)
+        return text
+
+    def tagged(self, tag: str, content: Any) -> Any:
+        """A list or mapping that carries a tag."""
+        if tag not in (TAG_PREFIX + "map", TAG_PREFIX + "seq"):
+            raise ValueError(f"the tag {tag} is not supported. Remove it.")
+        return content
+
+    def key(self, event: Any, build: Callable[[], Any]) -> str:
+        """`build` gives the key's value, for a reading that takes more than scalars."""
+        if not isinstance(event, yaml.ScalarEvent):
+            raise ValueError(NOT_A_KEY)
+        return str(event.value)
+
+
+def binary(text: str) -> bytes:
     try:
-        return _Builder(yaml.parse(text, _Loader)).document()
+        return base64.b64decode(text)
+    except ValueError:
+        raise ValueError("!!binary needs base64 text.") from None
+
+
+def parse_yaml(text: str, reading: Reading | None = None) -> Any:
+    try:
+        return _Builder(yaml.parse(text, _Loader), reading or Reading()).document()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         raise DocumentError(_syntax_message(error, text, line), line=line) from None
@@ -67,7 +114,8 @@ def _syntax_message(error: yaml.MarkedYAMLError, text: str, line: int | None) ->
 
 
 class _Builder:
-    def __init__(self, events: Iterator[Any]) -> None:
+    def __init__(self, events: Iterator[Any], reading: Reading) -> None:
+        self._reading = reading
         self._events = events
         self._anchors: dict[str, tuple[Any, int, int]] = {}  # value, size, height
         self._size = 0
@@ -90,13 +138,13 @@ class _Builder:
         size_before, deepest_before, self._deepest = self._size, self._deepest, 0
         self._grow(event, limits.ALIAS_BYTES_PER_VALUE + len(getattr(event, "value", "")), len(path))
         if isinstance(event, yaml.ScalarEvent):
-            value = _scalar(event, path)
-        elif event.tag not in (None, _TAG_PREFIX + "map", _TAG_PREFIX + "seq"):
-            raise _mistake(event, path, f"the tag {event.tag} is not supported. Remove it.")
+            value = _placed(event, path, self._reading.scalar, event)
         elif isinstance(event, yaml.SequenceStartEvent):
             value = [self._value(item, (*path, index)) for index, item in enumerate(self._children())]
         else:
             value = self._mapping(path)
+        if event.tag and not isinstance(event, yaml.ScalarEvent):
+            value = _placed(event, path, self._reading.tagged, event.tag, value)
         if event.anchor:
             self._anchors[event.anchor] = (value, self._size - size_before, self._deepest - len(path))
         self._deepest = max(self._deepest, deepest_before)
@@ -110,14 +158,13 @@ class _Builder:
         own: dict[str, Any] = {}
         merged: dict[str, Any] = {}
         for key in self._children():
-            if not isinstance(key, yaml.ScalarEvent):
-                raise _mistake(key, path, "a key must be plain text. Put text with braces in quotes.")
-            if key.value in own:
-                raise _mistake(key, path, f"duplicate key '{key.value}'. Remove or rename one of them.")
-            self._size += len(key.value)
-            value = self._value(next(self._events), (*path, key.value))
-            if key.value != "<<" or key.style:
-                own[key.value] = value
+            name = _placed(key, path, self._reading.key, key, partial(self._value, key, path))
+            if name in own:
+                raise _mistake(key, path, f"duplicate key '{name}'. Remove or rename one of them.")
+            self._size += len(name)
+            value = self._value(next(self._events), (*path, name))
+            if name != "<<" or getattr(key, "style", True):
+                own[name] = value
                 continue
             for source in value if isinstance(value, list) else [value]:
                 if not isinstance(source, dict):
@@ -130,39 +177,26 @@ class _Builder:
             raise _mistake(event, path, f"no anchor &{event.anchor} ends above. Quote text that starts '*'.")
         value, size, height = self._anchors[event.anchor]
         self._aliased_size += size
-        if self._aliased_size > limits.ALIAS_BYTES:
-            limit = limits.ALIAS_BYTES // limits.MB
+        if self._aliased_size > self._reading.max_aliased_size:
+            limit = self._reading.max_aliased_size // limits.MB
             raise _mistake(event, (), f"YAML aliases expand past the limit of {limit} MB.")
         self._grow(event, size, len(path) + height)
         return value
 
     def _grow(self, event: Any, size: int, depth: int) -> None:
-        if depth > limits.DOCUMENT_NESTING:
-            raise _mistake(event, (), TOO_DEEP)
+        if depth > self._reading.max_depth:
+            raise _mistake(event, (), f"nested past the limit of {self._reading.max_depth} levels.")
         self._size += size
         self._deepest = max(self._deepest, depth)
 
 
-def _scalar(event: Any, path: JsonPath) -> Any:
-    text: str = event.value
-    if event.tag == _TAG_PREFIX + "binary":
-        try:
-            return base64.b64decode(text)
-        except ValueError:
-            raise _mistake(event, path, "!!binary needs base64 text.") from None
-    if event.tag not in (None, _TAG_PREFIX + "str"):
-        raise _mistake(event, path, f"the tag {event.tag} is not supported. Quote text that starts '!'.")
-    if event.style or event.tag:
-        return text
-    word = text.lower()
-    if word in _AMBIGUOUS:
-        advice = f'Put it in quotes ("{text}") for text, or write {_AMBIGUOUS[word]}.'
-        raise _mistake(event, path, f"YAML can read a bare {text} as a boolean. {advice}")
-    if word in _WORDS:
-        return _WORDS[word]
-    if number := _NUMBER.fullmatch(text):
-        return float(text) if number.lastindex else int(text)
-    return text
+def _placed(event: Any, path: JsonPath, read: Callable[..., Any], *arguments: Any) -> Any:
+    try:
+        return read(*arguments)
+    except DocumentError:
+        raise
+    except ValueError as error:
+        raise _mistake(event, path, str(error)) from None
 
 
 def _mistake(event: Any, path: JsonPath, message: str) -> DocumentError:

@@ -1,6 +1,7 @@
 import base64
 import gzip
 import json
+import textwrap
 import zlib
 
 import brotli
@@ -11,6 +12,7 @@ from mockserver.cassettes import CassetteError, is_cassette, read_cassette
 from mockserver.cassettes.interaction import Malformed
 from mockserver.cassettes.reading import read_library
 from mockserver.cassettes.reading.compression import Inflater
+from mockserver.documents.yaml_reader import parse_yaml
 from mockserver.wire.event_stream import split_events
 from tests.cassettes.helpers import URL, cassette, completion, entry, question, said
 
@@ -114,6 +116,16 @@ def test_a_tree_keeps_dates_and_numeric_keys_as_json_had_them(tmp_path):
     assert json.loads(found.body) == {"day": "2025-01-31", "sure": True, "none": None, "p": 1e-05}
 
 
+def test_times_and_merges_read_as_in_a_script_and_the_rest_as_vcrpy_wrote_it(tmp_path):
+    shared = "{base: &b {at: 12:30}, copy: {<<: *b, n: 1}, '<<': kept}"
+    dumped = {"text": ["1e3", "-.5", "12:30", "no", "<<"], "<<": {"a": 1e300}, "n": 10**120}
+    for text, meaning in [(shared, parse_yaml(shared)), (yaml.safe_dump(dumped), dumped)]:
+        request = "{method: POST, uri: /x}\n  response:\n    status: 200\n    parsed_body:\n"
+        [found] = read(tmp_path, f"interactions:\n- request: {request}{textwrap.indent(text, ' ' * 6)}")
+        assert json.loads(found.body) == meaning
+    assert parse_yaml(shared)["copy"] == {"at": "12:30", "n": 1}
+
+
 def test_foreign_tags_are_data_and_never_run(tmp_path):
     text = f"""interactions:
 - request: !!python/object:vcr.request.Request
@@ -174,14 +186,14 @@ BROKEN = {
     "VCR.py cassette version 2 is newer": "interactions: []\nversion: 2",
     "chat_mock version 2 is newer": yaml.safe_dump({"interactions": [entry("", "", version=2)]}),
     "chat_mock: Expected": yaml.safe_dump({"interactions": [entry("", "", arrivals_ms=[float("nan")])]}),
-    "'interactions' twice": "interactions: []\ninteractions: []",
-    "several YAML documents": "interactions: []\n---\ninteractions: []",
-    "line 1: nested deeper than the limit": "a: " + "[" * 250 + "]" * 250,
-    "nested deeper than the limit": "[" * 100_000,
-    "aliases make the file": ALIASES,
-    "names nothing that ends before it": "a: &a [*a]",
+    "line 2: duplicate key 'interactions'": "interactions: []\ninteractions: []",
+    "a second YAML document": "interactions: []\n---\ninteractions: []",
+    "line 1: nested past the limit of 200": "a: " + "[" * 250 + "]" * 250,
+    "nested past the limit": "[" * 100_000,
+    "aliases expand past the limit": ALIASES,
+    "no anchor &a ends above": "a: &a [*a]",
     "istr has no content": "a: !!python/object/new:multidict.istr []",
-    "a key in the mapping that ends here is not text": "? [a]\n: b",
+    "a key must be plain text": "? [a]\n: b",
 }
 
 
