@@ -10,6 +10,10 @@ DOCUMENT_NESTING = 100
 ALIAS_BYTES = 16 * MB  # what YAML aliases may add to a document
 ALIAS_BYTES_PER_VALUE = 16
 
+PATTERN_SECONDS = 0.5  # for one search by a rule's regular expression
+TEMPLATE_CACHE_BYTES = 16 * MB
+PARAMETER_CACHE_BYTES = 4 * MB  # for each API
+
 MOUNTS = 10_000
 JOURNAL_BYTES = 32 * MB  # for each mount
 ALL_JOURNALS_BYTES = 512 * MB

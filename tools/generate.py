@@ -9,7 +9,7 @@ from conformance.results import Results
 from conformance.results.files import to_json
 from conformance.results.known_failures import KnownFailuresFile
 from mockserver.documents.schemas import json_schema
-from mockserver.script.schema import schema_text
+from mockserver.script.format import schema_text
 from tools.specification import specification
 
 ROOT = Path(__file__).parent.parent

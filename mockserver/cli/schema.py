@@ -6,7 +6,7 @@ examples:
 
 import argparse
 
-from mockserver.script.schema import schema_text
+from mockserver.script.format import schema_text
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -69,12 +69,12 @@ def _members(annotation: Any, bounds: msgspec.Meta | None = None) -> list[tuple[
     return [] if annotation is msgspec.UnsetType else [(annotation, bounds)]
 
 
-def _is_struct(member: Any) -> bool:
+def is_struct(member: Any) -> bool:
     return get_origin(member) is None and isinstance(member, type) and issubclass(member, msgspec.Struct)
 
 
 def _inside(value: Any, members: list[Any], path: JsonPath) -> Iterator[Misfit]:
-    structs = [member for member in members if _is_struct(member)]
+    structs = [member for member in members if is_struct(member)]
     if isinstance(value, dict) and structs:
         yield from _inside_struct(value, structs, path)
     for member in members:
@@ -112,7 +112,7 @@ def _inside_struct(value: dict[str, Any], structs: list[Any], path: JsonPath) ->
 def _type_name(member: Any) -> str:
     if get_origin(member) is Literal:
         return json_type(get_args(member)[0])
-    if _is_struct(member):
+    if is_struct(member):
         return "an object"
     return _JSON_NAMES.get(get_origin(member) or member, "a string")
 

@@ -17,13 +17,14 @@ SNAPSHOTS = {
     "gpt-5-nano": "2025-08-07",
     "o3-mini": "2025-01-31",
 }
-LONGEST_NAME = 256
+_LONGEST_NAME = 256
 _DATE = re.compile(r"-(\d{4}-\d\d-\d\d|\d{4})$")
 _REASONING = re.compile(r"(o[134]|gpt-5(\.\d+)?)(-mini|-nano|-preview|-pro)?")
 
 
 @dataclass(frozen=True)
 class Model:
+    name: str
     family: str  # the name without its date
     snapshot: str  # the name that a reply carries
     reasoning: bool
@@ -31,8 +32,12 @@ class Model:
     fingerprint: str | None
 
 
-@lru_cache(maxsize=256)
 def model_named(name: str) -> Model:
+    return _model(name[:_LONGEST_NAME])
+
+
+@lru_cache(maxsize=256)
+def _model(name: str) -> Model:
     family = _DATE.sub("", name)
     reasoning = bool(_REASONING.fullmatch(family))
     fingerprint: str | None = "fp_5c0d41e7a9"
@@ -41,6 +46,7 @@ def model_named(name: str) -> Model:
     elif family.startswith(("gpt-5", "o4", "gpt-3.5")) or family == "gpt-4":
         fingerprint = None
     return Model(
+        name=name,
         family=family,
         snapshot=f"{name}-{SNAPSHOTS[name]}" if name in SNAPSHOTS else name,
         reasoning=reasoning,

@@ -1,55 +1,58 @@
-"""Answering from a script: check, choose, render."""
+"""Answering from a script: check the request, choose a rule, render its reply."""
 
 import asyncio
 import inspect
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
 from typing import Any
 
-from mockserver.check.refusal import Refusal
-from mockserver.check.request import ChatRequest
-from mockserver.check.verdict import check, check_key
-from mockserver.choose.misses import explain_miss
-from mockserver.choose.rules import LoadedRule, ReplyFunction
-from mockserver.documents.differences import format_path
-from mockserver.render.dialects import DIALECTS
-from mockserver.render.endpoints import other_endpoint
-from mockserver.render.errors import UnfitReply, refused
-from mockserver.render.reply import render
-from mockserver.render.stamps import Stamps
-from mockserver.render.template import Template
-from mockserver.render.wishes import wishes_of
+from mockserver import limits
+from mockserver.apis import Api, Context, route
+from mockserver.apis.checks.access import key_refusal
+from mockserver.documents.differences import format_path, show
+from mockserver.model.cache import SizedCache
+from mockserver.model.hosts import DIALECTS
+from mockserver.model.prompt import Options, Prompt
+from mockserver.model.refusals import Refusal
+from mockserver.responders.rendering import render
 from mockserver.script.format import Reply
 from mockserver.script.loading import Script, load_reply
+from mockserver.script.matching import LoadedRule, ReplyFunction, SlowPattern
+from mockserver.script.misses import explain_miss
+from mockserver.shaping.errors import UnfitReply, refused
+from mockserver.shaping.ids import Ids
+from mockserver.shaping.templates import Template
 from mockserver.wire.errors import mock_error, no_match
 from mockserver.wire.exchange import Answer, Request, Responder
 
+# One cache for the process, so that its limit holds however many scripts are mounted.
+_templates: SizedCache[tuple[Reply, Options], Template] = SizedCache(limits.TEMPLATE_CACHE_BYTES)
+
 
 class ScriptResponder(Responder):
-    """A script, with one mount's counters."""
+    """A script, with one mount's counters and state. `stateless` is for a process that is one of several."""
 
-    def __init__(self, script: Script) -> None:
+    def __init__(self, script: Script, *, stateless: bool = False) -> None:
+        settings = script.settings
         self.script = script
         self.label = script.document.file or ""
+        ids = Ids(settings.seed, settings.clock)
+        self.context = Context(
+            settings, script.policy, DIALECTS[settings.dialect], ids, None if stateless else {}
+        )
         self._given: dict[LoadedRule, int] = {}
-        self._stamps = Stamps(script.settings.seed, script.settings.clock)
-        self._dialect = DIALECTS[script.settings.dialect]
 
     def respond(self, request: Request) -> Answer | Awaitable[Answer]:
-        script = self.script
-        if refusal := check_key(request, script.policy):
-            return refused(refusal, self._dialect, self._stamps)
-        if request.method != "POST" or not request.path.endswith(("/chat/completions", "/chat/completions/")):
-            return other_endpoint(request, script.policy.models, self._dialect, self._stamps)
-        chat = check(request, script.policy)
-        if isinstance(chat, Refusal):
-            return refused(chat, self._dialect, self._stamps)
-        rule = script.book.choose(chat, request, self._given)
-        if rule is None:
-            return no_match(*explain_miss(script.book.rules, chat, request))
-        reply = self._take(rule)
-        if isinstance(reply, Reply):
-            return self._answer(script.render, reply, rule, chat)
-        return self._call(reply, rule, chat, request)
+        context = self.context
+        context.ids.tick()
+        if context.policy.api_key is not None and (refusal := key_refusal(request, context.policy)):
+            return refused(refusal, context.dialect, context.ids)
+        served = route(request.method, request.path)
+        outcome: Answer | Prompt | Refusal
+        if callable(served):
+            outcome = served(request, context)
+        elif isinstance(outcome := served.parse(request, context), Prompt):
+            return self._answer_prompt(served, outcome)
+        return outcome if isinstance(outcome, Answer) else refused(outcome, context.dialect, context.ids)
 
     def unused(self) -> list[str]:
         return [
@@ -59,6 +62,18 @@ class ScriptResponder(Responder):
             for index in range(self._given.get(rule, 0), len(rule.replies))
         ]
 
+    def _answer_prompt(self, api: Api, prompt: Prompt) -> Answer | Awaitable[Answer]:
+        try:
+            rule = self.script.book.choose(prompt, self._given)
+            if rule is None:
+                return no_match(*explain_miss(self.script.book.rules, prompt))
+        except SlowPattern as slow:
+            return _too_slow(slow)
+        reply = self._take(rule)
+        if isinstance(reply, Reply):
+            return self.answer(api, prompt, reply, rule.label, reusable=True)
+        return self._call(api, prompt, reply, rule.label)
+
     def _take(self, rule: LoadedRule) -> Reply | ReplyFunction:
         if not rule.ordered:
             return rule.replies[0]
@@ -66,28 +81,39 @@ class ScriptResponder(Responder):
         self._given[rule] = index + 1
         return rule.replies[index]
 
-    async def _call(
-        self, function: ReplyFunction, rule: LoadedRule, chat: ChatRequest, request: Request
-    ) -> Answer:
+    async def _call(self, api: Api, prompt: Prompt, function: ReplyFunction, source: str) -> Answer:
         try:
-            value: Any = function(request)
+            value: Any = function(prompt.request)
             reply = load_reply(await value if inspect.isawaitable(value) else value)
         except asyncio.CancelledError:
             raise
         except BaseException as error:  # pytest.fail() and sys.exit() too
-            return _bad_reply(rule, f"comes from a function that failed: {type(error).__name__}: {error}")
-        return self._answer(render, reply, rule, chat)
+            return _bad_reply(source, f"comes from a function that failed: {type(error).__name__}: {error}")
+        self.context.ids.tick()
+        return self.answer(api, prompt, reply, source, reusable=False)
 
-    def _answer(
-        self, renderer: Callable[..., Template], reply: Reply, rule: LoadedRule, chat: ChatRequest
-    ) -> Answer:
-        try:
-            template = renderer(reply, self.script.settings, wishes_of(chat, reply))
-        except UnfitReply as error:
-            return _bad_reply(rule, str(error))
-        return template.fill(self._stamps, chat, rule.label)
+    def answer(self, api: Api, prompt: Prompt, reply: Reply, source: str, *, reusable: bool) -> Answer:
+        """Give this reply to this prompt. A `reusable` reply's rendering is kept for the next request."""
+        key = (reply, prompt.options)
+        template = _templates.get(key)
+        if template is None:
+            try:
+                template = render(reply, self.script.settings, api, prompt.options)
+            except UnfitReply as error:
+                return _bad_reply(source, str(error))
+            if reusable:
+                _templates.put(key, template, template.size + prompt.options.size)
+        return api.answer(template, prompt, self.context, source)
 
 
-def _bad_reply(rule: LoadedRule, problem: str) -> Answer:
-    message = f"The reply of {rule.label} {problem}"
-    return mock_error(400, "mock_bad_reply", message, outcome="unmatched", source=rule.label)
+def _bad_reply(source: str, problem: str) -> Answer:
+    message = f"The reply of {source} {problem}"
+    return mock_error(400, "mock_bad_reply", message, outcome="unmatched", source=source)
+
+
+def _too_slow(slow: SlowPattern) -> Answer:
+    message = (
+        f"The pattern {show(slow.args[0])} ran past the mock's limit of {limits.PATTERN_SECONDS:g} s on this "
+        "request. Avoid nested repeats such as (a+)+, or use a '_contains' condition."
+    )
+    return mock_error(400, "mock_limit", message, outcome="unmatched")

@@ -1,1 +1,1 @@
-"""Scripts: their format, loading them, and answering from one."""
+"""Scripts: their format, loading them, and matching their rules to a prompt."""

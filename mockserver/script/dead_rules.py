@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from mockserver.choose.conditions import Condition
-from mockserver.choose.rules import LoadedRule
 from mockserver.script.loading import Script
+from mockserver.script.matching import Condition, LoadedRule
 
 
 def dead_rules(script: Script) -> Iterator[tuple[LoadedRule, str]]:

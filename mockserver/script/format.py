@@ -1,10 +1,13 @@
 """The script format. The JSON Schema that ships is generated from these types."""
 
+import json
 from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from mockserver.check.refusal import CheckName
+from mockserver.documents.schemas import json_schema
+from mockserver.model.prompt import ApiName
+from mockserver.model.refusals import CheckName
 
 VERSION = 1
 
@@ -14,6 +17,10 @@ Size = Annotated[int, Meta(ge=1, le=10**12)]
 Seconds = Annotated[float, Meta(ge=0, le=86_400)]
 Status = Annotated[int, Meta(ge=200, le=599)]
 Texts = str | list[str]
+Place = Literal["half_text", "half_arguments", "first_call", "last_piece"]
+
+ORDINARY_KEYS = ("content", "pieces", "json", "output", "refusal", "reasoning", "tool_calls")
+FAULT_KEYS = ("disconnect_after", "end_after", "error_after", "malformed_after", "hang_after")
 
 
 class _Closed(Struct, forbid_unknown_fields=True, eq=False):
@@ -23,6 +30,7 @@ class _Closed(Struct, forbid_unknown_fields=True, eq=False):
 class When(_Closed):
     """Conditions on a request. All must hold."""
 
+    api: ApiName | None = None
     model: str | None = None
     system: str | None = None
     system_contains: Texts | None = None
@@ -73,15 +81,21 @@ class StreamShape(_Closed):
 
 
 class Fault(_Closed):
-    """One way to go wrong. Counts are of events, the opening chunk included."""
+    """One way to go wrong. It strikes after a count of events, or at a named place."""
 
-    disconnect_after: Count | None = None
-    end_after: Count | None = None
-    error_after: Count | None = None
-    malformed_after: Count | None = None
-    hang_after: Count | None = None
+    disconnect_after: Count | Place | None = None
+    end_after: Count | Place | None = None
+    error_after: Count | Place | None = None
+    malformed_after: Count | Place | None = None
+    hang_after: Count | Place | None = None
     hang: bool = False
     error: Error | None = None
+    error_as: Literal["error", "response.failed"] | None = None
+
+    @property
+    def place(self) -> int | Place:
+        given = [getattr(self, key) for key in FAULT_KEYS if getattr(self, key) is not None]
+        return given[0] if given else 0
 
 
 class Usage(_Closed):
@@ -99,10 +113,15 @@ class Choice(_Closed):
     content: str | UnsetType | None = UNSET
     pieces: list[str] | None = None
     json: Any = UNSET
+    output: Any = UNSET
     refusal: Texts | None = None
     reasoning: Texts | None = None
     tool_calls: list[ToolCall] = []
     finish_reason: str | UnsetType | None = UNSET
+
+    def given(self, keys: tuple[str, ...]) -> list[str]:
+        """Which of these keys the script set."""
+        return [key for key in keys if getattr(self, key) != getattr(_BLANK, key)]
 
 
 class Reply(Choice):
@@ -115,6 +134,7 @@ class Reply(Choice):
     stream: StreamShape | None = None
     fault: Fault | None = None
     delay: Seconds = 0
+    items: list[dict[str, Any]] | None = None
     message: dict[str, Any] | None = None
     events: list[str | dict[str, Any]] | None = None
     chunks: list[str | dict[str, Any]] | None = None
@@ -124,6 +144,14 @@ class Reply(Choice):
     headers: dict[str, str | int] = {}
     done: bool = True
     resolve: bool = False
+    intended: bool = False
+
+    @property
+    def has_ordinary_keys(self) -> bool:
+        return self.choices is not None or bool(self.given(ORDINARY_KEYS))
+
+
+_BLANK = Reply()
 
 
 class Rule(_Closed):
@@ -150,3 +178,12 @@ class ScriptFile(_Closed, rename={"schema": "$schema"}):
     context_window: Size | None = None
     checks: bool | dict[CheckName, bool] = True
     stream: StreamShape | None = None
+
+
+def as_list(texts: Texts) -> list[str]:
+    return [texts] if isinstance(texts, str) else texts
+
+
+def schema_text() -> str:
+    """The JSON Schema of scripts. A copy ships beside this file."""
+    return json.dumps(json_schema(ScriptFile), indent=2, sort_keys=True) + "\n"

@@ -3,27 +3,22 @@
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import msgspec
 
 from mockserver import limits
-from mockserver.check.refusal import CHECK_NAMES
-from mockserver.check.verdict import Policy
-from mockserver.choose.conditions import conditions_of
-from mockserver.choose.rules import LoadedRule, ReplyFunction, RuleBook
 from mockserver.documents import Document, DocumentError, read_document
 from mockserver.documents.differences import JsonPath, format_path
 from mockserver.documents.errors import TOO_DEEP
 from mockserver.documents.nesting import nested_deeper_than
-from mockserver.render.dialects import DIALECTS
-from mockserver.render.reply import render
+from mockserver.model.hosts import DIALECTS
+from mockserver.model.refusals import CHECK_NAMES, Policy
 from mockserver.script import mistakes
 from mockserver.script.format import VERSION, Reply, Rule, ScriptFile
+from mockserver.script.matching import LoadedRule, ReplyFunction, RuleBook, conditions_of
 from mockserver.wire.exchange import Request
 
-_CACHED_RENDERINGS = 1024
 _CASSETTE_KEYS = {"interactions", "http_interactions", "Entries"}
 
 
@@ -38,8 +33,8 @@ class Script:
         self.settings = settings
         self.document = document
         self.book = RuleBook(rules)
-        self.policy = Policy(_skipped(settings), settings.api_key, settings.models, settings.context_window)
-        self.render = lru_cache(_CACHED_RENDERINGS)(render)
+        models = tuple(settings.models or ())
+        self.policy = Policy(_skipped(settings), settings.api_key, models, settings.context_window)
 
 
 def load_script(source: str | os.PathLike[str] | Mapping[str, Any] | Script) -> Script:

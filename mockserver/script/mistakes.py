@@ -6,21 +6,13 @@ from collections.abc import Iterator, Mapping
 from msgspec import UNSET
 
 from mockserver.documents.differences import JsonPath
-from mockserver.script.format import Choice, Error, Fault, Reply, Rule, When
+from mockserver.script.format import FAULT_KEYS, ORDINARY_KEYS, Choice, Error, Fault, Reply, Rule, When
 
 Mistakes = Iterator[tuple[JsonPath, str]]
 
-_SAID = ("content", "pieces", "json", "refusal", "reasoning", "tool_calls")
-_EXACT = ("message", "events", "chunks", "body")
-_FAULTS = ("disconnect_after", "end_after", "error_after", "malformed_after", "hang_after")
-_BLANK = Reply()
+_EXACT = ("items", "message", "events", "chunks", "body")
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _HEADER_VALUE = re.compile(r"([!-~]([ -~]*[!-~])?)?")
-
-
-def given(choice: Choice, names: tuple[str, ...] = _SAID) -> list[str]:
-    """Which of these keys the script set."""
-    return [name for name in names if getattr(choice, name) != getattr(_BLANK, name)]
 
 
 def in_rule(rule: Rule, path: JsonPath) -> Mistakes:
@@ -49,17 +41,17 @@ def in_reply(reply: Reply, path: JsonPath) -> Mistakes:
 
 
 def _clashes(reply: Reply, path: JsonPath) -> Mistakes:
-    answers = given(reply, (*_SAID, "choices", *_EXACT, "error", "raw"))
+    answers = reply.given((*ORDINARY_KEYS, "choices", *_EXACT, "error", "raw"))
     if not answers and not reply.fault and reply.finish_reason is UNSET:
         yield path, "this reply says nothing. Give it 'content', 'tool_calls' or 'error'."
     for alone in ("error", "raw"):
         if alone in answers and len(answers) > 1:
             other = next(name for name in answers if name != alone)
             yield (*path, alone), f"'{alone}' cannot stand with '{other}'. Remove one, or use 'fault'."
-    if reply.choices is not None and (said := given(reply)):
+    if reply.choices is not None and (said := reply.given(ORDINARY_KEYS)):
         yield (*path, said[0]), f"'{said[0]}' cannot stand with 'choices'. Move it into a choice."
     for pair in (("events", "chunks"), ("message", "body"), ("error", "status")):
-        if len(given(reply, pair)) > 1:
+        if len(reply.given(pair)) > 1:
             yield (*path, pair[1]), f"'{pair[0]}' cannot stand with '{pair[1]}'. Remove one."
 
 
@@ -73,7 +65,7 @@ def _in_when(when: When, path: JsonPath) -> Mistakes:
 
 
 def _in_choice(choice: Choice, path: JsonPath) -> Mistakes:
-    texts = given(choice, ("content", "pieces", "json"))
+    texts = choice.given(("content", "pieces", "json", "output"))
     if len(texts) > 1:
         yield (*path, texts[1]), f"'{texts[0]}' and '{texts[1]}' both give the text. Remove one."
     for index, call in enumerate(choice.tool_calls):
@@ -85,10 +77,11 @@ def _in_choice(choice: Choice, path: JsonPath) -> Mistakes:
 
 
 def _in_fault(fault: Fault, path: JsonPath) -> Mistakes:
-    if sum(getattr(fault, name) is not None for name in _FAULTS) + fault.hang != 1:
-        yield path, f"a fault needs exactly one of: {', '.join(_FAULTS)}, hang."
-    if fault.error and fault.error_after is None:
-        yield (*path, "error"), "'error' words the event of 'error_after'. Add that, or remove this."
+    if sum(getattr(fault, name) is not None for name in FAULT_KEYS) + fault.hang != 1:
+        yield path, f"a fault needs exactly one of: {', '.join(FAULT_KEYS)}, hang."
+    for name in ("error", "error_as"):
+        if getattr(fault, name) and fault.error_after is None:
+            yield (*path, name), f"'{name}' words the event of 'error_after'. Add that, or remove this."
 
 
 def _in_headers(headers: Mapping[str, object], path: JsonPath) -> Mistakes:

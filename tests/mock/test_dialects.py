@@ -7,7 +7,7 @@ from typing import get_args
 import openai
 import pytest
 
-from mockserver.render.dialects import DIALECTS
+from mockserver.model.hosts import DIALECTS
 from mockserver.script.format import DialectName
 from tests.mock.helpers import TIME, USAGE, WEATHER, always, body
 

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mockserver.choose.index import TextIndex
 from mockserver.script.format import When
+from mockserver.script.index import TextIndex
 from tests.mock.helpers import calling, result, tool, user
 
 SYSTEM = {"messages": [{"role": "developer", "content": "Be brief."}, user()]}

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from openai.lib.streaming.chat import ChatCompletionStreamState
 
 from mockserver import ScriptError, load_script
-from mockserver.check.request import ChatRequest, Message
-from mockserver.render.dialects import DIALECTS
+from mockserver.apis.chat.request import ChatRequest, Message
+from mockserver.model.hosts import DIALECTS
 from mockserver.responders.scripted import ScriptResponder
 from mockserver.script import format as script_format
 from mockserver.wire.exchange import Request

@@ -5,7 +5,7 @@ import base64
 import openai
 import pytest
 
-from mockserver.check.refusal import CHECK_NAMES
+from mockserver.model.refusals import CHECK_NAMES
 from tests.mock.helpers import always, body, calling, result, tool, user
 
 CLOSED = {"type": "object", "additionalProperties": False}

@@ -10,7 +10,7 @@ import mockserver
 from mockserver import ScriptError, limits, load_script
 from mockserver.documents import read_document
 from mockserver.script.dead_rules import dead_rules
-from mockserver.script.schema import schema_text
+from mockserver.script.format import schema_text
 from tests.mock.helpers import always
 
 RULE = "rules:\n  - when: {user: hi}\n    reply:\n"

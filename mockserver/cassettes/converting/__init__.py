@@ -3,16 +3,21 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import urlsplit
 
 from mockserver import limits
+from mockserver.apis import Api, Context, api_for
 from mockserver.cassettes.converting.conditions import Question, distinguish
 from mockserver.cassettes.converting.replies import reply_for
 from mockserver.cassettes.interaction import Interaction
-from mockserver.cassettes.replay.matching import CHAT, BodyForm, endpoint_of
+from mockserver.cassettes.replay.matching import BodyForm, endpoint_of
 from mockserver.cassettes.yaml_text import to_yaml
-from mockserver.check.refusal import CHECK_NAMES, Refusal
-from mockserver.check.verdict import Policy, check
 from mockserver.documents.nesting import nested_deeper_than
+from mockserver.model.hosts import DIALECTS
+from mockserver.model.prompt import Prompt
+from mockserver.model.refusals import CHECK_NAMES, Policy, Refusal
+from mockserver.script.format import ScriptFile
+from mockserver.shaping.ids import Ids
 from mockserver.wire.exchange import Request
 
 __all__ = ["Conversion", "convert"]
@@ -32,23 +37,26 @@ def convert(interactions: Iterable[Interaction], *, exact: bool = False) -> Conv
     questions: dict[bytes, Question] = {}
     left_out, failing, form = [], set[str](), BodyForm()
     for each in interactions:
-        request = Request("POST", f"/v1/{CHAT}", "", [], each.request_body)
-        chat = check(request, Policy(CHECK_NAMES))
-        if isinstance(chat, Refusal) or _obstacle(each):
-            reason = _obstacle(each) or "its request cannot be read as a chat completion"
+        api = api_for(each.method, each.url)
+        if api is None or _obstacle(each):
+            endpoint = endpoint_of(each.method, each.url).name
+            reason = _obstacle(each) or f"scripts answer chat completions only, not {endpoint}"
             left_out.append(f"{each.label}: {reason}")
-        else:
-            question = questions.setdefault(form.key(each.request_body), Question(request, chat, each.label))
-            question.replies.append(reply_for(each, request, exact))
-            _add_failing_checks(request, failing)
+            continue
+        request = Request("POST", urlsplit(each.url).path, "", [], each.request_body)
+        prompt = _parse(api, request, CHECK_NAMES)
+        if isinstance(prompt, Refusal):
+            left_out.append(f"{each.label}: its request cannot be read as a chat completion")
+            continue
+        question = questions.setdefault(form.key(each.request_body), Question(prompt, each.label))
+        question.replies.append(reply_for(each, api, prompt, exact))
+        _add_failing_checks(api, request, failing)
     rules = [_rule(question, when) for question, when in distinguish(list(questions.values()))]
     checks = {"checks": dict.fromkeys(sorted(failing), False)} if failing else {}
     return Conversion(to_yaml({"version": 1, **checks, "rules": rules}), len(rules), left_out)
 
 
 def _obstacle(interaction: Interaction) -> str | None:
-    if (endpoint := endpoint_of(interaction.method, interaction.url).name) != f"POST /{CHAT}":
-        return f"scripts answer chat completions only, not {endpoint}"
     if interaction.status in (204, 205, 304):
         return f"scripts cannot give the status {interaction.status}"
     if nested_deeper_than(interaction.request_body, limits.DOCUMENT_NESTING - _RULE_DEPTH):
@@ -56,9 +64,13 @@ def _obstacle(interaction: Interaction) -> str | None:
     return None
 
 
-def _add_failing_checks(request: Request, failing: set[str]) -> None:
+def _parse(api: Api, request: Request, skipped: Iterable[str]) -> Prompt | Refusal:
+    return api.parse(request, Context(ScriptFile(), Policy(frozenset(skipped)), DIALECTS["openai"], Ids()))
+
+
+def _add_failing_checks(api: Api, request: Request, failing: set[str]) -> None:
     """A recorded request is answered as recorded, so the checks that would refuse it are switched off."""
-    while isinstance(verdict := check(request, Policy(frozenset(failing))), Refusal):
+    while isinstance(verdict := _parse(api, request, failing), Refusal):
         if verdict.check is None or verdict.check in failing:
             return
         failing.add(verdict.check)

@@ -6,10 +6,8 @@ from typing import Any
 
 import msgspec
 
-from mockserver.check.request import ChatRequest
-from mockserver.choose.conditions import conditions_of
-from mockserver.script.format import When
-from mockserver.wire.exchange import Request
+from mockserver.model.prompt import Prompt
+from mockserver.script.matching import CONDITIONS
 
 _ALWAYS = ("user", "last_role")
 _WHERE_NEEDED = ("turn", "stream", "model", "tool_result_contains", "system")
@@ -22,15 +20,14 @@ _Rules = Iterator[tuple["Question", dict[str, Any]]]
 class Question:
     """One request, and the reply for each time that it was recorded."""
 
-    request: Request
-    chat: ChatRequest
+    prompt: Prompt
     label: str
     replies: list[Any] = field(default_factory=list)
 
     def subject(self, condition: str) -> Any:
         """What the script's own matcher would compare with this condition."""
-        placeholder: dict[str, Any] = {condition: ""}
-        value = conditions_of(When(**placeholder))[0].subject(self.chat, self.request)
+        subject, _ = CONDITIONS[condition]
+        value = subject(self.prompt)
         return None if condition == "last_role" and value not in _ROLES else value
 
 
@@ -56,7 +53,7 @@ def _looseness(name: str, value: Any) -> int:
 
 def _by_body(questions: list[Question]) -> _Rules:
     """`body` matches a subset, so the larger of two patterns must come first."""
-    bodies = [question.request.body for question in questions]
+    bodies = [question.prompt.request.body for question in questions]
     shared = (
         {key for key, value in bodies[0].items() if all(_has(body, key, value) for body in bodies)}
         if bodies

@@ -3,17 +3,20 @@
 Each readable form is tried on the mock itself, and kept only if the answer comes out the same.
 """
 
-import contextlib
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from mockserver.cassettes.converting.gist import Said, Unusual, event_data, gist_of
+from mockserver.apis import Api
 from mockserver.cassettes.interaction import Interaction
 from mockserver.cassettes.yaml_text import readable
-from mockserver.render.dialects import DIALECTS
+from mockserver.documents import DocumentError
+from mockserver.model.draft import Decoded, DraftChoice, TokenCounts, joined
+from mockserver.model.hosts import DIALECTS
+from mockserver.model.prompt import Prompt
 from mockserver.responders.scripted import ScriptResponder
-from mockserver.script.loading import ScriptError, load_script
-from mockserver.wire.exchange import Answer, Request, parse_body
+from mockserver.script.loading import load_reply, load_script
+from mockserver.wire.event_stream import parse_event
+from mockserver.wire.exchange import parse_body
 
 Reply = dict[str, Any]
 
@@ -21,59 +24,70 @@ _ERROR_KEYS = ("message", "type", "param", "code")
 _RETRY_HEADERS = ("retry-after", "retry-after-ms", "x-should-retry")
 
 
-def reply_for(recorded: Interaction, request: Request, exact: bool) -> Reply:
+def reply_for(recorded: Interaction, api: Api, prompt: Prompt, exact: bool = False) -> Reply:
     if not exact:
         retry = {name: value for name, value in recorded.headers if name in _RETRY_HEADERS}
-        for form in _readable_forms(recorded):
+        for form in _readable_forms(recorded, api.decode(recorded.body, recorded.streamed)):
             reply = form | ({"headers": retry} if retry else {})
-            if _gives_same_answer(reply, recorded, request):
+            if _gives_same_answer(reply, recorded, api, prompt):
                 return reply
     return _exact_form(recorded)
 
 
-def _readable_forms(recorded: Interaction) -> Iterator[Reply]:
+def ordinary_form(draft: Decoded, with_finish: bool = False) -> Reply:
+    """A decoded reply in a script's ordinary keys, which serve every API and dialect."""
+    choices = [_choice(choice, with_finish) for choice in draft.choices]
+    reply = choices[0] if len(choices) == 1 else {"choices": choices}
+    return reply | _usage(draft.usage) | ({} if draft.done else {"done": False})
+
+
+def _readable_forms(recorded: Interaction, draft: Decoded) -> Iterator[Reply]:
     if recorded.severed:
         return
-    tree = None if recorded.streamed else parse_body(recorded.body)
-    if isinstance(tree, dict) and isinstance(error := tree.get("error"), dict):
-        yield {"error": {"status": recorded.status, **{key: error.get(key) for key in _ERROR_KEYS}}}
-    elif recorded.status == 200:
-        with contextlib.suppress(Unusual):
-            yield from _said_forms(recorded)
+    if draft.error and not recorded.streamed:
+        yield {"error": {"status": recorded.status, **{key: draft.error.get(key) for key in _ERROR_KEYS}}}
+    elif recorded.status == 200 and not (draft.lossy or draft.error):
+        for with_finish in (False, True):
+            for dialect in [*_dialects(recorded.url), {}]:
+                yield ordinary_form(draft, with_finish) | dialect
     if recorded.streamed:
-        payloads = [data for data in map(event_data, recorded.events) if data]
-        ending = {} if payloads[-1:] == [b"[DONE]"] else {"done": False}
-        yield {"chunks": [parse_body(data) for data in payloads if data != b"[DONE]"], **ending}
-    elif tree is not None:
+        events = [parse_event(event) for event in recorded.events]
+        if not any(event.name for event in events):  # comments may go, but clients heed a name
+            chunks = [parse_body(event.data) for event in events if event.data]
+            yield {"chunks": chunks[:-1]} if draft.done else {"chunks": chunks, "done": False}
+    elif (tree := parse_body(recorded.body)) is not None:
         yield _status(recorded) | {"body": tree}
 
 
-def _said_forms(recorded: Interaction) -> Iterator[Reply]:
-    gist = gist_of(recorded.body, recorded.streamed)
+def _dialects(url: str) -> list[Reply]:
     host = (
-        recorded.url.replace("googleapis", "gemini")
-        .replace(":11434", "ollama")
-        .partition("//")[2]
-        .partition("/")[0]
+        url.partition("//")[2].partition("/")[0].replace("googleapis", "gemini").replace(":11434", "ollama")
     )
-    dialects = [{"dialect": name} for name in DIALECTS if name in host and name != "openai"]
-    extras = ({"usage": gist.usage} if gist.usage else {}) | ({} if gist.done else {"done": False})
-    for with_finish in (False, True):
-        choices = [_choice(said, with_finish) for _, said in sorted(gist.choices.items())]
-        for dialect in [*dialects, {}]:
-            yield (choices[0] if len(choices) == 1 else {"choices": choices}) | extras | dialect
+    return [{"dialect": name} for name in DIALECTS if name in host and name != "openai"]
 
 
-def _choice(said: Said, with_finish: bool) -> Reply:
+def _choice(said: DraftChoice, with_finish: bool) -> Reply:
     choice: Reply = {}
-    for key, pieces in said.texts.items():
-        name = "pieces" if key == "content" and len(pieces) > 1 else key.removesuffix("_content")
-        choice[name] = tuple(pieces) if len(pieces) > 1 else pieces[0]
+    for key, pieces in (("reasoning", said.reasoning), ("content", said.content), ("refusal", said.refusal)):
+        if pieces and len(pieces) > 1:
+            choice["pieces" if key == "content" else key] = tuple(pieces)
+        elif pieces:
+            choice[key] = pieces[0]
     if said.calls:
-        choice["tool_calls"] = said.calls
+        choice["tool_calls"] = [
+            {"name": call.name, "arguments": joined(call.arguments), "id": call.id} for call in said.calls
+        ]
     if with_finish or said.finish_reason not in ("stop", "tool_calls"):
         choice["finish_reason"] = said.finish_reason
-    return choice
+    return choice or {"content": ""}
+
+
+def _usage(counts: TokenCounts | None) -> Reply:
+    if counts is None:
+        return {}
+    usual = {"prompt_tokens": counts.prompt, "completion_tokens": counts.completion}
+    rarer = {"cached_tokens": counts.cached, "reasoning_tokens": counts.reasoning}
+    return {"usage": usual | {name: count for name, count in rarer.items() if count}}
 
 
 def _exact_form(recorded: Interaction) -> Reply:
@@ -92,22 +106,22 @@ def _status(recorded: Interaction) -> Reply:
     return {} if recorded.status == 200 else {"status": recorded.status}
 
 
-def _gives_same_answer(reply: Reply, recorded: Interaction, request: Request) -> bool:
+def _gives_same_answer(reply: Reply, recorded: Interaction, api: Api, prompt: Prompt) -> bool:
     try:
-        answer = ScriptResponder(load_script({"checks": False, "rules": [{"replies": [reply]}]})).respond(
-            request
-        )
-    except ScriptError:
+        loaded = load_reply(reply)
+    except DocumentError:
         return False
-    assert isinstance(answer, Answer) and isinstance(answer.pieces, Iterable)
+    answer = ScriptResponder(load_script({})).answer(api, prompt, loaded, "", reusable=False)
+    assert isinstance(answer.pieces, Iterable)
     body = b"".join(data for _, data in answer.pieces)
-    if answer.status != recorded.status:
+    if answer.status != recorded.status or answer.outcome != "answered":
         return False
     if reply.keys() & {"error", "body"}:
         return bool(parse_body(body) == parse_body(recorded.body))
-    if "chunks" in reply:  # comments may go, but a named event means something to clients
-        return b"\nevent:" not in b"\n" + recorded.body
-    try:
-        return gist_of(body, recorded.streamed) == gist_of(recorded.body, recorded.streamed)
-    except Unusual:
-        return False
+    ours, theirs = (api.decode(each, recorded.streamed) for each in (body, recorded.body))
+    return _meaning(ours) == _meaning(theirs)
+
+
+def _meaning(draft: Decoded) -> object:
+    """What a reply tells a client, apart from ids, times, padding and how arguments are cut up."""
+    return ordinary_form(draft, with_finish=True), draft.lossy, draft.error

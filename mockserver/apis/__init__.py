@@ -1,0 +1,42 @@
+"""Which API serves which route. Only the folders in here know a wire format."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from importlib import import_module
+
+from mockserver.apis.api import Api, Context
+from mockserver.model.refusals import Refusal
+from mockserver.wire.errors import mock_error
+from mockserver.wire.exchange import Answer, Request
+
+__all__ = ["Api", "Context", "api_for", "route"]
+
+Endpoint = Callable[[Request, Context], Answer | Refusal]
+
+# Rules answer an Api, and an Endpoint answers by itself. Each is imported when it is first asked for.
+_ROUTES = (
+    (r"POST .*/chat/completions", "chat", "CHAT"),
+    (r"GET .*/models(/(?!chat/completions).+)?", "models", "serve"),
+)
+_SERVED = "A script answers POST .../chat/completions and GET .../models."
+
+
+@lru_cache(maxsize=64)
+def route(method: str, path: str) -> Api | Endpoint:
+    for pattern, module, name in _ROUTES:
+        if re.fullmatch(pattern, f"{method} {path.removesuffix('/')}"):
+            served: Api | Endpoint = getattr(import_module(f"{__name__}.{module}"), name)
+            return served
+    return _not_served
+
+
+def api_for(method: str, url: str) -> Api | None:
+    """The API whose rules answer this request, if there is one."""
+    served = route(method.upper(), url.partition("?")[0])
+    return served if isinstance(served, Api) else None
+
+
+def _not_served(request: Request, _: Context) -> Answer:
+    message = f"The mock does not serve {request.method} {request.path[:200]}. {_SERVED}"
+    return mock_error(404, "mock_unknown_endpoint", message, outcome="unmatched")

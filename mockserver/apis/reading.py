@@ -1,0 +1,65 @@
+"""What the APIs' decoders share. They read whatever a host or a script sent, so they trust no shape."""
+
+from abc import ABC, abstractmethod
+from typing import Any, Literal, TypeVar
+
+from mockserver.model.draft import Decoded, Delta, DraftChoice, Json
+from mockserver.wire.event_stream import parse_event, split_events
+from mockserver.wire.exchange import parse_body
+
+T = TypeVar("T")
+
+
+def field_of(value: Any, key: str, kind: type[T]) -> T | None:
+    """`value[key]`, if the value is an object and the field is of this kind."""
+    found = value.get(key) if isinstance(value, dict) else None
+    return found if isinstance(found, kind) else None
+
+
+class Reader(ABC):
+    """Builds a draft from a body, or from each event of a stream in turn."""
+
+    def __init__(self, streamed: bool) -> None:
+        self.streamed = streamed
+        self.draft = Decoded(done=not streamed)
+
+    def read(self, body: bytes) -> Decoded:
+        for event in split_events(body) if self.streamed else [body]:
+            self.draft.deltas.append([])
+            data = parse_event(event).data if self.streamed else event
+            if isinstance(value := parse_body(data), dict):
+                self.read_json(value)
+            elif data or not self.streamed:
+                self.read_text(data)
+        self.finish()
+        return self.draft
+
+    @abstractmethod
+    def read_json(self, chunk: Json) -> None: ...
+
+    @abstractmethod
+    def read_text(self, data: bytes) -> None:
+        """Data that is not a JSON object."""
+
+    @abstractmethod
+    def finish(self) -> None: ...
+
+    def say(self, delta: Delta) -> None:
+        self.draft.deltas[-1].append(delta)
+
+    def add_text(
+        self, choice: DraftChoice, kind: Literal["content", "refusal", "reasoning"], text: str, index: int = 0
+    ) -> None:
+        if text or not self.streamed:
+            if getattr(choice, kind) is None:
+                setattr(choice, kind, [])
+            getattr(choice, kind).append(text)
+            self.say(Delta(kind, text, index))
+
+    def fail(self, error: Any) -> None:
+        self.draft.error = error if isinstance(error, dict) else {"message": str(error)}
+        self.say(Delta("error", str(self.draft.error.get("message", ""))))
+
+    def close(self) -> None:
+        self.draft.done = True
+        self.say(Delta("done"))

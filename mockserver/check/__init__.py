@@ -1,1 +1,0 @@
-"""Stage 1: refuse what the real API refuses, in its words. Pure."""

@@ -1,1 +1,0 @@
-"""Stage 2: find the rule that answers, or explain why none does. Pure."""

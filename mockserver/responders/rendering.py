@@ -1,0 +1,140 @@
+"""A scripted reply to a Template: its draft, in the API's form, then its fault, then its pacing."""
+
+import math
+
+from msgspec.structs import asdict
+
+from mockserver import limits
+from mockserver.apis import Api
+from mockserver.model.draft import Draft
+from mockserver.model.events import Encoded, Event
+from mockserver.model.hosts import DIALECTS
+from mockserver.model.prompt import Options
+from mockserver.script.format import Error, Fault, Reply, ScriptFile, StreamShape
+from mockserver.shaping import faults
+from mockserver.shaping.drafting import Drafter
+from mockserver.shaping.errors import UnfitReply, retry_headers, scripted_error
+from mockserver.shaping.headers import Kind, fixed_headers
+from mockserver.shaping.structured import implausible_calls
+from mockserver.shaping.templates import SlottedText, Template
+from mockserver.wire.exchange import Piece, join_instant
+
+_LINE_ENDINGS = {None: b"\n", "lf": b"\n", "crlf": b"\r\n", "cr": b"\r"}
+
+
+def render(reply: Reply, settings: ScriptFile, api: Api, options: Options) -> Template:
+    """Raises UnfitReply."""
+    return _Rendering(reply, settings, api, options).template()
+
+
+class _Rendering:
+    def __init__(self, reply: Reply, settings: ScriptFile, api: Api, options: Options) -> None:
+        self._reply = reply
+        self._api = api
+        self._options = options
+        self._dialect = DIALECTS[reply.dialect or settings.dialect]
+        self._shape = _merged(settings.stream, reply.stream)
+        self._encoder = api.encoder(options, self._dialect, self._shape)
+
+    def template(self) -> Template:
+        reply, fault, stream = self._reply, self._reply.fault, self._options.stream
+        if reply.error is not None:
+            return self._error(Error(reply.error) if isinstance(reply.error, int) else reply.error)
+        if fault and fault.error_after is not None and not stream:
+            return self._error(fault.error or Error())
+        if reply.raw is not None:
+            raw = reply.raw.encode() if isinstance(reply.raw, str) else reply.raw
+            streamed = stream and (reply.status or 200) == 200
+            return self._sent(Encoded(events=[Event(raw)]) if streamed else Encoded(raw))
+        if exact := self._encoder.exact(reply):
+            return self._sent(exact, warnings=self._warnings(self._decoded(exact)))
+        draft = Drafter(reply, self._options, self._shape.piece_size).draft()
+        return self._sent(self._encoder.encode(draft), draft, warnings=self._warnings(draft))
+
+    def _error(self, error: Error) -> Template:
+        headers = {**retry_headers(error, self._dialect), **error.headers}
+        worded = scripted_error(error, self._dialect, self._options.model)
+        if error.status == 200 and self._options.stream:
+            return self._sent(Encoded(events=[self._encoder.error_event(worded, None, [])]), headers=headers)
+        encoded = Encoded(worded.body(self._dialect))
+        return self._sent(encoded, status=error.status, kind=worded.kind(self._dialect), headers=headers)
+
+    def _decoded(self, encoded: Encoded) -> Draft:
+        if encoded.body is not None:
+            return self._api.decode(encoded.body, streamed=False)
+        events = [*encoded.events, *filter(None, [encoded.closing])]
+        return self._api.decode(b"".join(event.framed() for event in events), streamed=True)
+
+    def _warnings(self, draft: Draft) -> tuple[str, ...]:
+        return () if self._reply.intended else tuple(dict.fromkeys(implausible_calls(draft, self._options)))
+
+    def _sent(
+        self,
+        encoded: Encoded,
+        draft: Draft | None = None,
+        *,
+        status: int = 200,
+        kind: Kind = "json",
+        headers: dict[str, object] | None = None,
+        warnings: tuple[str, ...] = (),
+    ) -> Template:
+        reply, fault, body = self._reply, self._reply.fault, encoded.body
+        if body is None:
+            kind, pieces = "stream", self._paced(self._events(encoded, draft), encoded.closing)
+        else:
+            pieces = [(0, faults.cut_body(body) if fault and fault.error_after is None else body)]
+        status = reply.status or status
+        with_length = self._dialect.headers == "azure" and body is not None and not fault
+        return Template(
+            dialect=self._dialect,
+            status=status,
+            headers=fixed_headers(self._dialect, kind, status, {**(headers or {}), **reply.headers}),
+            writes=[(delay, SlottedText(data)) for delay, data in pieces],
+            ending=faults.ending_of(fault),
+            delay=math.inf if fault and fault.hang else reply.delay,
+            write_size=self._shape.write_size if body is None else None,
+            framing="length" if with_length else "chunked",
+            fresh_ids=encoded.fresh_ids,
+            completion_tokens=encoded.completion_tokens,
+            usage_padding=encoded.usage_padding,
+            stored=SlottedText(encoded.stored) if encoded.stored else None,
+            warnings=warnings,
+        )
+
+    def _events(self, encoded: Encoded, draft: Draft | None) -> list[Event]:
+        fault = self._reply.fault
+        closing = [encoded.closing] if encoded.closing and self._reply.done else []
+        if fault is None:
+            return encoded.events + closing
+        before = self._before(fault, encoded, draft)
+        if fault.malformed_after is not None:
+            at = len(before)
+            return [*encoded.events[:at], self._encoder.malformed_event, *encoded.events[at:], *closing]
+        if fault.error_after is not None:
+            error = scripted_error(fault.error or Error(), self._dialect, self._options.model)
+            return [*before, self._encoder.error_event(error, fault, before)]
+        return before
+
+    def _before(self, fault: Fault, encoded: Encoded, draft: Draft | None) -> list[Event]:
+        """The events that are sent before the fault strikes."""
+        if isinstance(fault.place, int):
+            return encoded.events[: fault.place]
+        if draft is None:
+            raise UnfitReply(f"is exact traffic, which has no '{fault.place}'. Give its fault a count.")
+        cut = faults.cut_draft(draft, fault.place)
+        return self._encoder.encode(cut).events
+
+    def _paced(self, events: list[Event], closing: Event | None) -> list[Piece]:
+        shape = self._shape
+        frames = [event.framed().replace(b"\n", _LINE_ENDINGS[shape.line_ending]) for event in events]
+        if shape.write_size and sum(map(len, frames)) > shape.write_size * limits.REPLY_WRITES:
+            raise UnfitReply(
+                f"is past the mock's limit of {limits.REPLY_WRITES:,} writes. Raise 'write_size'."
+            )
+        delays = [0.0 if event is closing else shape.chunk_delay or 0.0 for event in events]
+        return join_instant(zip([shape.first_chunk_delay or 0.0, *delays[1:]], frames, strict=False))
+
+
+def _merged(*shapes: StreamShape | None) -> StreamShape:
+    given = [asdict(shape).items() for shape in shapes if shape]
+    return StreamShape(**{key: value for items in given for key, value in items if value is not None})

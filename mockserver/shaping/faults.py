@@ -1,0 +1,62 @@
+"""What a fault leaves of a reply."""
+
+import re
+from dataclasses import replace
+
+from mockserver.model.draft import Draft, DraftCall, DraftChoice, Pieces
+from mockserver.script.format import Fault, Place
+from mockserver.shaping.drafting import first_characters
+from mockserver.shaping.errors import UnfitReply
+from mockserver.wire.exchange import Ending
+
+_STRING_VALUE = re.compile(r':\s*"((?:[^"\\]|\\.){2,})"')
+_NUMBER_VALUE = re.compile(r":\s*(-?[\d.]{2,})")
+_NEEDED = {"half_text": "text", "half_arguments": "a call's arguments", "first_call": "a tool call"}
+
+
+def cut_draft(draft: Draft, place: Place) -> Draft:
+    """As much of a reply as comes before a place. Other choices are cut likewise. Raises UnfitReply."""
+    cuts = [cut_choice(choice, place) for choice in draft.choices]
+    if not any(cuts):
+        raise UnfitReply(f"has a fault at '{place}', which needs {_NEEDED.get(place, 'a choice')} to cut.")
+    choices = [cut or whole for cut, whole in zip(cuts, draft.choices, strict=True)]
+    return replace(draft, choices=choices, cut="inside" if place.startswith("half") else "between")
+
+
+def cut_choice(choice: DraftChoice, place: Place) -> DraftChoice | None:
+    """None when the choice has no such place."""
+    if place == "half_text":
+        if any(choice.content or ()):
+            return replace(choice, content=_first_half(choice.content or []), refusal=None, calls=[])
+        return replace(choice, refusal=_first_half(choice.refusal), calls=[]) if choice.refusal else None
+    if place == "half_arguments":
+        return replace(choice, calls=[_inside_a_value(choice.calls[0])]) if choice.calls else None
+    if place == "first_call":
+        return replace(choice, calls=choice.calls[:1]) if choice.calls else None
+    return choice
+
+
+def _first_half(pieces: Pieces) -> Pieces:
+    """Whole pieces where there are several."""
+    said = [piece for piece in pieces if piece]
+    return said[: len(said) // 2] or first_characters(said, len("".join(said)) // 2)
+
+
+def _inside_a_value(call: DraftCall) -> DraftCall:
+    """A client that mends cut JSON then runs the tool on a wrong value, which is the harm to show."""
+    text = "".join(call.arguments)
+    value = _STRING_VALUE.search(text) or _NUMBER_VALUE.search(text)
+    end = (value.start(1) + value.end(1)) // 2 if value else len(text) // 2
+    return replace(call, arguments=first_characters(call.arguments, end))
+
+
+def cut_body(body: bytes) -> bytes:
+    """Half of the body, cut after a comma so that no slot and no character is cut in two."""
+    middle = len(body) // 2
+    return body[: body.rfind(b",", 0, middle) + 1 or min(middle, 1)]
+
+
+def ending_of(fault: Fault | None) -> Ending:
+    if fault and fault.disconnect_after is not None:
+        return Ending.DISCONNECT
+    return Ending.HANG if fault and fault.hang_after is not None else Ending.COMPLETE

@@ -1,0 +1,67 @@
+"""Response headers: those that a host always sends, and those that are fresh each time."""
+
+from binascii import hexlify
+from collections.abc import Mapping
+from typing import Literal
+
+from mockserver.model.hosts import Dialect
+from mockserver.shaping.ids import Ids
+from mockserver.wire.exchange import Answer, Headers
+
+Kind = Literal["json", "stream", "gateway"]
+
+FRESH_NAMES = frozenset({b"date", b"x-request-id", b"cf-ray", b"apim-request-id"})
+
+_CONTENT_TYPES: dict[Kind, str] = {
+    "json": "application/json",
+    "stream": "text/event-stream; charset=utf-8",
+    "gateway": "application/json; charset=utf-8",
+}
+_EDGE = {
+    "server": "cloudflare",
+    "cf-cache-status": "DYNAMIC",
+    "strict-transport-security": "max-age=31536000; includeSubDomains; preload",
+}
+_BACKEND = {"openai-version": "2020-10-01", "openai-processing-ms": "1"}
+_REMAINING = {"x-ratelimit-remaining-requests": "9999", "x-ratelimit-remaining-tokens": "1999000"}
+_RATE_LIMITS = {
+    "x-ratelimit-limit-requests": "10000",
+    "x-ratelimit-limit-tokens": "2000000",
+    **_REMAINING,
+    "x-ratelimit-reset-requests": "6ms",
+    "x-ratelimit-reset-tokens": "30ms",
+}
+_AZURE = {
+    "x-ms-region": "East US",
+    "x-ms-rai-invoked": "true",
+    "x-accel-buffering": "no",
+    "azureml-model-session": "d001-20250101000000",
+    **_REMAINING,
+}
+
+
+def fixed_headers(dialect: Dialect, kind: Kind, status: int, extra: Mapping[str, object]) -> Headers:
+    headers: dict[str, object] = {"content-type": _CONTENT_TYPES[kind]}
+    if dialect.headers == "azure":
+        headers |= _AZURE
+    elif dialect.headers == "openai":
+        headers |= _EDGE
+        headers |= _BACKEND if kind != "gateway" else {}
+        headers |= _RATE_LIMITS if kind != "gateway" or status == 429 else {}
+    headers |= {name.lower(): value for name, value in extra.items()}
+    return [(name.encode(), str(value).encode()) for name, value in headers.items()]
+
+
+def fresh_headers(dialect: Dialect, ids: Ids) -> Headers:
+    date = (b"date", ids.date)
+    if dialect.headers == "openai":
+        noise = hexlify(ids.bits(192).to_bytes(24, "little"))
+        return [date, (b"x-request-id", b"req_" + noise[:32]), (b"cf-ray", noise[32:] + b"-IAD")]
+    if dialect.headers == "azure":
+        return [date, (b"x-request-id", ids.uuid()), (b"apim-request-id", ids.uuid())]
+    return [date]
+
+
+def json_answer(body: bytes, dialect: Dialect, ids: Ids, source: str) -> Answer:
+    headers = fresh_headers(dialect, ids) + fixed_headers(dialect, "json", 200, {})
+    return Answer(200, headers, [(0, body)], source=source)
