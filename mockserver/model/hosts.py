@@ -1,8 +1,12 @@
 """The habits of each host, as data."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from mockserver.model.refusals import CHECK_NAMES, CheckName
+
+DialectName = Literal["openai", "azure", "gemini", "mistral", "ollama", "openrouter", "deepseek", "groq"]
 IdStyle = Literal["openai", "call", "hex", "uuid", "short", "numbered", "gen", "nine", "call_00", "empty"]
 ErrorStyle = Literal["openai", "azure", "flat", "numeric", "compact"]
 
@@ -11,8 +15,10 @@ _OWN_PARAMETERS = frozenset({"unknown_parameter", "content_part", "reasoning_mod
 
 @dataclass(frozen=True, eq=False)
 class Dialect:
-    completion_id: IdStyle = "openai"
-    call_id: IdStyle = "call"
+    completion_id: DialectName = Literal["openai", "azure", "gemini", "mistral", "ollama", "openrouter", "deepseek", "groq"]
+IdStyle = "openai"
+    call_id: DialectName = Literal["openai", "azure", "gemini", "mistral", "ollama", "openrouter", "deepseek", "groq"]
+IdStyle = "call"
     headers: Literal["openai", "azure", "bare"] = "bare"
     errors: ErrorStyle = "compact"
     skipped_checks: frozenset[str] = _OWN_PARAMETERS
@@ -100,3 +106,11 @@ DIALECTS = {
         error_event="error",
     ),
 }
+
+
+def checks_off(dialect: str, host: str | None, switches: bool | Mapping[CheckName, bool]) -> frozenset[str]:
+    """The checks that a script does not apply."""
+    if isinstance(switches, bool):
+        return DIALECTS[host or dialect].skipped_checks if switches else CHECK_NAMES
+    on = {name for name, enabled in switches.items() if enabled}
+    return DIALECTS[host or dialect].skipped_checks.union(switches) - on

@@ -68,6 +68,7 @@ class Policy:
     api_key: str | None = None
     models: tuple[str, ...] = ()
     context_window: int | None = None
+    host: str | None = None  # whose own refusals apply
 
     def first(self, refusals: Iterable[Refusal]) -> Refusal | None:
         """The first refusal by a check that is on."""

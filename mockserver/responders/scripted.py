@@ -62,6 +62,11 @@ class ScriptResponder(Responder):
             for index in range(self._given.get(rule, 0), len(rule.replies))
         ]
 
+    def continue_from(self, previous: Responder) -> None:
+        """Stored responses belong to the mount, so they outlive a change of script."""
+        if isinstance(previous, ScriptResponder):
+            self.context.state = previous.context.state
+
     def _answer_prompt(self, api: Api, prompt: Prompt) -> Answer | Awaitable[Answer]:
         try:
             rule = self.script.book.choose(prompt, self._given)

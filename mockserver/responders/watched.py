@@ -41,7 +41,9 @@ class WatchedScript(Responder):
 
     def _reload(self) -> None:
         try:
-            self._current = ScriptResponder(load_script(self._path))
+            reloaded = ScriptResponder(load_script(self._path))
+            reloaded.continue_from(self._current)
+            self._current = reloaded
             note(f"Reloaded {self._path}")
         except ScriptError as error:
             note(f"{error} Still serving the last good script.")

@@ -6,12 +6,12 @@ from typing import Annotated, Any, Literal
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from mockserver.documents.schemas import json_schema
+from mockserver.model.hosts import DialectName
 from mockserver.model.prompt import ApiName
 from mockserver.model.refusals import CheckName
 
 VERSION = 1
 
-DialectName = Literal["openai", "azure", "gemini", "mistral", "ollama", "openrouter", "deepseek", "groq"]
 Count = Annotated[int, Meta(ge=0, le=10**12)]
 Size = Annotated[int, Meta(ge=1, le=10**12)]
 Seconds = Annotated[float, Meta(ge=0, le=86_400)]
@@ -163,6 +163,14 @@ class Rule(_Closed):
     replies: list[str | Reply] | None = None
 
 
+class Embeddings(_Closed):
+    """Vectors for some texts, and errors. `error` never runs out; `errors` are given one each, in order."""
+
+    vectors: dict[str, Annotated[list[float], Meta(min_length=1)]] = {}
+    error: Status | Error | None = None
+    errors: list[Status | Error] = []
+
+
 class ScriptFile(_Closed, rename={"schema": "$schema"}):
     """A chat-mock script. The first rule that matches, and is not used up, answers."""
 
@@ -171,6 +179,8 @@ class ScriptFile(_Closed, rename={"schema": "$schema"}):
     rules: list[Rule] = []
     replies: list[str | Reply] | None = None
     dialect: DialectName = "openai"
+    host: DialectName | None = None
+    embeddings: bool | Embeddings = True
     seed: int | None = None
     clock: Annotated[int, Meta(ge=0, le=9_999_999_999)] | None = None
     api_key: str | None = None

@@ -12,8 +12,8 @@ from mockserver.documents import Document, DocumentError, read_document
 from mockserver.documents.differences import JsonPath, format_path
 from mockserver.documents.errors import TOO_DEEP
 from mockserver.documents.nesting import nested_deeper_than
-from mockserver.model.hosts import DIALECTS
-from mockserver.model.refusals import CHECK_NAMES, Policy
+from mockserver.model.hosts import checks_off
+from mockserver.model.refusals import Policy
 from mockserver.script import mistakes
 from mockserver.script.format import VERSION, Reply, Rule, ScriptFile
 from mockserver.script.matching import LoadedRule, ReplyFunction, RuleBook, conditions_of
@@ -33,8 +33,13 @@ class Script:
         self.settings = settings
         self.document = document
         self.book = RuleBook(rules)
-        models = tuple(settings.models or ())
-        self.policy = Policy(_skipped(settings), settings.api_key, models, settings.context_window)
+        self.policy = Policy(
+            skipped=checks_off(settings.dialect, settings.host, settings.checks),
+            api_key=settings.api_key,
+            models=tuple(settings.models or ()),
+            context_window=settings.context_window,
+            host=settings.host,
+        )
 
 
 def load_script(source: str | os.PathLike[str] | Mapping[str, Any] | Script) -> Script:
@@ -71,6 +76,9 @@ def _load(source: Document) -> Script:
     document = Document(_without_functions(source.data, (), functions), source.file, source.text)
     _require_json(document)
     settings = document.convert(ScriptFile)
+    if settings.host and "dialect" not in document.data:
+        settings.dialect = settings.host
+    _raise_first(mistakes.in_embeddings(settings.embeddings), document)
     placed: list[tuple[JsonPath, Rule]] = [(("rules", i), rule) for i, rule in enumerate(settings.rules)]
     if settings.replies is not None:
         placed.append(((), Rule(replies=settings.replies)))
@@ -126,11 +134,3 @@ def _require_json(document: Document) -> None:
 def _raise_first(found: mistakes.Mistakes, document: Document) -> None:
     for path, message in found:
         raise document.error(path, message)
-
-
-def _skipped(settings: ScriptFile) -> frozenset[str]:
-    if settings.checks is False:
-        return CHECK_NAMES
-    switches = {} if settings.checks is True else settings.checks
-    on = {name for name, enabled in switches.items() if enabled}
-    return DIALECTS[settings.dialect].skipped_checks.union(switches) - on

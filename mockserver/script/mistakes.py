@@ -6,11 +6,23 @@ from collections.abc import Iterator, Mapping
 from msgspec import UNSET
 
 from mockserver.documents.differences import JsonPath
-from mockserver.script.format import FAULT_KEYS, ORDINARY_KEYS, Choice, Error, Fault, Reply, Rule, When
+from mockserver.script.format import (
+    FAULT_KEYS,
+    ORDINARY_KEYS,
+    Choice,
+    Embeddings,
+    Error,
+    Fault,
+    Reply,
+    Rule,
+    When,
+)
 
 Mistakes = Iterator[tuple[JsonPath, str]]
 
 _EXACT = ("items", "message", "events", "chunks", "body")
+_BODILESS = (204, 205, 304)
+_NO_BODY = "this status cannot carry a body. Choose another."
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _HEADER_VALUE = re.compile(r"([!-~]([ -~]*[!-~])?)?")
 
@@ -32,12 +44,27 @@ def in_reply(reply: Reply, path: JsonPath) -> Mistakes:
         yield (*path, "raw"), "expected text or !!binary. Use 'body' for JSON."
     if reply.fault:
         yield from _in_fault(reply.fault, (*path, "fault"))
-    if isinstance(reply.error, Error):
-        yield from _in_headers(reply.error.headers, (*path, "error", "headers"))
-        yield from _in_headers({"retry_after": reply.error.retry_after or ""}, (*path, "error"))
-    if {reply.status, getattr(reply.error, "status", reply.error)} & {204, 205, 304}:
-        yield path, "this status cannot carry a body. Choose another."
+    yield from _in_error(reply.error, (*path, "error"))
+    if reply.status in _BODILESS:
+        yield path, _NO_BODY
     yield from _in_headers(reply.headers, (*path, "headers"))
+
+
+def in_embeddings(embeddings: bool | Embeddings) -> Mistakes:
+    if isinstance(embeddings, Embeddings):
+        yield from _in_error(embeddings.error, ("embeddings", "error"))
+        for index, error in enumerate(embeddings.errors):
+            yield from _in_error(error, ("embeddings", "errors", index))
+        if len({len(vector) for vector in embeddings.vectors.values()}) > 1:
+            yield ("embeddings", "vectors"), "these vectors differ in length. Give them all the same one."
+
+
+def _in_error(error: int | Error | None, path: JsonPath) -> Mistakes:
+    if isinstance(error, Error):
+        yield from _in_headers(error.headers, (*path, "headers"))
+        yield from _in_headers({"retry_after": error.retry_after or ""}, path)
+    if (error.status if isinstance(error, Error) else error) in _BODILESS:
+        yield path, _NO_BODY
 
 
 def _clashes(reply: Reply, path: JsonPath) -> Mistakes:

@@ -7,8 +7,7 @@ from typing import get_args
 import openai
 import pytest
 
-from mockserver.model.hosts import DIALECTS
-from mockserver.script.format import DialectName
+from mockserver.model.hosts import DIALECTS, DialectName
 from tests.mock.helpers import TIME, USAGE, WEATHER, always, body
 
 CALLS = {"tool_calls": [WEATHER, TIME]}

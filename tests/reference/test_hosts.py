@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mockserver.script.format import DialectName
+from mockserver.model.hosts import DialectName
 from reference_impl import (
     ContentFilteredError,
     FunctionCallMiddleware,

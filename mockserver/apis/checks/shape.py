@@ -86,7 +86,7 @@ def _out_of_range(param: str, value: Any, misfit: Misfit) -> Refusal:
     return Refusal("ranges", message, param, code)
 
 
-def _salvaged(value: dict[str, Any], struct: type[S]) -> S:
+def _salvaged(value: dict[str, Any], struct: type[S], top: bool = True) -> S:
     """With checks off, rules still need a request to look at: keep the fields that fit."""
     kept: dict[str, Any] = {}
     for key, field in fields_of(struct).items():
@@ -95,10 +95,13 @@ def _salvaged(value: dict[str, Any], struct: type[S]) -> S:
             if key in value or field.required:
                 kept[field.name] = msgspec.convert(item, field.type, strict=False)
         except msgspec.ValidationError:
-            if member := _listed_struct(field.type):
+            member = _listed_struct(field.type)
+            if member and top:
                 listed = item if isinstance(item, list) else []
-                kept[field.name] = [_salvaged(each, member) for each in listed if isinstance(each, dict)]
-            elif field.required:
+                kept[field.name] = [
+                    _salvaged(each, member, False) for each in listed if isinstance(each, dict)
+                ]
+            elif field.required or (member and str in get_args(field.type)):
                 kept[field.name] = item if isinstance(item, str) else ""
     return struct(**kept)
 
