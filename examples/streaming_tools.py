@@ -7,11 +7,10 @@ from openai import AsyncOpenAI
 
 from mockserver import MockServer
 from reference_impl import (
+    Conversation,
     FunctionCallMiddleware,
-    Message,
     OpenAIChatAgent,
-    Role,
-    TextMessage,
+    TextMessageUpdate,
     ToolCallAggregateMessage,
     tool,
 )
@@ -46,15 +45,16 @@ async def main(base_url: str, api_key: str) -> None:
             OpenAIChatAgent(client, model="gpt-4o-mini", name="assistant")
             .register_message_connector()
             .register_middleware(FunctionCallMiddleware.from_tools(temperature))
-            .register_print_message()
         )
-        history: list[Message] = [TextMessage(Role.USER, "Which is warmer, Oslo or Lima?")]
-        for _ in range(5):
-            updates = [update async for update in agent.generate_streaming_reply(history)]
-            if not isinstance(updates[-1], ToolCallAggregateMessage):
-                print("finished:", updates[-1].finish_reason)
-                return
-            history.append(updates[-1])
+        conversation = Conversation(agent)
+        async for update in conversation.ask_streaming("Which is warmer, Oslo or Lima?"):
+            if isinstance(update, TextMessageUpdate):
+                print(update.text, end="", flush=True)
+            elif isinstance(update, ToolCallAggregateMessage):
+                for call in update.result.tool_calls:
+                    print(f"\n{call.name}({call.arguments}) gave {call.result}", end="")
+                print()
+        print("\nfinished:", conversation.history[-1].finish_reason)
 
 
 if __name__ == "__main__":

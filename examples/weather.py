@@ -1,6 +1,6 @@
 """A Semantic Kernel plugin as an OpenAI agent's tool. Needs the `kernel` extra.
 
-The first send returns the call with its result. Sending that back gets the model's answer.
+The first send returns the call with its result. Sending that back, after the question, gets the answer.
 """
 
 import asyncio
@@ -11,7 +11,7 @@ from semantic_kernel import Kernel
 from semantic_kernel.functions import kernel_function
 
 from mockserver import MockServer
-from reference_impl import KernelPluginMiddleware, OpenAIChatAgent
+from reference_impl import KernelPluginMiddleware, OpenAIChatAgent, Role, TextMessage
 
 SCRIPT = {
     "rules": [
@@ -19,7 +19,10 @@ SCRIPT = {
             "when": {"user_contains": "weather", "last_role": "user"},
             "reply": {"tool_calls": [{"name": "GetWeather", "arguments": {"location": "Seattle"}}]},
         },
-        {"when": {"tool_result_contains": "75"}, "reply": "It is 75 degrees in Seattle."},
+        {
+            "when": {"user_contains": "Seattle", "tool_result_contains": "75"},
+            "reply": "It is 75 degrees in Seattle.",
+        },
     ]
 }
 
@@ -40,8 +43,9 @@ async def main(base_url: str, api_key: str) -> None:
             .register_middleware(KernelPluginMiddleware(kernel, plugin))
             .register_print_message()
         )
-        aggregate = await agent.send("Tell me the weather in Seattle")
-        await agent.send(aggregate)
+        question = TextMessage(Role.USER, "Tell me the weather in Seattle")
+        aggregate = await agent.send(question)
+        await agent.send(aggregate, history=[question])
 
 
 if __name__ == "__main__":

@@ -26,7 +26,9 @@ from reference_impl.core.errors import (
 from reference_impl.core.function_call import FunctionCallMiddleware
 from reference_impl.core.graph import Graph, Transition
 from reference_impl.core.group_chat import TERMINATE, GroupChat, Orchestrator
+from reference_impl.core.history import dump_history, load_history
 from reference_impl.core.messages import (
+    AggregateMessage,
     ImageMessage,
     Message,
     MessageEnvelope,
@@ -57,16 +59,20 @@ _LAZY = {
     "GPTAgent": "openai_chat.gpt",
     "OpenAIConfig": "openai_chat.gpt",
     "RolePlayToolCallOrchestrator": "openai_chat.orchestrator",
+    "to_chat_tool": "openai_chat.request",
+    "to_function_contract": "kernel.contracts",
 }
 
 if TYPE_CHECKING:
     from reference_impl.kernel.agents import SemanticKernelAgent, SemanticKernelChatCompletionAgent
     from reference_impl.kernel.connector import SemanticKernelChatMessageContentConnector
+    from reference_impl.kernel.contracts import to_function_contract
     from reference_impl.kernel.plugin import KernelPluginMiddleware
     from reference_impl.openai_chat.agent import OpenAIChatAgent
     from reference_impl.openai_chat.connector import OpenAIChatRequestMessageConnector
     from reference_impl.openai_chat.gpt import AzureOpenAIConfig, GPTAgent, OpenAIConfig
     from reference_impl.openai_chat.orchestrator import RolePlayToolCallOrchestrator
+    from reference_impl.openai_chat.request import to_chat_tool
 else:  # hidden from type checkers, which would otherwise accept any misspelt name
 
     def __getattr__(name):
@@ -81,6 +87,7 @@ __all__ = [
     "TERMINATE",
     "Agent",
     "AgentError",
+    "AggregateMessage",
     "AzureOpenAIConfig",
     "ContentFilteredError",
     "Conversation",
@@ -130,6 +137,10 @@ __all__ = [
     "Transition",
     "Usage",
     "calls_so_far",
+    "dump_history",
     "join_updates",
+    "load_history",
+    "to_chat_tool",
+    "to_function_contract",
     "tool",
 ]

@@ -1,8 +1,9 @@
 """What a function is called and takes: shown to the model, and enforced on the model's arguments."""
 
+import copy
 import inspect
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Final, TypeVar
@@ -11,7 +12,7 @@ from pydantic import PydanticUserError, TypeAdapter, ValidationError
 
 from reference_impl.core.errors import InvalidArgumentsError, InvalidConfigurationError, InvalidContractError
 from reference_impl.core.json_text import parse_arguments
-from reference_impl.core.schemas import Schema, schemas_of, without_null
+from reference_impl.core.schemas import Schema, accepted, inlined, schemas_of, without_null
 
 T = TypeVar("T")
 
@@ -27,6 +28,13 @@ class FunctionParameterContract:
     description: str | None = None
     required: bool = True
     default: Any = NO_DEFAULT
+    default_factory: Callable[[], Any] | None = None
+
+    def _fresh_default(self) -> Any:
+        """No two calls share a default that one of them could change."""
+        if self.default_factory is not None:
+            return self.default_factory()
+        return self.default if isinstance(self.default, Hashable) else copy.deepcopy(self.default)
 
     @cached_property
     def _adapter(self) -> TypeAdapter[Any]:
@@ -63,17 +71,25 @@ class FunctionContract:
         """The JSON Schema of the arguments object."""
         if not all(parameter.name for parameter in self.parameters):
             raise InvalidContractError(f"A parameter of {self.name!r} has no name.")
+        if len({parameter.name for parameter in self.parameters}) < len(self.parameters):
+            raise InvalidContractError(f"Two parameters of {self.name!r} have the same name.")
         typed = {p.name: p._adapter for p in self.parameters if not isinstance(p.type, Mapping)}
         try:
             schemas, definitions = schemas_of(typed)
         except PydanticUserError as error:
             raise InvalidContractError(f"A parameter of {self.name!r} has no JSON form: {error}") from error
-        return {
+        for parameter in self.parameters:
+            if parameter.name not in schemas:  # given as a schema, whose references start at its own root
+                given = dict(parameter.type)
+                plain, needed = inlined({parameter.name: given}, given.pop("$defs", {}))
+                schemas, definitions = schemas | plain, definitions | needed
+        schema = {
             "type": "object",
-            "properties": {p.name: _property(p, schemas.get(p.name, p.type)) for p in self.parameters},
+            "properties": {p.name: _property(p, schemas[p.name]) for p in self.parameters},
             "required": [p.name for p in self.parameters if p.required],
             **({"$defs": definitions} if definitions else {}),
         }
+        return accepted(schema)
 
     def decode_arguments(self, text: str) -> dict[str, Any]:
         """A model's JSON arguments as typed keyword arguments, with defaults and without undeclared ones."""
@@ -86,8 +102,8 @@ class FunctionContract:
         for parameter in self.parameters:
             if parameter.name in given:
                 arguments[parameter.name] = self._decoded(parameter, given[parameter.name])
-            elif parameter.default is not NO_DEFAULT:
-                arguments[parameter.name] = parameter.default
+            elif parameter.default is not NO_DEFAULT or parameter.default_factory is not None:
+                arguments[parameter.name] = parameter._fresh_default()
             elif parameter.required:
                 raise self._rejection(parameter, "is missing")
         return arguments
@@ -126,7 +142,7 @@ def _checked_against(schema: Mapping[str, Any], value: Any) -> Any:
     import jsonschema  # slow to import, and most contracts use Python types
 
     try:
-        jsonschema.validate(value, schema)
+        jsonschema.validate(value, accepted(schema))
     except jsonschema.ValidationError as error:
         raise ValueError(error.message) from error
     return value

@@ -28,7 +28,7 @@ class InvalidMessageError(AgentError):
 
 
 class InvalidSchemaError(AgentError):
-    """An output schema without a title."""
+    """An output schema without a title, or one that cannot be sent."""
 
     kind = "invalid_schema"
 

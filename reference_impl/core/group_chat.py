@@ -6,6 +6,7 @@ from typing import Protocol
 
 from reference_impl.core.agent import Agent
 from reference_impl.core.errors import InvalidConfigurationError
+from reference_impl.core.graph import Graph
 from reference_impl.core.messages import Message
 
 TERMINATE = "[GROUPCHAT_TERMINATE]"
@@ -35,12 +36,24 @@ class GroupChat:
     ) -> AsyncGenerator[Message, None]:
         """Each member's reply, as it is made."""
         conversation = tuple(history)
-        for _ in range(max_rounds):
+        for round_number in range(max_rounds):
             speaker = await self.orchestrator.get_next_speaker(self.members, conversation)
             if speaker is None:
+                if round_number == 0:
+                    self._check_opening(conversation)
                 return
             reply = await speaker.generate_reply(conversation)
             conversation = (*conversation, reply)
             yield reply
             if TERMINATE in reply.text:
                 return
+
+    def _check_opening(self, history: Sequence[Message]) -> None:
+        """A graph has no edge from outside the chat, so such a chat would end before it began."""
+        names = [member.name for member in self.members]
+        opener = history[-1].sender if history else None
+        if names and opener not in names and isinstance(getattr(self.orchestrator, "graph", None), Graph):
+            raise InvalidConfigurationError(
+                "A graph picks who follows a member, so the history must end in a member's message. "
+                f"Give the opening message a sender, as in TextMessage(Role.USER, text, sender={names[0]!r})."
+            )

@@ -162,6 +162,10 @@ class ToolCallAggregateMessage(Message):
         return self.result.text
 
 
+# AutoGen.Net's name for the generic pair, of which a call with its result is the one use.
+AggregateMessage = ToolCallAggregateMessage
+
+
 @dataclass(frozen=True)
 class MessageEnvelope(Message, Generic[T]):
     """An SDK's own object, such as a raw chat message or a completion, travelling as a message."""

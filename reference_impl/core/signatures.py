@@ -2,7 +2,7 @@
 
 import inspect
 from dataclasses import replace
-from typing import Annotated, Any, get_args, get_origin
+from typing import Annotated, Any, Optional, cast, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
@@ -13,20 +13,24 @@ VARIADIC = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
 
 def parameter_contract(parameter: inspect.Parameter, description: str | None) -> FunctionParameterContract:
     """The contract of one parameter. A description in `Annotated` wins over the one given."""
-    annotation, default = parameter.annotation, parameter.default
+    annotation, default, factory = parameter.annotation, parameter.default, None
     if isinstance(default, FieldInfo):  # `days: int = Field(3, gt=0)`
-        annotation = Annotated[annotation, default]
-        default = NO_DEFAULT if default.is_required() else default.get_default(call_default_factory=True)
+        annotation, default = Annotated[annotation, default], NO_DEFAULT
+    fields = [note for note in _notes(annotation) if isinstance(note, FieldInfo) and not note.is_required()]
+    if fields and default is NO_DEFAULT:
+        factory = cast(Any, fields[-1].default_factory)
+        default = NO_DEFAULT if factory else fields[-1].default
     contract = FunctionParameterContract(
         name=parameter.name,
         type=bare_type(annotation),
         description=next((note for note in _notes(annotation) if isinstance(note, str)), description),
-        required=default is NO_DEFAULT,
+        required=default is NO_DEFAULT and factory is None,
         default=default,
+        default_factory=factory,
     )
-    # `note: str = None` is the older way to write `str | None`.
-    if default is None and isinstance(contract.type, type):
-        return replace(contract, type=contract.type | None)
+    # `tags: list[str] = None` is the older way to write `list[str] | None`.
+    if default is None and contract.type not in (None, Any):
+        return replace(contract, type=Optional[contract.type])  # noqa: UP045 (not every annotation has `|`)
     return contract
 
 
@@ -34,10 +38,11 @@ def bare_type(annotation: Any) -> Any:
     """The annotation without notes meant for people; constraints stay. None where there is no annotation."""
     if annotation is inspect.Parameter.empty:
         return None
-    notes = _notes(annotation)
-    if notes and all(isinstance(note, str | dict) for note in notes):
-        return get_args(annotation)[0]
-    return annotation
+    if not (notes := _notes(annotation)):
+        return annotation
+    constraints = [note for note in notes if not isinstance(note, str | dict)]
+    kind = get_args(annotation)[0]
+    return Annotated[(kind, *constraints)] if constraints else kind
 
 
 def _notes(annotation: Any) -> tuple[Any, ...]:

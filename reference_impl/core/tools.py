@@ -13,6 +13,7 @@ from reference_impl.core.awaiting import resolved
 from reference_impl.core.contracts import FunctionContract
 from reference_impl.core.errors import InvalidContractError
 from reference_impl.core.json_text import result_text
+from reference_impl.core.schemas import tool_name
 from reference_impl.core.signatures import VARIADIC, bare_type, parameter_contract
 
 P = ParamSpec("P")
@@ -65,7 +66,7 @@ def tool(
     """Make a Tool of a typed function or method, sync or async, described by its docstring."""
     if function is None:
         return functools.partial(tool, name=name, description=description)
-    return Tool(function, _contract_of(function, name or function.__name__, description))
+    return Tool(function, _contract_of(function, name or tool_name(function.__name__), description))
 
 
 def _contract_of(function: Callable[..., Any], name: str, description: str | None) -> FunctionContract:

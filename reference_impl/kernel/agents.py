@@ -4,7 +4,7 @@ from collections.abc import AsyncGenerator, Iterator, Sequence
 from contextlib import aclosing, contextmanager
 from typing import TypeVar
 
-from openai import APIError
+from openai import APIError, APIStatusError
 from semantic_kernel import Kernel
 from semantic_kernel.agents import ChatCompletionAgent
 from semantic_kernel.connectors.ai import FunctionChoiceBehavior, PromptExecutionSettings
@@ -31,8 +31,13 @@ from reference_impl.core.options import (
 from reference_impl.core.schemas import json_schema_format
 from reference_impl.kernel.connector import SemanticKernelChatMessageContentConnector
 from reference_impl.kernel.streams import read_ahead
+from reference_impl.openai_chat.advice import add_advice
 
 Content = TypeVar("Content", bound=ChatMessageContent)
+
+_ADVICE = dict.fromkeys(
+    ("temperature", "max_tokens"), "pass settings=PromptExecutionSettings(...) without it"
+)
 
 
 class _KernelAgent(Agent):
@@ -164,6 +169,8 @@ def _sdk_errors_unwrapped() -> Iterator[None]:
     try:
         yield
     except KernelException as error:
+        if isinstance(error.__cause__, APIStatusError):
+            add_advice(error.__cause__, _ADVICE)
         if isinstance(error.__cause__, APIError):
             raise error.__cause__ from None
         raise

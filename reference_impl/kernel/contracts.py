@@ -18,7 +18,8 @@ from reference_impl.core.signatures import VARIADIC, bare_type, parameter_contra
 _INJECTED = frozenset({"kernel", "service", "execution_settings", "arguments"})
 
 
-def function_contract(function: KernelFunction) -> FunctionContract:
+def to_function_contract(function: KernelFunction) -> FunctionContract:
+    """A kernel function as a model sees it, under its own name with no plugin prefix (PLG-2)."""
     signature = inspect.Signature()
     if isinstance(function, KernelFunctionFromMethod):
         signature = inspect.signature(function.method, eval_str=True)

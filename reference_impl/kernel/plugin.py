@@ -12,7 +12,7 @@ from reference_impl.core.errors import InvalidConfigurationError
 from reference_impl.core.function_call import FunctionCallMiddleware
 from reference_impl.core.json_text import result_text
 from reference_impl.core.tools import Tool
-from reference_impl.kernel.contracts import function_contract
+from reference_impl.kernel.contracts import to_function_contract
 
 
 class KernelPluginMiddleware(FunctionCallMiddleware):
@@ -34,7 +34,7 @@ class KernelPluginMiddleware(FunctionCallMiddleware):
 
 
 def _tool(kernel: Kernel, function: KernelFunction) -> Tool[..., Any]:
-    contract = function_contract(function)
+    contract = to_function_contract(function)
     return Tool(partial(_invoke, kernel, _without_coercion(function, contract)), contract)
 
 

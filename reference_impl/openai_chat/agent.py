@@ -4,12 +4,12 @@ from collections.abc import AsyncGenerator, Iterable, Mapping, Sequence
 from contextlib import aclosing
 from typing import Any
 
-from openai import AsyncOpenAI
+from openai import AsyncOpenAI, OpenAI
 from openai.types.chat import ChatCompletion, ChatCompletionChunk
 from pydantic import BaseModel
 
 from reference_impl.core.agent import NO_OPTIONS, Agent
-from reference_impl.core.contracts import FunctionContract
+from reference_impl.core.contracts import FunctionContract, require_contract
 from reference_impl.core.errors import InvalidConfigurationError, MultipleChoicesError
 from reference_impl.core.messages import Message, MessageEnvelope
 from reference_impl.core.middleware import Middleware
@@ -49,6 +49,11 @@ class OpenAIChatAgent(Agent):
         functions: Iterable[FunctionContract | Mapping[str, Any]] | None = None,
         options: Mapping[str, Any] | None = None,
     ) -> None:
+        if isinstance(client, OpenAI):
+            raise InvalidConfigurationError(
+                f"Agents are async, and {type(client).__name__}() is a sync client. "
+                "Pass AsyncOpenAI() or AsyncAzureOpenAI()."
+            )
         super().__init__(name)
         self.client = client
         self.model = model
@@ -57,7 +62,7 @@ class OpenAIChatAgent(Agent):
         self.max_tokens = max_tokens
         self.seed = seed
         self.response_format = response_format
-        self.functions = list(functions or ())
+        self.functions = list(map(require_contract, functions or ()))
         self.options = dict(options or {})
         if taken := self.options.keys() & {"model", "messages", "stream"}:
             raise InvalidConfigurationError(f"The agent sets {min(taken)!r} itself; take it out of options.")
@@ -90,7 +95,7 @@ class OpenAIChatAgent(Agent):
             "temperature": self.temperature,
             limit_key(self.options): self.max_tokens,
             "seed": self.seed,
-            "response_format": json_schema_format(wanted) if isinstance(wanted, type) else wanted,
+            "response_format": wanted if isinstance(wanted, Mapping | None) else json_schema_format(wanted),
             **self.options,
             "tools": [*self.functions, *(self.options.get("tools") or ())],
         }

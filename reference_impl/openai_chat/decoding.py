@@ -11,6 +11,11 @@ from reference_impl.core.errors import InvalidResponseError
 
 Response = TypeVar("Response", ChatCompletion, ChatCompletionChunk)
 
+# Finish reasons that mean the host failed: gateways' and Mistral's, Z.ai's, DeepSeek's, vLLM's and Gemini's.
+_FAILURES = frozenset(
+    {"error", "network_error", "insufficient_system_resource", "abort", "malformed_function_call"}
+)
+
 
 # The least that a response from any host must satisfy for the connector to read it.
 class _Function(msgspec.Struct):
@@ -82,7 +87,13 @@ def _readable(body: bytes) -> dict[str, Any]:
 def _reports_error(response: ChatCompletion | ChatCompletionChunk) -> bool:
     if (response.model_extra or {}).get("error") or str(response.object) == "error":
         return True
-    return any(str(choice.finish_reason) == "error" for choice in response.choices or ())
+    for choice in response.choices or ():
+        # OpenRouter can say `stop`, and give the provider's own reason only beside it.
+        native = (choice.model_extra or {}).get("native_finish_reason")
+        for reason in (choice.finish_reason, native):
+            if reason and str(reason).lower() in _FAILURES:
+                return True
+    return False
 
 
 def _excerpt(body: bytes) -> str:

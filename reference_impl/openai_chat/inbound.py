@@ -1,7 +1,8 @@
 """Messages as the model must see them. The sender decides the role: an agent's own are the assistant's."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain, count
 
 from reference_impl.core.errors import InvalidMessageError
 from reference_impl.core.messages import (
@@ -18,6 +19,7 @@ from reference_impl.core.messages import (
 from reference_impl.openai_chat.request import Json
 
 _REFUSED_IN_NAMES = re.compile(r"[\s<|\\/>]")
+_LONGEST_ID = 40  # on Azure, and on OpenAI's older models
 
 
 def to_chat_messages(message: Message, agent_name: str) -> list[Json] | None:
@@ -113,8 +115,12 @@ def _by_id(calls: Sequence[ToolCall]) -> dict[str, ToolCall]:
     """A missing or repeated id is made from the position, which a call and its result share (IN-18)."""
     by_id: dict[str, ToolCall] = {}
     for position, call in enumerate(calls):
-        call_id = call.id if call.id and call.id not in by_id else f"{call.name}_{position}"
-        while call_id in by_id:
-            call_id += "_"
-        by_id[call_id] = call
+        candidates = chain([call.id], _made_up_ids(call.name, position))
+        by_id[next(call_id for call_id in candidates if call_id and call_id not in by_id)] = call
     return by_id
+
+
+def _made_up_ids(name: str, position: int) -> Iterator[str]:
+    for clashes in count():
+        ending = f"_{position}{'_' * clashes}"
+        yield name[: _LONGEST_ID - len(ending)] + ending

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from openai.types.chat import ChatCompletion, ChatCompletionMessage
+from openai.types.chat.chat_completion import Choice
 from openai.types.chat.chat_completion_chunk import ChoiceDelta
 from pydantic import BaseModel
 
@@ -32,17 +33,17 @@ def envelope_of(response: Response, sender: str) -> MessageEnvelope[Response]:
 
 def read_completion(reply: MessageEnvelope[ChatCompletion]) -> TextMessage | ToolCallMessage:
     choices = reply.content.choices or []
-    if len(choices) > 1:
+    if len(choices) > 1 and not _is_one_reply(choices):
         raise MultipleChoicesError
-    if reply.finish_reason == "content_filter":
+    if any(choice.finish_reason == "content_filter" for choice in choices):
         raise ContentFilteredError
     if not choices or choices[0].message is None:
         raise InvalidResponseError("The response holds no message.")
     message = choices[0].message
     text = text_of(message)
-    if message.tool_calls:
+    if calls := [read_call(call) for choice in choices for call in choice.message.tool_calls or ()]:
         return ToolCallMessage(
-            [read_call(call) for call in message.tool_calls],
+            calls,
             reply.sender,
             text or None,
             finish_reason=reply.finish_reason,
@@ -52,6 +53,18 @@ def read_completion(reply: MessageEnvelope[ChatCompletion]) -> TextMessage | Too
     text = required_text(text, refusal_of(message))
     return TextMessage(
         Role.ASSISTANT, text, reply.sender, finish_reason=reply.finish_reason, usage=reply.usage
+    )
+
+
+def _is_one_reply(choices: list[Choice]) -> bool:
+    """Copilot gives a reply's text as the first choice, and each of its calls as another."""
+    first, *later = choices
+    if not all(c.message and c.message.tool_calls and not text_of(c.message) for c in later):
+        return False
+    # Real alternatives are numbered, and one that finishes with `tool_calls` holds its own.
+    unnumbered = not any(choice.index for choice in choices)
+    return first.message is not None and (
+        unnumbered or (first.finish_reason == "tool_calls" and not first.message.tool_calls)
     )
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from openai.types.chat import ChatCompletionMessage
 
-from reference_impl.core.contracts import FunctionContract
+from reference_impl.core.contracts import FunctionContract, require_contract
 from reference_impl.core.errors import InvalidMessageError
 from reference_impl.core.messages import Message, MessageEnvelope
 from reference_impl.core.options import GenerateReplyOptions, stop_sequences
@@ -40,11 +40,11 @@ def chat_messages(messages: Sequence[Message], system_message: str | None) -> li
     return history
 
 
-def chat_tool(function: FunctionContract | Mapping[str, Any]) -> Mapping[str, Any]:
+def to_chat_tool(function: FunctionContract | Mapping[str, Any]) -> Mapping[str, Any]:
     """A contract as a function tool. A tool that is already in wire form stays as it is."""
     if isinstance(function, Mapping):
         return function
-    declared = {"name": function.name, "parameters": function.parameters_schema}
+    declared = {"name": require_contract(function).name, "parameters": function.parameters_schema}
     if function.description:
         declared["description"] = function.description
     return {"type": "function", "function": declared}
@@ -61,7 +61,7 @@ def call_parameters(own: Mapping[str, Any], options: GenerateReplyOptions, strea
         parameters["response_format"] = json_schema_format(options.output_schema)
     if options.stop:
         parameters["stop"] = stop_sequences(own.get("stop")) + stop_sequences(options.stop)
-    parameters["tools"] = [chat_tool(tool) for tool in (*own["tools"], *(options.functions or ()))] or None
+    parameters["tools"] = [to_chat_tool(tool) for tool in (*own["tools"], *(options.functions or ()))] or None
     if stream:
         parameters = {"stream": True, "stream_options": {"include_usage": True}} | parameters
     else:

@@ -4,16 +4,19 @@ The body is already in wire form, so it goes to `client.post` and skips the SDK'
 """
 
 import asyncio
+import ssl
+import sys
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, suppress
-from typing import cast
+from typing import Any, cast
 
 import httpx2
-from openai import APIConnectionError, APITimeoutError, AsyncOpenAI, RequestOptions
+from openai import APIConnectionError, APIStatusError, APITimeoutError, AsyncOpenAI, RequestOptions
 from openai.types.chat import ChatCompletion, ChatCompletionChunk
 
 from reference_impl.core.errors import IncompleteStreamError, InvalidResponseError
 from reference_impl.core.json_text import is_whole_json
+from reference_impl.openai_chat.advice import add_advice
 from reference_impl.openai_chat.decoding import decode, host_error
 from reference_impl.openai_chat.request import Json
 from reference_impl.openai_chat.sse import Event, EventDecoder
@@ -22,6 +25,11 @@ _DONE = b"[DONE]"
 _DRAIN_SECONDS = 0.25
 # As in the SDK's own `create`: the API key, and never the admin key in its place.
 _AUTH = cast(RequestOptions, {"security": {"bearer_auth": True}})
+_ADVICE = {
+    "temperature": "pass temperature=None",
+    "max_completion_tokens": 'pass max_tokens=None, or options={"max_tokens": 1024} for the older name',
+    "stream_options": 'pass options={"stream_options": None}',
+}
 
 
 async def complete(client: AsyncOpenAI, body: Json) -> ChatCompletion:
@@ -43,28 +51,42 @@ async def stream_chunks(client: AsyncOpenAI, body: Json) -> AsyncGenerator[ChatC
             if event.name not in (b"", b"message") and not event.data.startswith(b"{"):
                 continue  # a gateway's keep-alive
             chunk = decode(event.data, ChatCompletionChunk)
-            finished = finished or any(choice.finish_reason for choice in chunk.choices or ())
+            finished = _is_finished(chunk, finished)
             yield chunk
     if not finished:
         raise IncompleteStreamError("The stream ended with neither a finish reason nor [DONE].")
 
 
+def _is_finished(chunk: ChatCompletionChunk, finished: bool) -> bool:
+    """Some hosts give a finish reason too early. When the reply goes on, it needs another."""
+    for choice in chunk.choices or ():
+        goes_on = choice.delta is not None and (choice.delta.content or choice.delta.tool_calls)
+        finished = bool(choice.finish_reason) or (finished and not goes_on)
+    return finished
+
+
 async def _post(client: AsyncOpenAI, body: Json, stream: bool) -> httpx2.Response:
-    return await client.post(
-        "/chat/completions", body=body, cast_to=httpx2.Response, options=_AUTH, stream=stream
-    )
+    try:
+        return await client.post(
+            "/chat/completions", body=body, cast_to=httpx2.Response, options=_AUTH, stream=stream
+        )
+    except APIStatusError as error:
+        add_advice(error, {name: remedy for name, remedy in _ADVICE.items() if name in body})
+        raise
 
 
 async def _events(response: httpx2.Response) -> AsyncGenerator[Event, None]:
     decoder = EventDecoder()
+    # The SDK also takes an httpx client, whose errors have the same names but are other classes.
+    http: Any = httpx2 if isinstance(response, httpx2.Response) else sys.modules["httpx"]
     try:
         await _refuse_plain_body(response)
         async for read in response.aiter_bytes():
             for event in decoder.feed(read):
                 yield event
-    except httpx2.TimeoutException as error:
+    except http.TimeoutException as error:
         raise APITimeoutError(request=response.request) from error
-    except httpx2.RequestError as error:
+    except (http.RequestError, ssl.SSLError) as error:
         raise APIConnectionError(request=response.request) from error
     for event in decoder.finish():
         if event.data == _DONE or is_whole_json(event.data):

@@ -1,4 +1,3 @@
-import ssl
 from contextlib import ExitStack
 
 import httpx2
@@ -6,9 +5,7 @@ import pytest
 from openai import AsyncOpenAI
 
 from mockserver import MockServer
-from tests.reference.helpers import Host
-
-TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # never used, and loading the real one is slow
+from tests.reference.helpers import TLS, Host
 
 
 @pytest.fixture(scope="session")

@@ -1,10 +1,22 @@
 import asyncio
+import ssl
 from dataclasses import dataclass
+from typing import Annotated, Literal
 
 from openai import AsyncOpenAI
+from pydantic import Field
 
-from reference_impl import Agent, OpenAIChatAgent, Role, TextMessage, TextMessageUpdate
+from reference_impl import (
+    Agent,
+    FunctionCallMiddleware,
+    OpenAIChatAgent,
+    Role,
+    TextMessage,
+    join_updates,
+    tool,
+)
 
+TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # never used, and loading the real one is slow
 MODEL = "gpt-4o-mini"
 HI = TextMessage(Role.USER, "hi")
 SLOW = {"pieces": ["word "] * 500, "stream": {"chunk_delay": 0.02}}
@@ -47,6 +59,23 @@ class Scripted(Agent):
             yield reply
 
 
+class Bank:
+    """A tool with a side effect."""
+
+    def __init__(self):
+        self.paid = []
+
+    @tool
+    def pay(self, amount: int) -> str:
+        if amount < 0:
+            raise ValueError("negative")
+        self.paid.append(amount)
+        return f"paid {amount}"
+
+    def middleware(self, **settings):
+        return FunctionCallMiddleware.from_tools(self.pay, **settings)
+
+
 async def updates_of(agent, messages=(HI,), options=None):
     return [update async for update in agent.generate_streaming_reply(messages, options)]
 
@@ -55,16 +84,57 @@ async def reply_of(agent, stream, messages=(HI,), options=None):
     """The reply either way; a stream of text is joined into one message."""
     if not stream:
         return await agent.generate_reply(messages, options)
-    updates = await updates_of(agent, messages, options)
-    last = updates[-1]
-    if not isinstance(last, TextMessageUpdate):
-        return last
-    text = "".join(update.text for update in updates)
-    return TextMessage(last.role, text, last.sender, finish_reason=last.finish_reason, usage=last.usage)
+    return join_updates(await updates_of(agent, messages, options))
+
+
+async def ask(conversation, stream, *messages):
+    if not stream:
+        return await conversation.ask(*messages)
+    async for _ in conversation.ask_streaming(*messages):
+        pass
+    return conversation.history[-1]
+
+
+def calls(**amounts):
+    """A reply with several calls: `calls(pay=[1, 2])`."""
+    listed = [(name, amount) for name, each in amounts.items() for amount in each]
+    return {
+        "tool_calls": [
+            {"id": f"call_{number}", "name": name, "arguments": {"amount": amount}}
+            for number, (name, amount) in enumerate(listed)
+        ]
+    }
 
 
 def calling(name, arguments, **more):
     return {"tool_calls": [{"name": name, "arguments": arguments}], **more}
+
+
+def with_own_basket(basket: list[str] = Field(default_factory=list)) -> int:  # noqa: B008
+    basket.append("egg")
+    return len(basket)
+
+
+def with_annotated_basket(basket: Annotated[list[str], "Eggs.", Field(default_factory=list)]) -> int:
+    return with_own_basket(basket)
+
+
+def with_copied_basket(basket: Annotated[list[str], Field(default=[], max_length=3)]) -> int:
+    return with_own_basket(basket)
+
+
+def with_plain_basket(basket: list[str] = []) -> int:  # noqa: B006
+    return with_own_basket(basket)
+
+
+BASKETS = [with_own_basket, with_annotated_basket, with_copied_basket, with_plain_basket]
+NULLABLE = [
+    list[str],
+    Literal["a", "b"],
+    int | str,
+    Annotated[list[str], "Tags.", Field(min_length=1)],
+    Annotated[str | None, Field(description="A note.")],
+]
 
 
 async def eventually(condition):

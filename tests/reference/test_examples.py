@@ -9,8 +9,7 @@ ENDINGS = {
     "weather": "<- GetWeather: Seattle: 75 degrees Fahrenheit and clear.\n\n"
     "[assistant]\nIt is 75 degrees in Seattle.",
     "json_mode": "name='Ada' age=36 city='London'\nname='Emmy' age=33 city='Erlangen'",
-    "streaming_tools": "<- temperature: 0\n<- temperature: 20\n\n[assistant]\n"
-    "Lima is 20 degrees warmer than Oslo.\n\nfinished: stop",
+    "streaming_tools": "gave 20\nLima is 20 degrees warmer than Oslo.\nfinished: stop",
     "math_class": "<- mark: Correct. [GROUPCHAT_TERMINATE]",
     "group_chat": "critic: Too long.\nwriter: Still warm.\neditor: Approved. [GROUPCHAT_TERMINATE]",
 }

@@ -88,6 +88,7 @@ async def test_noise_between_chunks_is_harmless(host, noise):
     [
         {"events": [text("ok")]},
         {"events": [text("ok"), STOP], "done": False},
+        {"events": [text("o"), STOP, text("k"), STOP, text("")], "done": False},
         {"events": [f"\ufeffdata: {event('ok')}\n\n"]},
         {"events": [text("ok"), "data: [DONE]"], "done": False},
         {"events": [text("ok"), "data: [DONE]\n\n", "data: junk\n\n"], "done": False},
@@ -122,6 +123,7 @@ async def test_running_usage_is_reported_once(host):
         ({"events": [{"delta": {"tool_calls": [{"type": "custom"}]}}]}, InvalidResponseError, "custom"),
         ({"events": [STOP]}, InvalidResponseError, "neither"),
         ({"events": [text("a")], "done": False}, IncompleteStreamError, "DONE"),
+        ({"events": [text("a"), STOP, text("b")], "done": False}, IncompleteStreamError, "DONE"),
         ({"events": [text("a"), 'data: {"choi'], "done": False}, IncompleteStreamError, "DONE"),
         ({"events": [text("a"), {**text("b"), "index": 1}]}, MultipleChoicesError, "choices"),
         ({"content": "a b c d", "fault": {"disconnect_after": 2}}, openai.APIConnectionError, "Connection"),
@@ -146,6 +148,72 @@ async def test_an_error_under_status_200(host, stream, body, says):
     model = host({"raw": body, "headers": {"content-type": "application/json"}})
     with pytest.raises(InvalidResponseError, match=says):
         await reply_of(model.agent(), stream)
+
+
+def either_way(*choices):
+    """A reply with these choices, whether it is asked for whole or streamed."""
+    chunks = [{"choices": [{**choice, "delta": choice["message"]}]} for choice in choices]
+    return {"raw": json.dumps({"choices": choices})}, {"events": chunks}
+
+
+@pytest.mark.parametrize("content", ["", "Half an ans"])
+@pytest.mark.parametrize(
+    "ending",
+    [
+        {"finish_reason": "error"},
+        {"finish_reason": "insufficient_system_resource"},
+        {"finish_reason": "stop", "native_finish_reason": "network_error"},
+        {"finish_reason": "stop", "native_finish_reason": "MALFORMED_FUNCTION_CALL"},
+    ],
+)
+async def test_a_finish_reason_that_means_failure_is_never_a_reply(host, stream, ending, content):
+    with pytest.raises(InvalidResponseError, match=list(ending.values())[-1]):
+        await reply_of(host(either_way({"message": {"content": content}, **ending})[stream]).agent(), stream)
+
+
+async def test_an_unknown_finish_reason_is_passed_on(host, stream):
+    choice = {"message": {"content": "ok"}, "finish_reason": "eos", "native_finish_reason": "end_turn"}
+    reply = await reply_of(host(either_way(choice)[stream]).agent(), stream)
+    assert (reply.text, reply.finish_reason) == ("ok", "eos")
+
+
+async def test_thinking_parts_are_not_the_answer(host, stream):
+    parts = [
+        {"type": "thinking", "thinking": [{"type": "text", "text": "Hm."}]},
+        {"type": "text", "text": "ok"},
+    ]
+    model = host(either_way({"message": {"content": parts}, "finish_reason": "stop"})[stream])
+    assert (await reply_of(model.agent(), stream)).text == "ok"
+
+
+def choice_of(name=None, content=None, finish_reason="tool_calls", **keys):
+    calls = name and [fragment("{}", name, id=name, type="function")]
+    return {"message": {"content": content, "tool_calls": calls}, "finish_reason": finish_reason, **keys}
+
+
+@pytest.mark.parametrize(
+    "choices",
+    [
+        [choice_of(content="Looking.", index=0), choice_of("f", index=1), choice_of("g", index=2)],
+        [choice_of("f", "Looking."), choice_of("g")],
+    ],
+)
+async def test_one_reply_split_over_choices_is_put_together(host, choices):
+    reply = await host(either_way(*choices)[0]).agent().send("hi")
+    assert (reply.text, [call.name for call in reply.tool_calls]) == ("Looking.", ["f", "g"])
+
+
+@pytest.mark.parametrize(
+    "choices",
+    [
+        [choice_of("f", index=0), choice_of("g", index=1)],
+        [choice_of(content="No need.", finish_reason="stop", index=0), choice_of("f", index=1)],
+        [choice_of(content="One."), choice_of("f", "Two.")],
+    ],
+)
+async def test_real_alternatives_are_never_put_together(host, choices):
+    with pytest.raises(MultipleChoicesError):
+        await host(either_way(*choices)[0]).agent().send("hi")
 
 
 async def test_a_page_in_place_of_a_completion(host):

@@ -24,7 +24,7 @@ from reference_impl import (
     TextMessage,
     Usage,
 )
-from tests.reference.helpers import HI, MODEL, SLOW, calling, reply_of
+from tests.reference.helpers import HI, MODEL, SLOW, calling, reply_of, updates_of
 
 CAT = "https://example.com/cat.png"
 
@@ -133,3 +133,16 @@ async def test_an_abandoned_stream_closes_its_response(host):
     assert not model.responses[0].is_closed
     await updates.aclose()
     assert model.responses[0].is_closed
+
+
+async def test_a_streams_last_item_stands_for_the_answer(host, agent_on):
+    model = host("Hello there, Ann.", "Bye.")
+    agent = agent_on(kernel_on(model))
+    await agent.send("Bye.", [HI, (await updates_of(agent))[-1]])
+    assert model.bodies[1]["messages"][-2]["content"] == "Hello there, Ann."
+
+
+async def test_a_reasoning_models_refusal_says_what_to_pass(host, stream):
+    kernel = Kernel(services=[OpenAIChatCompletion(ai_model_id="gpt-5-mini", async_client=host().client)])
+    with pytest.raises(openai.BadRequestError, match="pass settings="):
+        await reply_of(SemanticKernelAgent(kernel, "assistant").register_message_connector(), stream)

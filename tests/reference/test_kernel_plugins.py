@@ -20,12 +20,16 @@ from semantic_kernel.functions import (
 
 from reference_impl import (
     InvalidArgumentsError,
+    InvalidConfigurationError,
     InvalidContractError,
     KernelPluginMiddleware,
+    SemanticKernelAgent,
     ToolCall,
     ToolCallMessage,
+    to_chat_tool,
+    to_function_contract,
 )
-from tests.reference.helpers import MODEL, Scripted, calling, reply_of
+from tests.reference.helpers import BASKETS, MODEL, NULLABLE, Scripted, calling, calls, reply_of
 
 
 class Unit(Enum):
@@ -265,3 +269,62 @@ async def test_the_web_search_plugin_on_a_local_connector():
     assert await call(search, "search", query="b") == '["a, b and c"]'
     assert await call(search, "search", query="b", num_results=5) == '["a, b and c", "b alone"]'
     assert await call(search, "search", query="z") == "[]"
+
+
+@pytest.mark.parametrize("function", BASKETS)
+async def test_a_default_is_optional_and_no_two_calls_share_it(function):
+    middleware = middleware_of(function)
+    assert middleware.functions[0].parameters_schema["required"] == []
+    assert [await call(middleware) for _ in range(2)] == ["1", "1"]
+
+
+@pytest.mark.parametrize("annotation", NULLABLE)
+async def test_a_default_of_none_allows_null(annotation):
+    def function(value: annotation = None):
+        return repr(value)
+
+    assert await call(middleware_of(function), value=None) == "None"
+
+
+async def test_two_plugins_check_every_call_and_then_run_each_in_order(host, stream):
+    log = []
+
+    def plugin(name):
+        def function(amount: int):
+            log.append((name, amount))
+
+        return middleware_of(KernelFunctionFromMethod(kernel_function(function, name=name)))
+
+    model = host(calls(pay=[1], refund=["two"]), calls(refund=[1], pay=[2]))
+    agent = model.agent(plugin("pay"), plugin("refund"))
+    with pytest.raises(InvalidArgumentsError):
+        await reply_of(agent, stream)
+    await reply_of(agent, stream)
+    assert log == [("refund", 1), ("pay", 2)]
+
+
+def test_a_kernel_function_becomes_a_contract_and_then_a_chat_tool():
+    @kernel_function(description="Get the weather.")
+    def weather(city: Annotated[str, "Where."], days: int = 1) -> str: ...
+
+    contract = to_function_contract(KernelFunctionFromMethod(weather, "plugin"))
+    properties = {"city": {"type": "string", "description": "Where."}, "days": {"type": "integer"}}
+    assert to_chat_tool(contract) == {
+        "type": "function",
+        "function": {
+            "name": "weather",
+            "description": "Get the weather.",
+            "parameters": {"type": "object", "properties": properties, "required": ["city"]},
+        },
+    }
+
+
+def test_a_plugin_on_the_kernels_own_agent_is_told_where_it_belongs():
+    agent = SemanticKernelAgent(Kernel(), "assistant").register_message_connector()
+    with pytest.raises(InvalidConfigurationError, match="add_plugin"):
+        agent.register_middleware(builtin(MathPlugin()))
+
+
+def test_an_object_that_the_kernel_has_not_made_a_plugin_of():
+    with pytest.raises(InvalidConfigurationError, match="add_plugin"):
+        KernelPluginMiddleware(Kernel(), MathPlugin())

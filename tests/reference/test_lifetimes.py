@@ -13,7 +13,7 @@ from reference_impl import (
     Role,
     TextMessage,
 )
-from tests.reference.helpers import HI, SLOW, calling, eventually, reply_of, updates_of
+from tests.reference.helpers import HI, SLOW, TLS, calling, eventually, reply_of, updates_of
 
 
 def stacked(model):
@@ -55,6 +55,22 @@ async def test_a_stalled_stream_is_the_sdks_timeout(host):
     model.client = model.client.with_options(timeout=0.3)
     with pytest.raises(openai.APITimeoutError):
         await updates_of(model.agent())
+
+
+@pytest.mark.parametrize(
+    ("reply", "error"),
+    [
+        ({"content": "a b c d", "fault": {"disconnect_after": 2}}, openai.APIConnectionError),
+        ({"content": "a b c", "stream": {"chunk_delay": 30}}, openai.APITimeoutError),
+    ],
+)
+async def test_an_httpx_client_fails_with_the_sdks_errors_too(host, reply, error):
+    httpx = pytest.importorskip("httpx")
+    model = host(reply)
+    async with httpx.AsyncClient(verify=TLS) as http:
+        model.client = model.client.with_options(http_client=http, timeout=httpx.Timeout(5, read=0.5))
+        with pytest.raises(error):
+            await updates_of(model.agent())
 
 
 async def test_streams_reuse_one_connection(host):

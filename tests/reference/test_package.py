@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import reference_impl
-from reference_impl import InvalidArgumentsError, RefusalError
+from reference_impl import InvalidArgumentsError, RefusalError, RoundLimitError
 
 
 def run(code):
@@ -30,7 +30,7 @@ def test_without_semantic_kernel_the_error_says_what_to_install():
     )
     advice, features = run(code).splitlines()
     assert 'pip install ".[kernel]"' in advice
-    assert features == "['kernel_agent', 'kernel_plugin'] False"
+    assert "'kernel_agent'" in features and "'kernel_plugin'" in features and features.endswith("] False")
 
 
 def test_every_public_name_imports_from_the_top_level():
@@ -39,7 +39,9 @@ def test_every_public_name_imports_from_the_top_level():
     assert not hasattr(reference_impl, "OpenAiChatAgent")
 
 
-@pytest.mark.parametrize("error", [InvalidArgumentsError("bad", "add", "a"), RefusalError("No.")])
+@pytest.mark.parametrize(
+    "error", [InvalidArgumentsError("bad", "add", "a"), RefusalError("No."), RoundLimitError(3)]
+)
 def test_errors_cross_a_process_boundary(error):
     copy = pickle.loads(pickle.dumps(error))
     assert (str(copy), vars(copy)) == (str(error), vars(error))

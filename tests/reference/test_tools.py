@@ -1,6 +1,7 @@
 """The decorator, contracts and FunctionCallMiddleware."""
 
 import datetime
+import json
 from enum import Enum
 from typing import Annotated, Literal
 
@@ -23,7 +24,7 @@ from reference_impl import (
     ToolCallMessageUpdate,
     tool,
 )
-from tests.reference.helpers import Scripted, calling, reply_of, updates_of
+from tests.reference.helpers import BASKETS, NULLABLE, Scripted, calling, reply_of, updates_of
 
 
 class Unit(Enum):
@@ -100,6 +101,36 @@ async def test_bad_arguments_name_their_parameter(arguments, parameter):
     with pytest.raises(InvalidArgumentsError) as raised:
         await forecast.wrapper(arguments)
     assert (raised.value.function, raised.value.parameter) == ("forecast", parameter)
+
+
+@pytest.mark.parametrize("function", BASKETS)
+async def test_a_default_is_optional_and_no_two_calls_share_it(function):
+    made = tool(function)
+    assert made.contract.parameters_schema["required"] == []
+    assert [await made.wrapper("{}") for _ in range(2)] == ["1", "1"]
+
+
+async def test_a_default_factory_runs_once_for_each_call():
+    numbers = iter(range(9))
+
+    @tool
+    def ticket(number: int = Field(default_factory=lambda: next(numbers))) -> int:
+        return number
+
+    agent = Scripted().register_middleware(FunctionCallMiddleware.from_tools(ticket))
+    assert (await agent.send(ToolCallMessage([ToolCall("ticket", "{}")] * 2))).text == "0\n1"
+
+
+@pytest.mark.parametrize("default", [None, Field(None)])
+@pytest.mark.parametrize("annotation", NULLABLE)
+def test_a_default_of_none_allows_null_without_offering_it(annotation, default):
+    @tool
+    def function(value: annotation = default): ...
+
+    assert function.contract.decode_arguments('{"value": null}') == {"value": None}
+    assert '"null"' not in json.dumps(function.contract.parameters_schema)
+    with pytest.raises(InvalidArgumentsError):
+        function.contract.decode_arguments('{"value": 1.5}')
 
 
 async def test_an_async_method_with_a_name_of_its_own():
