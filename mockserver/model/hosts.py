@@ -15,10 +15,8 @@ _OWN_PARAMETERS = frozenset({"unknown_parameter", "content_part", "reasoning_mod
 
 @dataclass(frozen=True, eq=False)
 class Dialect:
-    completion_id: DialectName = Literal["openai", "azure", "gemini", "mistral", "ollama", "openrouter", "deepseek", "groq"]
-IdStyle = "openai"
-    call_id: DialectName = Literal["openai", "azure", "gemini", "mistral", "ollama", "openrouter", "deepseek", "groq"]
-IdStyle = "call"
+    completion_id: IdStyle = "openai"
+    call_id: IdStyle = "call"
     headers: Literal["openai", "azure", "bare"] = "bare"
     errors: ErrorStyle = "compact"
     skipped_checks: frozenset[str] = _OWN_PARAMETERS
