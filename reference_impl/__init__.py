@@ -6,7 +6,13 @@ The OpenAI and Semantic Kernel names import their SDK when they are first used.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from reference_impl.core.agent import Agent, MiddlewareAgent
+from reference_impl.core.agent import (
+    Agent,
+    DelegateMiddleware,
+    Middleware,
+    MiddlewareAgent,
+    PrintMessageMiddleware,
+)
 from reference_impl.core.contracts import NO_DEFAULT, FunctionContract, FunctionParameterContract
 from reference_impl.core.conversation import Conversation
 from reference_impl.core.errors import (
@@ -41,9 +47,7 @@ from reference_impl.core.messages import (
     ToolCallResultMessage,
     Usage,
 )
-from reference_impl.core.middleware import DelegateMiddleware, Middleware
 from reference_impl.core.options import GenerateReplyOptions
-from reference_impl.core.printing import PrintMessageMiddleware
 from reference_impl.core.toolbox import calls_so_far
 from reference_impl.core.tools import Tool, tool
 from reference_impl.core.updates import TextMessageUpdate, ToolCallMessageUpdate, join_updates

@@ -1,14 +1,16 @@
-"""What every agent can do."""
+"""Agents, and the middleware that stands between a caller and one. Each is defined by the other."""
+
+from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from typing import TextIO
 
 from reference_impl.core.errors import InvalidConfigurationError
 from reference_impl.core.messages import Message, Role, TextMessage
-from reference_impl.core.middleware import DelegateMiddleware, Middleware, MiddlewareFunction
 from reference_impl.core.options import GenerateReplyOptions
-from reference_impl.core.printing import PrintMessageMiddleware
+from reference_impl.core.printing import print_reply, printed
+from reference_impl.core.tools import Tool
 
 NO_OPTIONS = GenerateReplyOptions()
 
@@ -45,15 +47,15 @@ class Agent(ABC):
         last = as_message(message)
         return await self.generate_reply([*(history or ()), last], options)
 
-    def register_middleware(self, middleware: Middleware | MiddlewareFunction) -> "MiddlewareAgent":
+    def register_middleware(self, middleware: Middleware | MiddlewareFunction) -> MiddlewareAgent:
         """A new agent of the same name, with `middleware` outermost. This agent stays as it is."""
         return MiddlewareAgent(self, middleware)
 
-    def register_message_connector(self, connector: Middleware | None = None) -> "MiddlewareAgent":
+    def register_message_connector(self, connector: Middleware | None = None) -> MiddlewareAgent:
         """Register what converts messages to and from the SDK's own; by default the one for this agent."""
         return self.register_middleware(connector or self._default_connector())
 
-    def register_print_message(self, file: TextIO | None = None) -> "MiddlewareAgent":
+    def register_print_message(self, file: TextIO | None = None) -> MiddlewareAgent:
         """Print each reply, to standard output by default."""
         return self.register_middleware(PrintMessageMiddleware(file))
 
@@ -99,3 +101,61 @@ class MiddlewareAgent(Agent):
 
     def _check_offers_functions(self) -> None:
         self.inner._check_offers_functions()
+
+
+MiddlewareFunction = Callable[[Sequence[Message], GenerateReplyOptions, "Agent"], Awaitable[Message]]
+
+
+class Middleware(ABC):
+    """It may change the messages and options, call `agent` or not, and change the reply."""
+
+    @abstractmethod
+    async def invoke(
+        self, messages: Sequence[Message], options: GenerateReplyOptions, agent: Agent
+    ) -> Message:
+        """Handle a plain call."""
+
+    async def invoke_streaming(
+        self, messages: Sequence[Message], options: GenerateReplyOptions, agent: Agent
+    ) -> AsyncGenerator[Message, None]:
+        """Handle a streamed call. By default the reply comes whole, so streaming never bypasses `invoke`."""
+        yield await self.invoke(messages, options, agent)
+
+    def _check_inner(self, agent: Agent) -> None:
+        """Raise, as it is registered, if this middleware cannot work on `agent`."""
+        return
+
+
+class DelegateMiddleware(Middleware):
+    """An async function as middleware."""
+
+    def __init__(self, function: MiddlewareFunction) -> None:
+        if isinstance(function, Tool):
+            raise InvalidConfigurationError(
+                "A tool is not middleware. Register FunctionCallMiddleware.from_tools(...) in its place."
+            )
+        self._function = function
+
+    async def invoke(
+        self, messages: Sequence[Message], options: GenerateReplyOptions, agent: Agent
+    ) -> Message:
+        return await self._function(messages, options, agent)
+
+
+class PrintMessageMiddleware(Middleware):
+    """Prints each reply under its sender's name, and changes nothing else (MW-5)."""
+
+    def __init__(self, file: TextIO | None = None) -> None:
+        self._file = file
+
+    async def invoke(
+        self, messages: Sequence[Message], options: GenerateReplyOptions, agent: Agent
+    ) -> Message:
+        reply = await agent.generate_reply(messages, options)
+        print_reply(reply, agent.name, self._file)
+        return reply
+
+    def invoke_streaming(
+        self, messages: Sequence[Message], options: GenerateReplyOptions, agent: Agent
+    ) -> AsyncGenerator[Message, None]:
+        return printed(agent.generate_streaming_reply(messages, options), agent.name, self._file)

@@ -5,7 +5,7 @@ from contextlib import aclosing
 from dataclasses import replace
 from typing import Any, TypeGuard
 
-from reference_impl.core.agent import Agent
+from reference_impl.core.agent import Agent, Middleware
 from reference_impl.core.contracts import FunctionContract, require_contract
 from reference_impl.core.errors import InvalidConfigurationError
 from reference_impl.core.messages import (
@@ -14,7 +14,6 @@ from reference_impl.core.messages import (
     ToolCallMessage,
     ToolCallResultMessage,
 )
-from reference_impl.core.middleware import Middleware
 from reference_impl.core.options import GenerateReplyOptions
 from reference_impl.core.toolbox import MappedFunction, Toolbox, with_arguments
 from reference_impl.core.tools import Tool

@@ -1,12 +1,10 @@
-"""The middleware that prints replies."""
-
-from __future__ import annotations
+"""Replies as a person reads them in a terminal."""
 
 import re
 import sys
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator
 from contextlib import aclosing
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
 from reference_impl.core.messages import (
     ImageMessage,
@@ -17,52 +15,40 @@ from reference_impl.core.messages import (
     ToolCallMessage,
     ToolCallResultMessage,
 )
-from reference_impl.core.middleware import Middleware
-from reference_impl.core.options import GenerateReplyOptions
 from reference_impl.core.updates import TextMessageUpdate, ToolCallMessageUpdate
-
-if TYPE_CHECKING:
-    from reference_impl.core.agent import Agent
 
 _CONTROL = re.compile(r"\r(?!\n)|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
-class PrintMessageMiddleware(Middleware):
-    """Prints each reply under its sender's name, and changes nothing else (MW-5)."""
+def print_reply(reply: Message, agent_name: str, file: TextIO | None) -> None:
+    _write("\n".join([f"[{reply.sender or agent_name}]", *_lines(reply), "\n"]), file)
 
-    def __init__(self, file: TextIO | None = None) -> None:
-        self._file = file
 
-    async def invoke(
-        self, messages: Sequence[Message], options: GenerateReplyOptions, agent: Agent
-    ) -> Message:
-        reply = await agent.generate_reply(messages, options)
-        self._write("\n".join([f"[{reply.sender or agent.name}]", *_lines(reply), "\n"]))
-        return reply
+async def printed(
+    stream: AsyncGenerator[Message, None], agent_name: str, file: TextIO | None
+) -> AsyncGenerator[Message, None]:
+    """The stream's updates, each printed as it passes."""
+    heading = f"[{agent_name}]\n"
+    text_shown = False
+    try:
+        async with aclosing(stream) as updates:
+            async for update in updates:
+                if shown := _piece(update, text_shown):
+                    _write(heading + shown, file)
+                    heading = ""
+                    text_shown = text_shown or isinstance(update, TextMessageUpdate)
+                yield update
+    finally:
+        if not heading:
+            _write("\n\n", file)
 
-    async def invoke_streaming(
-        self, messages: Sequence[Message], options: GenerateReplyOptions, agent: Agent
-    ) -> AsyncGenerator[Message, None]:
-        heading = f"[{agent.name}]\n"
-        text_shown = False
-        try:
-            async with aclosing(agent.generate_streaming_reply(messages, options)) as updates:
-                async for update in updates:
-                    if shown := _piece(update, text_shown):
-                        self._write(heading + shown)
-                        heading = ""
-                        text_shown = text_shown or isinstance(update, TextMessageUpdate)
-                    yield update
-        finally:
-            if not heading:
-                self._write("\n\n")
 
-    def _write(self, text: str) -> None:
-        """A model's text must neither drive the terminal nor fail on one that lacks its characters."""
-        file = self._file or sys.stdout
-        encoding = getattr(file, "encoding", None) or "utf-8"
-        harmless = _CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", text)
-        print(harmless.encode(encoding, "backslashreplace").decode(encoding), end="", file=file, flush=True)
+def _write(text: str, file: TextIO | None) -> None:
+    """A model's text must neither drive the terminal nor fail on one that lacks its characters."""
+    file = file or sys.stdout
+    encoding = getattr(file, "encoding", None) or "utf-8"
+    harmless = _CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", text)
+    print(harmless.encode(encoding, "backslashreplace").decode(encoding), end="", file=file, flush=True)
 
 
 def _piece(update: Message, text_shown: bool) -> str:

@@ -12,7 +12,7 @@ from semantic_kernel.connectors.ai.chat_completion_client_base import ChatComple
 from semantic_kernel.contents import AuthorRole, ChatHistory, ChatMessageContent, StreamingChatMessageContent
 from semantic_kernel.exceptions import KernelException
 
-from reference_impl.core.agent import NO_OPTIONS, Agent
+from reference_impl.core.agent import NO_OPTIONS, Agent, Middleware
 from reference_impl.core.errors import (
     InvalidConfigurationError,
     InvalidMessageError,
@@ -20,7 +20,6 @@ from reference_impl.core.errors import (
     MultipleChoicesError,
 )
 from reference_impl.core.messages import Message, MessageEnvelope, Usage
-from reference_impl.core.middleware import Middleware
 from reference_impl.core.options import (
     DEFAULT_MAX_TOKENS,
     DEFAULT_SYSTEM_MESSAGE,

@@ -12,7 +12,7 @@ from semantic_kernel.contents import (
     TextContent,
 )
 
-from reference_impl.core.agent import Agent
+from reference_impl.core.agent import Agent, Middleware
 from reference_impl.core.errors import (
     ContentFilteredError,
     InvalidMessageError,
@@ -27,7 +27,6 @@ from reference_impl.core.messages import (
     Role,
     TextMessage,
 )
-from reference_impl.core.middleware import Middleware
 from reference_impl.core.options import GenerateReplyOptions
 from reference_impl.core.updates import TextMessageUpdate, whole_messages
 

@@ -8,11 +8,10 @@ from openai import AsyncOpenAI, OpenAI
 from openai.types.chat import ChatCompletion, ChatCompletionChunk
 from pydantic import BaseModel
 
-from reference_impl.core.agent import NO_OPTIONS, Agent
+from reference_impl.core.agent import NO_OPTIONS, Agent, Middleware
 from reference_impl.core.contracts import FunctionContract, require_contract
 from reference_impl.core.errors import InvalidConfigurationError, MultipleChoicesError
 from reference_impl.core.messages import Message, MessageEnvelope
-from reference_impl.core.middleware import Middleware
 from reference_impl.core.options import (
     DEFAULT_MAX_TOKENS,
     DEFAULT_SYSTEM_MESSAGE,

@@ -5,11 +5,10 @@ from contextlib import aclosing
 
 from openai.types.chat import ChatCompletion, ChatCompletionChunk
 
-from reference_impl.core.agent import Agent
+from reference_impl.core.agent import Agent, Middleware
 from reference_impl.core.errors import InvalidConfigurationError, InvalidMessageError
 from reference_impl.core.function_call import runs_functions
 from reference_impl.core.messages import Message, MessageEnvelope
-from reference_impl.core.middleware import Middleware
 from reference_impl.core.options import GenerateReplyOptions
 from reference_impl.core.updates import whole_messages
 from reference_impl.openai_chat.inbound import name_problem, to_chat_messages

@@ -7,10 +7,9 @@ from typing import Any
 
 from openai import DEFAULT_MAX_RETRIES, AsyncAzureOpenAI, AsyncOpenAI
 
-from reference_impl.core.agent import Agent
+from reference_impl.core.agent import Agent, Middleware
 from reference_impl.core.function_call import FunctionCallMiddleware, FunctionMap
 from reference_impl.core.messages import Message
-from reference_impl.core.middleware import Middleware
 from reference_impl.core.options import GenerateReplyOptions
 from reference_impl.openai_chat.agent import OpenAIChatAgent
 
