@@ -63,6 +63,22 @@ def responder_for(source: Source) -> Responder:
     )
 
 
+class _Mounts(mounts.Mounts):
+    """A client may outlive the test that made it, so a finished test's URL leads to the running test."""
+
+    def __init__(self, default: Responder, keep_alive: bool) -> None:
+        super().__init__(default, keep_alive=keep_alive)
+        self.test_ids: set[str] = set()
+        self.between_tests: mounts.Mount | None = None
+
+    def find(self, path: str) -> tuple[mounts.Mount | None, str]:
+        mount, rest = super().find(path)
+        if mount is None and path.removeprefix(mounts.PREFIX).partition("/")[0] in self.test_ids:
+            running = (each for each in reversed(self.all()) if each.id in self.test_ids)
+            mount = next(running, self.between_tests)
+        return mount, rest
+
+
 class Mount:
     """A script or recording at its own URL, with its own counters and journal."""
 
@@ -70,6 +86,7 @@ class Mount:
         self._server = server
         self._mounted = mounted  # the server's own record of it
         self.strict = True  # read by the pytest fixture, at teardown
+        self._loaded = False  # whether it was given a script, and so expects a request
         self._on_load: Callable[[], None] = lambda: None
 
     @property
@@ -122,7 +139,11 @@ class Mount:
 
     def load(self, script: Source) -> None:
         """Answer from another script from now on. The URL and the journal stay."""
-        previous, self._mounted.responder = self._mounted.responder, responder_for(script)
+        previous, responder = self._mounted.responder, responder_for(script)
+        if isinstance(responder, ScriptResponder):
+            responder.continue_from(previous)
+        self._mounted.responder = responder
+        self._loaded = script is not None
         self._server._retire(previous)
         self._on_load()
 
@@ -158,11 +179,12 @@ class MockServer(Mount):
             if script is not None:
                 raise TypeError("MockServer takes a script or a cassette, not both.")
             script = Replay(cassette)
-        self._mounts = mounts.Mounts(responder_for(script), keep_alive=keep_alive)
+        self._mounts = _Mounts(responder_for(script), keep_alive)
         self._port = port
         self._running: tuple[Server, threading.Thread] | None = None
         self._origin: str | None = None
         super().__init__(self, self._mounts.default)
+        self._loaded = script is not None
 
     @property
     def origin(self) -> str:
@@ -189,7 +211,9 @@ class MockServer(Mount):
             thread.join()
 
     def mount(self, script: Source = None, *, label: str = "") -> Mount:
-        return Mount(self, self._mounts.add(responder_for(script), label))
+        mount = Mount(self, self._mounts.add(responder_for(script), label))
+        mount._loaded = script is not None
+        return mount
 
     def __enter__(self: S) -> S:
         self.start()

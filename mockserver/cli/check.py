@@ -1,4 +1,4 @@
-"""Validate scripts, and warn of rules that can never answer.
+"""Validate scripts, and warn of text lost to a YAML comment and of rules that can never answer.
 
 The exit status is 2 if a script has a mistake. With --strict it is 1 if there is a warning.
 
@@ -10,7 +10,7 @@ examples:
 import argparse
 
 from mockserver.script.dead_rules import dead_rules
-from mockserver.script.loading import ScriptError, load_script
+from mockserver.script.loading import ScriptError, read_script
 from mockserver.terminal import note, printable
 
 
@@ -25,13 +25,15 @@ def execute(args: argparse.Namespace) -> int:
 
 def _check(path: str, strict: bool) -> int:
     try:
-        script = load_script(path)
+        script = read_script(path)
     except ScriptError as error:
         note(str(error))
         return 2
-    warnings = list(dead_rules(script))
-    for rule, reason in warnings:
-        print(printable(f"warning: {script.document.error(rule.path or ('replies',), reason)}"))
+    dead = [script.document.error(rule.path or ("replies",), reason) for rule, reason in dead_rules(script)]
+    warnings = [*script.warnings, *dead]
+    for warning in warnings:
+        print(printable(f"warning: {warning}"))
+    verdict = "fails --strict" if strict and warnings else "valid"
     count = len(script.book.rules)
-    print(printable(f"{path}: valid, {count} rule{'s' * (count != 1)}"))
+    print(printable(f"{path}: {verdict}, {count} rule{'s' * (count != 1)}"))
     return int(strict and bool(warnings))

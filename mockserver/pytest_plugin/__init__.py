@@ -11,9 +11,12 @@ import pytest
 
 if TYPE_CHECKING:
     from mockserver.in_process import MockServer, Mount, Source
+    from mockserver.pytest_plugin.session import Session
 
-_PASSED = pytest.StashKey[bool]()
-_OPT_OUT = "If this is intended, use @pytest.mark.chat_mock(strict=False), or set chat_mock.strict = False."
+_SESSION = "chat_mock_session"
+_CALL = pytest.StashKey[pytest.TestReport | None]()
+_MARKER_ONLY = pytest.StashKey[bool]()
+_MOUNT: pytest.StashKey[Mount] = pytest.StashKey()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -24,12 +27,23 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         help="record cassettes: once (those that are missing), new_episodes (add new requests), update "
         "(add new requests and drop those not made), rewrite or all (afresh), or none (only replay)",
     )
+    parser.addini(
+        _SESSION,
+        "point OPENAI_BASE_URL at the mock before anything is imported, for clients made at import time",
+        type="bool",
+        default=False,
+    )
+
+
+def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+    _start_session(early_config)
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    _start_session(config)  # if a conftest.py loaded this plugin, the hook above was missed
     config.addinivalue_line(
         "markers",
-        "chat_mock(script=None, strict=True, allow_unused=False, cassette=None): set up the fixture",
+        "chat_mock(script=None, strict=True, allow_unused=False, cassette=None, sweep=True): set up the fixture",
     )
 
 
@@ -37,16 +51,21 @@ def pytest_configure(config: pytest.Config) -> None:
 def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, None]:
     report = (yield).get_result()
     if report.when == "call":
-        item.stash[_PASSED] = report.passed
+        item.stash[_CALL] = report
+    if report.when == "teardown" and _MOUNT in item.stash:
+        del item.stash[_MOUNT]  # items last as long as the run, and a journal can be large
 
 
 @pytest.fixture(scope="session")
-def chat_mock_server() -> Iterator[MockServer]:
+def chat_mock_server(pytestconfig: pytest.Config) -> Iterator[MockServer]:
     """The one server that all `chat_mock` mounts share."""
-    from mockserver.in_process import MockServer
+    from mockserver.harness.mounting import server_for_tests
 
-    with MockServer() as server:
-        yield server
+    if session := _session(pytestconfig):
+        yield session.server
+    else:
+        with server_for_tests() as server:
+            yield server
 
 
 @pytest.fixture
@@ -54,20 +73,58 @@ def chat_mock(
     request: pytest.FixtureRequest, chat_mock_server: MockServer, monkeypatch: pytest.MonkeyPatch
 ) -> Iterator[Mount]:
     """This test's own mount, with OPENAI_BASE_URL and a dummy OPENAI_API_KEY pointing at it."""
-    options = _marked_options(request)
+    from mockserver.harness.mounting import mount_for_test
+    from mockserver.harness.outcome import request_count
+    from mockserver.pytest_plugin.teardown import judge, no_request_hint
+
+    item, options, session = request.node, _marked_options(request), _session(request.config)
     strict, allow_unused = options.pop("strict", True), options.pop("allow_unused", False)
-    with chat_mock_server.mount(_source(request, options), label=request.node.nodeid) as mount:
+    options.pop("sweep", None)  # the sweep reads the marker itself
+    item.stash[_CALL] = None  # a test may be run again
+    hint = no_request_hint(session.intact if session else None)
+    with mount_for_test(chat_mock_server, _source(request, options), item.nodeid) as mount:
+        item.stash[_MOUNT] = mount
         mount.strict = strict
         mount._on_load = partial(_point_at, mount, monkeypatch)  # a later script may demand its own key
         mount._on_load()
         yield mount
-    # A test that stopped early leaves replies unused, and saying so would only hide the cause.
-    unused = mount.unused_replies if not allow_unused and request.node.stash.get(_PASSED, False) else []
-    if mount.strict and (mount.problems or unused):
-        from mockserver.terminal import printable
+    call = item.stash[_CALL]
+    # A marker on a class or module also covers tests that need no mock.
+    needed = request_count(mount) > 0 or not item.stash.get(_MARKER_ONLY, False)
+    count_unused = call is not None and call.passed and needed and not allow_unused
+    judge(item, mount, count_unused=count_unused, hint=hint if call and not call.skipped else None)
 
-        lines = [*mount.problems, *(f"never given: {reply}" for reply in unused[:20])]
-        pytest.fail(printable("\n  ".join(["chat_mock:", *lines]) + f"\n{_OPT_OUT}"), pytrace=False)
+
+@pytest.fixture(autouse=True)
+def _chat_mock_unasked(request: pytest.FixtureRequest) -> Iterator[None]:
+    """Looks after the tests that do not ask for `chat_mock`."""
+    item, session = request.node, _session(request.config)
+    if "chat_mock" not in request.fixturenames and item.get_closest_marker("chat_mock"):
+        item.stash[_MARKER_ONLY] = True
+        request.getfixturevalue("chat_mock")
+    if session is None or "chat_mock" in request.fixturenames:
+        yield
+        return
+    from mockserver.harness.outcome import problems_since, request_count
+    from mockserver.pytest_plugin.teardown import fail_without_script
+
+    before = request_count(session.server)
+    yield
+    if session.server.strict and (problems := problems_since(session.server, before)):
+        fail_without_script(problems)
+
+
+def _session(config: pytest.Config) -> Session | None:
+    return config.pluginmanager.get_plugin(_SESSION)
+
+
+def _start_session(config: pytest.Config) -> None:
+    if config.getini(_SESSION) and _session(config) is None:
+        from mockserver.pytest_plugin.session import Session
+
+        session = Session()
+        config.add_cleanup(session.close)
+        config.pluginmanager.register(session, _SESSION)
 
 
 def _point_at(mount: Mount, monkeypatch: pytest.MonkeyPatch) -> None:
@@ -93,6 +150,6 @@ def _source(request: pytest.FixtureRequest, options: dict[str, Any]) -> Source:
             pytest.fail("chat_mock takes a script or a cassette, not both.", pytrace=False)
         return responder_for_test(request, DUMMY_KEY, **options)
     if unknown := sorted(options.keys() - {"cassette"}):
-        message = f"chat_mock has no option '{unknown[0]}'. Without a cassette: script, strict, allow_unused."
-        pytest.fail(message, pytrace=False)
+        known = "script, strict, allow_unused, sweep"
+        pytest.fail(f"chat_mock has no option '{unknown[0]}'. Without a cassette: {known}.", pytrace=False)
     return request.path.parent / script if isinstance(script, str | os.PathLike) else script

@@ -6,7 +6,7 @@ from collections.abc import Awaitable
 from pathlib import Path
 
 from mockserver.responders.scripted import ScriptResponder
-from mockserver.script.loading import ScriptError, load_script
+from mockserver.script.loading import ScriptError, read_script
 from mockserver.terminal import note
 from mockserver.wire.exchange import Answer, Request, Responder
 
@@ -20,7 +20,7 @@ class WatchedScript(Responder):
         self.label = str(path)
         self._path = path
         self._loaded = _fingerprint(path)
-        self._current = ScriptResponder(load_script(path))
+        self._current = self._read()
         if path.is_file():  # a pipe cannot be read twice
             threading.Thread(target=self._watch, daemon=True).start()
 
@@ -29,6 +29,12 @@ class WatchedScript(Responder):
 
     def unused(self) -> list[str]:
         return self._current.unused()
+
+    def _read(self) -> ScriptResponder:
+        script = read_script(self._path)
+        for warning in script.warnings:
+            note(f"warning: {warning}")
+        return ScriptResponder(script)
 
     def _watch(self) -> None:
         latest = self._loaded
@@ -41,7 +47,7 @@ class WatchedScript(Responder):
 
     def _reload(self) -> None:
         try:
-            reloaded = ScriptResponder(load_script(self._path))
+            reloaded = self._read()
             reloaded.continue_from(self._current)
             self._current = reloaded
             note(f"Reloaded {self._path}")

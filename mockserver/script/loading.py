@@ -1,6 +1,7 @@
 """From a file or a mapping to a validated Script."""
 
 import os
+import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -15,8 +16,11 @@ from mockserver.documents.nesting import nested_deeper_than
 from mockserver.model.hosts import checks_off
 from mockserver.model.refusals import Policy
 from mockserver.script import mistakes
+from mockserver.script.doubts import doubts
 from mockserver.script.format import VERSION, Reply, Rule, ScriptFile
 from mockserver.script.matching import LoadedRule, ReplyFunction, RuleBook, conditions_of
+from mockserver.terminal import printable
+from mockserver.warnings import ScriptWarning
 from mockserver.wire.exchange import Request
 
 _CASSETTE_KEYS = {"interactions", "http_interactions", "Entries"}
@@ -32,6 +36,7 @@ class Script:
     def __init__(self, settings: ScriptFile, rules: list[LoadedRule], document: Document) -> None:
         self.settings = settings
         self.document = document
+        self.warnings = [str(doubt) for doubt in doubts(document)]
         self.book = RuleBook(rules)
         self.policy = Policy(
             skipped=checks_off(settings.dialect, settings.host, settings.checks),
@@ -43,9 +48,17 @@ class Script:
 
 
 def load_script(source: str | os.PathLike[str] | Mapping[str, Any] | Script) -> Script:
-    """Load a YAML or JSON file, or the same shape in Python. Raises ScriptError."""
+    """Load a YAML or JSON file, or the same shape in Python. Raises ScriptError, and may warn."""
     if isinstance(source, Script):
         return source
+    script = read_script(source)
+    for warning in script.warnings:
+        warnings.warn(printable(warning), ScriptWarning, stacklevel=2)
+    return script
+
+
+def read_script(source: str | os.PathLike[str] | Mapping[str, Any]) -> Script:
+    """As `load_script`, for a caller that shows the script's `warnings` itself."""
     try:
         return _load(read_document(source) if isinstance(source, str | os.PathLike) else Document(source))
     except DocumentError as error:

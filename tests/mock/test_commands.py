@@ -18,6 +18,7 @@ import json, os, sys, urllib.request, contextlib
 body = {"model": "m", "messages": [{"role": "user", "content": sys.argv[1]}]}
 with contextlib.suppress(OSError):
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    opener.addheaders += [("Origin", origin) for origin in sys.argv[3:]]
     opener.open(os.environ["OPENAI_BASE_URL"] + "/chat/completions", json.dumps(body).encode())
 sys.exit(int(sys.argv[2]))
 """
@@ -109,6 +110,29 @@ def test_run(script, capsys, options, text, exit_with, status):
     file = script({"rules": [{"when": {"user": "hi"}, "replies": ["a", "b"]}]})
     assert main(["run", file, *options, "--", sys.executable, "-c", CLIENT, text, str(exit_with)]) == status
     assert ('expected "hi", got "other"' in capsys.readouterr().err) == (text == "other")
+
+
+@pytest.mark.parametrize("origin", ["null", "app://obsidian.md"])
+def test_run_fails_on_a_request_refused_for_its_origin(script, capsys, origin):
+    assert main(["run", script(always("a")), "--", sys.executable, "-c", CLIENT, "hi", "0", origin]) == 1
+    assert f"403 rejected: The mock refuses a request with the Origin '{origin}'" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("reply", "program", "warning"),
+    [
+        ("a", "", "no request reached the mock"),
+        ({"tool_calls": [{"name": "f"}]}, CLIENT, "The reply of rules[0] calls f, but the request offers no"),
+        ({"tool_calls": [{"name": "f"}], "intended": True}, CLIENT, None),
+    ],
+    ids=["no request", "dropped tools", "intended"],
+)
+def test_run_warns_and_can_fail_on_it(script, capsys, reply, program, warning):
+    for options, status in [([], 0), (["--fail-warnings"], int(bool(warning)))]:
+        command = [sys.executable, "-c", program, "hi", "0"]
+        assert main(["run", script(always(reply)), *options, "--", *command]) == status
+        errors = capsys.readouterr().err
+        assert errors.startswith(f"chat-mock: warning: {warning}") if warning else not errors
 
 
 def test_check(script, capsys):

@@ -1,0 +1,17 @@
+"""The mock's warnings. Python's and pytest's filters can silence each kind, or make it an error."""
+
+
+class MockWarning(UserWarning):
+    """A test may be passing by accident."""
+
+
+class ScriptWarning(MockWarning):
+    """A script is valid, but probably does not say what its author typed."""
+
+
+class ReplyWarning(MockWarning):
+    """The mock served a reply that no model would give to that request."""
+
+
+class NoRequestWarning(MockWarning):
+    """A script was loaded and no request reached it."""

@@ -1,0 +1,175 @@
+"""Apps as people write them, under the pytest plugin. A second mock stands in for the real API."""
+
+import pytest
+
+from mockserver import MockServer
+from tests.mock.helpers import always
+
+APP = """
+import functools, openai
+
+at_import = openai.OpenAI(max_retries=0)
+cached = functools.cache(lambda: openai.OpenAI(max_retries=0))
+
+def ask(client, text="hi", **fields):
+    messages = [{"role": "user", "content": text}]
+    return client.chat.completions.create(model="m", messages=messages, **fields).choices[0].message.content
+"""
+XDIST = pytest.mark.parametrize("options", [[], ["-n", "2"]], ids=["one process", "xdist"])
+
+
+@pytest.fixture
+def real(monkeypatch):
+    with MockServer(always("from the real API") | {"api_key": "sk-real"}) as server:
+        for name, value in server.environment.items():
+            monkeypatch.setenv(name, value)
+        yield server
+
+
+@pytest.fixture
+def run(pytester, real):
+    def run(tests, *options, session=False):
+        pytester.makeini(f"[pytest]\nchat_mock_session = {session}")
+        pytester.makepyfile(app=APP, test_app="import app, openai, os, pytest\n" + tests)
+        return pytester.runpytest_subprocess(*options)
+
+    return run
+
+
+@XDIST
+def test_a_client_made_at_import_reaches_the_running_test(pytester, run, real, options):
+    pytester.makeconftest("import app")
+    tests = """
+@pytest.mark.parametrize("text", "abcd")
+def test_own_script(chat_mock, text):
+    chat_mock.load({"replies": [text]})
+    assert app.ask(app.at_import) == text and len(chat_mock.requests) == 1
+
+@pytest.mark.chat_mock({"replies": ["a"]})
+def test_needs_no_mock():
+    pass
+
+def test_bad_no_script():
+    with pytest.raises(openai.BadRequestError):
+        app.ask(app.at_import)
+
+def test_unrelated():
+    pass
+"""
+    result = run(tests, *options, session=True)
+    result.assert_outcomes(passed=7, errors=1, warnings=0)
+    result.stdout.fnmatch_lines(["This test has no script*", "ERROR *test_bad_no_script*"])
+    assert not real.requests
+
+
+BYPASS = """
+def test_bypass(chat_mock):
+    chat_mock.load({"rules": [{"reply": "scripted"}]})
+    assert app.ask(app.at_import)
+
+@pytest.mark.chat_mock({"replies": ["scripted"]})
+def test_bypass_marked():
+    assert app.ask(app.at_import)
+
+def test_no_script(chat_mock):
+    pass
+
+@pytest.mark.chat_mock({"replies": ["scripted"]})
+def test_skipped(chat_mock):
+    pytest.skip()
+"""
+
+
+def test_a_client_that_bypasses_the_mock_gets_a_warning(run, real):
+    result = run(BYPASS)
+    result.assert_outcomes(passed=3, skipped=1, warnings=2)
+    result.stdout.fnmatch_lines(["*test_app.py:3: NoRequestWarning: *set chat_mock_session = true*"])
+    assert len(real.requests) == 2
+
+
+def test_a_session_whose_url_was_replaced_still_warns(pytester, run, real):
+    pytester.makepyfile(test_a=f"import os; os.environ.update({real.environment})")
+    result = run(BYPASS, "-W", "error::mockserver.warnings.MockWarning", session=True)
+    result.assert_outcomes(passed=3, skipped=1, errors=2)
+    result.stdout.fnmatch_lines(["*NoRequestWarning: *replaced OPENAI_BASE_URL*"])
+
+
+def test_a_cached_client_and_the_marker_alone(run, real):
+    tests = """
+pytestmark = pytest.mark.chat_mock({"replies": ["one", "two"]})
+
+@pytest.mark.parametrize("text", "abc")
+def test_cached(chat_mock, text):
+    chat_mock.load({"replies": [text]})
+    assert app.ask(app.cached()) == text and len(chat_mock.requests) == 1
+    assert os.environ["OPENAI_BASE_URL"] == chat_mock.base_url
+
+@pytest.fixture
+def client():
+    return openai.OpenAI()
+
+def test_marker_alone(client):
+    assert [app.ask(client), app.ask(app.cached())] == ["one", "two"]
+
+def test_needs_no_mock():
+    pass
+
+def test_bad_unused():
+    app.ask(app.cached())
+"""
+    result = run(tests)
+    result.assert_outcomes(passed=6, errors=1)
+    result.stdout.fnmatch_lines(["*never given: replies[[]1]", "ERROR *test_bad_unused*"])
+    assert not real.requests
+
+
+def test_an_async_client_is_shared_by_tests_with_loops_of_their_own(run):
+    tests = """
+shared = openai.DefaultAsyncHttpxClient()
+
+@pytest.mark.asyncio
+@pytest.mark.parametrize("stream", [False, False, True, True, False])
+@pytest.mark.chat_mock({"replies": ["a"]})
+async def test_async(stream):
+    client = openai.AsyncOpenAI(http_client=shared, max_retries=0)
+    messages = [{"role": "user", "content": "hi"}]
+    raw = await client.chat.completions.with_raw_response.create(model="m", messages=messages, stream=stream)
+    assert raw.headers["connection"] == "close"
+    assert [chunk async for chunk in raw.parse()] if stream else raw.parse().choices
+"""
+    run(tests).assert_outcomes(passed=5)
+
+
+def test_warnings_about_replies_and_scripts_can_fail_a_test(pytester, run):
+    pytester.makefile(".yaml", cut="replies:\n  - Your order #123 is ready")
+    tests = """
+CALL = {"tool_calls": [{"name": "get_weather"}]}
+fails = pytest.mark.filterwarnings("error::mockserver.warnings.MockWarning")
+
+@pytest.mark.chat_mock({"replies": [CALL]})
+def test_dropped_tools():
+    app.ask(app.cached())
+
+@pytest.mark.chat_mock("cut.yaml")
+def test_cut_text():
+    assert app.ask(app.cached()) == "Your order"
+
+@fails
+@pytest.mark.chat_mock({"replies": [CALL | {"intended": True}]})
+def test_intended():
+    app.ask(app.cached())
+
+@fails
+@pytest.mark.chat_mock({"replies": [CALL]})
+def test_bad_dropped_tools():
+    app.ask(app.cached())
+"""
+    result = run(tests)
+    result.assert_outcomes(passed=4, errors=1, warnings=2)
+    result.stdout.fnmatch_lines_random(
+        [
+            "*test_app.py:*ReplyWarning: *calls get_weather, but the request offers no tools*",
+            "*ScriptWarning: *cut.yaml:2: replies[[]0]: *#123 is ready*",
+            "ERROR *test_bad_dropped_tools*",
+        ]
+    )
