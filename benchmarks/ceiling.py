@@ -5,7 +5,7 @@ from pathlib import Path
 
 import uvicorn
 
-from mockserver.server.asgi import Receive, Scope, Send
+from mockserver.server.delivery import Receive, Scope, Send
 
 
 def main(port: int, reply: bytes) -> None:

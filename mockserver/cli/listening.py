@@ -10,9 +10,8 @@ import time
 from contextlib import suppress
 
 from mockserver.cli.program import CommandError
-from mockserver.server.app import App
+from mockserver.server.app import App, is_loopback
 from mockserver.server.entry import Entry
-from mockserver.server.guards import is_loopback
 from mockserver.server.mounts import Mounts
 from mockserver.server.running import Server, listen, origin_of
 from mockserver.terminal import note, paint, printable
@@ -57,7 +56,7 @@ def serve_until_stopped(responder: Responder, args: argparse.Namespace) -> int:
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
     server.on_start = started
-    server.run_until_stopped()
+    server.run_until_signalled()
     return 0
 
 

@@ -1,21 +1,17 @@
-"""`serve --workers`: uvicorn's processes on one socket. They share nothing, so nothing may need sharing."""
+"""`serve --workers`: several processes on one socket. They share nothing, so nothing may need sharing."""
 
 import argparse
 from functools import partial
 from typing import Any
-
-import uvicorn
-from uvicorn.supervisors import Multiprocess
 
 from mockserver.cli.listening import announce, open_listener
 from mockserver.cli.program import CommandError
 from mockserver.responders.scripted import ScriptResponder
 from mockserver.script.loading import Script, load_script
 from mockserver.server.app import App
-from mockserver.server.asgi import Receive, Scope, Send
-from mockserver.server.delivery import send_answer
+from mockserver.server.delivery import Delivery, Receive, Scope, Send
 from mockserver.server.mounts import Mounts
-from mockserver.server.running import SETTINGS
+from mockserver.server.workers import run_workers
 from mockserver.wire.errors import mock_error
 from mockserver.wire.exchange import Answer
 
@@ -29,18 +25,9 @@ def serve_with_workers(args: argparse.Namespace) -> int:
         raise CommandError(f"--workers needs a script. {_NOT_SHARED}")
     script = load_script(args.script)
     _refuse_state(script)
-    config = uvicorn.Config(
-        partial(_worker_app, script.document.data),
-        factory=True,
-        workers=args.workers,
-        timeout_graceful_shutdown=0,
-        log_level="critical",  # or each open stream would log its cancellation
-        **SETTINGS,
-    )
     with open_listener(args) as listener:
-        supervisor = Multiprocess(config, sockets=[listener])
-        announce(listener)
-        supervisor.run()
+        make_app = partial(_worker_app, script.document.data)
+        run_workers(make_app, args.workers, listener, on_start=partial(announce, listener))
     return 0
 
 
@@ -60,7 +47,7 @@ def _worker_app(data: dict[str, Any]) -> App:
     return app
 
 
-async def _no_admin(scope: Scope, _: Receive, send: Send) -> None:
+async def _no_admin(scope: Scope, receive: Receive, send: Send) -> None:
     healthy = Answer(200, [(b"content-type", b"application/json")], [(0, b'{"status":"ok"}')])
     refusal = mock_error(409, "mock_workers", _NOT_SHARED)
-    await send_answer(healthy if scope["path"] == "/_mock/health" else refusal, send)
+    await Delivery(healthy if scope["path"] == "/_mock/health" else refusal).run(receive, send)

@@ -1,16 +1,28 @@
 """How deep JSON text is nested, found without parsing it."""
 
-from itertools import accumulate
-
-_NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
-_SQUARE = bytes.maketrans(b"{}", b"[]")
-_STEP = {ord("["): 1, ord("]"): -1}
+_NEITHER_BRACKET_NOR_QUOTE = bytes(set(range(256)) - set(b'[]{}"'))
+_OPENING = frozenset(b"[{")
 
 
 def nested_deeper_than(text: bytes, limit: int) -> bool:
-    # Most texts have too few brackets to be too deep. `replace` counts them faster than `count` does.
-    if 2 * len(text) - len(text.replace(b"{", b"")) - len(text.replace(b"[", b"")) <= limit:
-        return False
-    structure = text.replace(b"\\\\", b"").replace(b'\\"', b"").translate(_SQUARE, _NOT_STRUCTURE)
-    brackets = b"".join(structure.replace(b'""', b"").split(b'"')[::2])
-    return any(map(limit.__lt__, accumulate(map(_STEP.__getitem__, brackets))))
+    if _count(text, b"{") + _count(text, b"[") <= limit:
+        return False  # too few brackets to be too deep, as in most texts
+    depth = 0
+    for bracket in _brackets_outside_strings(text):
+        depth += 1 if bracket in _OPENING else -1
+        if depth > limit:
+            return True
+    return False
+
+
+def _count(text: bytes, character: bytes) -> int:
+    """As `text.count(character)`, but several times faster where the character is rare."""
+    return len(text) - len(text.replace(character, b""))
+
+
+def _brackets_outside_strings(text: bytes) -> bytes:
+    unescaped = text.replace(b"\\\\", b"").replace(b'\\"', b"")
+    marks = unescaped.translate(None, delete=_NEITHER_BRACKET_NOR_QUOTE)
+    marks = marks.replace(b'""', b"")  # most strings hold no bracket, and this spares splitting at them
+    outside_and_inside = marks.split(b'"')  # by turns
+    return b"".join(outside_and_inside[::2])

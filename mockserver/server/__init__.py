@@ -1,1 +1,1 @@
-"""The HTTP server around the stages: mounts, routes, guards, and running it."""
+"""The HTTP server: connections, routes and guards, mounts and their journals."""

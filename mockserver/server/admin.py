@@ -13,7 +13,7 @@ from mockserver import inspector, limits
 from mockserver.documents import DocumentError, parse_json
 from mockserver.responders.scripted import ScriptResponder
 from mockserver.script.loading import Script, load_script
-from mockserver.server.asgi import ClientLeft, read_body
+from mockserver.server.delivery import ClientLeft, read_body
 from mockserver.server.mounts import DEFAULT_ID, Mount, Mounts, TooManyMounts
 
 VERSION = 1

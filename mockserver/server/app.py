@@ -1,17 +1,32 @@
-"""The ASGI application. The request path is plain ASGI; Starlette is loaded only for `/_mock/`."""
+"""Where a request goes, and who may send it: no web page from elsewhere, and off loopback only the token's
+holder may use `/_mock/`.
 
-import logging
-from collections.abc import Awaitable, Callable
+`App` is an ordinary ASGI application. The mock's own server skips ASGI where it can, by calling `begin`.
+"""
+
+import ipaddress
 from functools import cached_property
 from time import perf_counter
+from urllib.parse import parse_qs, urlsplit
 
 from mockserver import limits
-from mockserver.server.asgi import ClientLeft, Receive, Scope, Send, read_body
-from mockserver.server.delivery import Delivery, send_answer, wait_for_answer
-from mockserver.server.guards import guard_admin, guard_browser
+from mockserver.server.delivery import (
+    Application,
+    ClientLeft,
+    Delivery,
+    Receive,
+    Scope,
+    Send,
+    internal_error,
+    read_body,
+)
 from mockserver.server.mounts import Mounts
 from mockserver.wire.errors import mock_error
-from mockserver.wire.exchange import Answer, Request
+from mockserver.wire.exchange import Answer, Headers, Request
+
+# A browser asks for these of its own accord, so they say nothing about the program under test.
+_BROWSER_EXTRAS = ("/favicon.ico", "/apple-touch-icon", "/.well-known/appspecific/")
+_NO_BODY = [(0.0, b"")]
 
 
 class App:
@@ -20,49 +35,131 @@ class App:
         self.token = token
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        path: str = scope["path"]
-        if path.startswith("/_mock/") or path == "/_mock":
-            refusal = guard_admin(scope, self.token)
-            return await (send_answer(refusal, send) if refusal else self.admin(scope, receive, send))
+        if scope["type"] == "lifespan":
+            return await self._lifespan(receive, send)
+        if scope["type"] == "websocket":
+            return await send({"type": "websocket.close"})
+        path = scope["path"].removeprefix(scope.get("root_path", ""))
+        query, headers = scope["query_string"].decode("latin-1"), list(scope["headers"])
+        if is_admin(path):
+            if refusal := _guard_admin(headers, query, self.token):
+                return await Delivery(refusal).run(receive, send)
+            return await self.admin(scope, receive, send)
+        try:
+            raw = None if declared_too_long(headers) else await read_body(receive, limits.BODY_BYTES)
+        except ClientLeft:
+            return None
+        return await self.begin(scope["method"], path, query, headers, raw).run(receive, send)
+
+    def begin(self, method: str, path: str, query: str, headers: Headers, raw: bytes | None) -> Delivery:
+        """Put a whole request to its mount. `raw` is None when the body is past the limit."""
+        if method != "POST" and (page := _for_browsers(method, path, query)):
+            return Delivery(page)
+        if raw is None and is_admin(path):
+            return Delivery(_too_long())
         mount, path = self.mounts.find(path)
         if mount is None:
             message = "Nothing is mounted at this URL. Its script may have been unmounted already."
-            return await send_answer(mock_error(404, "mock_unknown_mount", message), send)
-        headers = dict(scope["headers"])
-        cors = guard_browser(scope["method"], headers) if b"origin" in headers else []
-        refusal = None
-        if isinstance(cors, Answer):
-            if cors.outcome == "answered":
-                return await send_answer(cors, send)
-            refusal, cors = cors, []
-        if not mount.keep_alive:
-            cors.append((b"connection", b"close"))
-        try:
-            too_long = int(headers.get(b"content-length", 0)) > limits.BODY_BYTES
-            raw = None if too_long else await read_body(receive)
-        except ClientLeft:
-            return None
-        query = scope["query_string"].decode("latin-1")
-        request = Request(scope["method"], path, query, scope["headers"], raw or b"")
+            return Delivery(mock_error(404, "mock_unknown_mount", message))
+        request = Request(method, path, query, headers, raw or b"")
+        added = [] if mount.keep_alive else [(b"connection", b"close")]
+        origin = dict(headers).get(b"origin")
+        if origin is not None:
+            if not _names_loopback(origin.decode("latin-1")):
+                return Delivery(_foreign_origin(origin), added, request, mount.journal)
+            added += [(b"access-control-allow-origin", origin), (b"access-control-expose-headers", b"*")]
+            if method == "OPTIONS":
+                return Delivery(_preflight(headers), added)
         started = perf_counter()
         try:
-            answer = refusal or (_too_long() if raw is None else mount.responder.respond(request))
-            if not isinstance(answer, Answer):
-                answer = await wait_for_answer(answer, receive)
+            answer = _too_long() if raw is None else mount.responder.respond(request)
         except Exception as error:
-            answer = _internal_error(error)
-        return await Delivery(request, answer, mount.journal, send, started, cors).run(receive)
+            answer = internal_error(error)
+        return Delivery(answer, added, request, mount.journal, started)
 
     @cached_property
-    def admin(self) -> Callable[[Scope, Receive, Send], Awaitable[None]]:
-        from mockserver.server.admin import admin_app
+    def admin(self) -> Application:
+        from mockserver.server.admin import (
+            admin_app,
+        )  # Starlette is slow to load, and many runs never need it
 
         return admin_app(self.mounts)
 
+    async def aclose(self) -> None:
+        for mount in self.mounts.all():
+            await mount.responder.aclose()
 
-def _internal_error(error: Exception) -> Answer:
-    logging.getLogger("mockserver").exception("The mock failed on a request")
-    return mock_error(400, "mock_internal_error", f"The mock failed on this request: {error!r}")
+    async def _lifespan(self, receive: Receive, send: Send) -> None:
+        await receive()
+        await send({"type": "lifespan.startup.complete"})
+        await receive()
+        await self.aclose()
+        await send({"type": "lifespan.shutdown.complete"})
+
+
+def is_admin(path: str) -> bool:
+    return path.startswith("/_mock/") or path == "/_mock"
+
+
+def declared_too_long(headers: Headers) -> bool:
+    return int(dict(headers).get(b"content-length", 0)) > limits.BODY_BYTES
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def _names_loopback(url: str) -> bool:
+    try:
+        return is_loopback(urlsplit(url).hostname or "")
+    except ValueError:
+        return False
+
+
+def _guard_admin(raw_headers: Headers, query: str, token: str | None) -> Answer | None:
+    """Without a token, a foreign Host means that a web page has pointed its own name at this machine."""
+    headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in raw_headers}
+    host, origin = headers.get("host", ""), headers.get("origin")
+    if origin is not None and origin.partition("://")[2] != host:
+        return _foreign("Origin")
+    if token is None:
+        return None if _names_loopback(f"//{host}") else _foreign("Host")
+    from hmac import compare_digest  # slow to load, and only a server with a token needs it
+
+    offered = [*parse_qs(query).get("token", []), headers.get("authorization", "").removeprefix("Bearer ")]
+    if any(compare_digest(each.encode(), token.encode()) for each in offered):
+        return None
+    message = "/_mock/ needs the server's token, as 'Authorization: Bearer TOKEN' or '?token=TOKEN'."
+    return mock_error(401, "mock_token_required", message)
+
+
+def _foreign(header: str) -> Answer:
+    return mock_error(403, "mock_forbidden", f"The mock refuses a request with a foreign {header} header.")
+
+
+def _foreign_origin(origin: bytes) -> Answer:
+    shown = origin.decode("latin-1")[:200]
+    message = f"The mock refuses a request with the Origin {shown!r}. Only pages on localhost may call it."
+    return mock_error(403, "mock_forbidden", message, field="Origin")
+
+
+def _preflight(headers: Headers) -> Answer:
+    asked = dict(headers).get(b"access-control-request-headers", b"*")
+    return Answer(
+        200, [(b"access-control-allow-headers", asked), (b"access-control-allow-methods", b"*")], _NO_BODY
+    )
+
+
+def _for_browsers(method: str, path: str, query: str) -> Answer | None:
+    if method not in ("GET", "HEAD"):
+        return None
+    if path == "/":
+        inspector = f"_mock/?{query}" if query else "_mock/"
+        return Answer(302, [(b"location", inspector.encode("latin-1"))], _NO_BODY)
+    return Answer(204, [], _NO_BODY) if path.startswith(_BROWSER_EXTRAS) else None
 
 
 def _too_long() -> Answer:

@@ -1,84 +1,132 @@
 """One exchange from the responder's answer to its last byte, journalled as it goes."""
 
 import asyncio
+import logging
 import math
-from collections.abc import AsyncIterator, Awaitable, Iterable
+import re
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, MutableMapping, Sequence
 from time import perf_counter
+from typing import Any, TypeVar
 
-from mockserver.server.asgi import ClientLeft, Receive, Send, while_connected
+from mockserver.server.entry import Entry
 from mockserver.server.journal import Journal
-from mockserver.server.whole import frame_whole, stays_open
-from mockserver.wire.exchange import Answer, Ending, Headers, Piece, Request
+from mockserver.wire.errors import mock_error
+from mockserver.wire.exchange import Answer, Ending, Headers, Piece, Request, encode_headers
+
+Scope = MutableMapping[str, Any]
+Message = MutableMapping[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+Application = Callable[[Scope, Receive, Send], Awaitable[None]]
+
+T = TypeVar("T")
+
+_HEADER_LINES = re.compile(rb"(?:[\w!#$%&'*+.^`|~-]+: [\t -~\x80-\xff]*\r\n)*")
+_COMPLETE = Ending.COMPLETE  # looking up an enum's member is slow
 
 
-async def send_answer(answer: Answer, send: Send) -> None:
-    """For the server's own errors, which belong to no journal."""
-    assert isinstance(answer.pieces, Iterable)
-    await send({"type": "http.response.start", "status": answer.status, "headers": answer.headers})
-    await send({"type": "http.response.body", "body": b"".join(data for _, data in answer.pieces)})
+class ClientLeft(Exception):
+    pass
 
 
-async def wait_for_answer(pending: Awaitable[Answer], receive: Receive) -> Answer:
-    try:
-        answer: Answer = await while_connected(pending, receive)
-    except ClientLeft:
-        return Answer(0, [], [], delay=math.inf)
-    return answer
+class Severed(ConnectionAbortedError):
+    """Raising in the middle of a response is ASGI's way to have the server cut the connection."""
 
 
 class Delivery:
-    __slots__ = ("_answer", "_cors", "_entry", "_journal", "_send", "_started")
+    """An answer on its way. The server's own answers have no request and no journal.
+
+    Call `at_once`, and if that gives nothing, `run`. `run` alone does the same, more slowly.
+    """
+
+    __slots__ = ("_added", "_answer", "_entry", "_journal", "_request", "_send", "_started")
 
     def __init__(
-        self, request: Request, answer: Answer, journal: Journal, send: Send, started: float, cors: Headers
+        self,
+        answer: Answer | Awaitable[Answer],
+        added: Sequence[tuple[bytes, bytes]] = (),
+        request: Request | None = None,
+        journal: Journal | None = None,
+        started: float | None = None,
     ) -> None:
         self._answer = answer
-        self._cors = cors
+        self._added = added  # the server's headers, which replace the answer's of the same name
+        self._request = request
         self._journal = journal
-        self._send = send
-        self._started = started
-        status = 0 if answer.delay == math.inf else answer.status
-        self._entry = journal.open(request, answer, status, perf_counter() - started)
+        self._started = started or perf_counter()
 
-    async def run(self, receive: Receive) -> None:
-        answer, entry = self._answer, self._entry
+    def at_once(self) -> tuple[Answer, bytes] | None:
+        """If nothing in the answer waits, journal it as sent, and give it with its whole body."""
+        answer = self._answer
+        if not isinstance(answer, Answer) or answer.delay or answer.ending is not _COMPLETE:
+            return None
         pieces = answer.pieces
-        instant = isinstance(pieces, list) and len(pieces) == 1 and not (pieces[0][0] or answer.delay)
+        if not isinstance(pieces, list) or len(pieces) != 1 or pieces[0][0]:
+            return None
+        if answer.encoded_headers is None and not _valid(answer.headers):
+            return None
+        body = pieces[0][1]
+        if self._journal and self._request:
+            self._journal.open(self._request, answer, perf_counter() - self._started, body)
+        return (self._as_sent(answer) if self._added or not answer.encoded_headers else answer), body
+
+    async def run(self, receive: Receive, send: Send) -> None:
+        """Send it by ASGI. Raises Severed."""
+        if whole := self.at_once():
+            await send(_start(whole[0]))
+            return await send({"type": "http.response.body", "body": whole[1]})
+        answer = await self._settled(receive)
+        self._send = send
+        self._entry: Entry | None = None
+        if self._journal and self._request:
+            self._entry = self._journal.open(self._request, answer, perf_counter() - self._started)
         try:
-            # Watching for the client's departure costs two tasks, which only an answer that waits needs.
-            if instant and answer.ending is Ending.COMPLETE:
-                body = pieces[0][1]  # type: ignore[index]
-                head = answer.encoded_headers
-                framed = frame_whole(self._send, head, body) if head and not self._cors else None
-                if framed is None:
-                    await self._start()
-                await self._write(body, False, framed)
-            elif await while_connected(self._play(), receive):
-                await self._write(b"", more=False)
-            else:
-                entry.ending = "disconnect"  # the server severs a response that is left unfinished
+            if await _while_connected(self._play(answer), receive):
+                self._end("complete")
+                return await send({"type": "http.response.body", "body": b""})
         except ClientLeft:
-            entry.ending = "client_left"
+            return None
+        else:
+            self._end("disconnect")
+            raise Severed("The reply cuts the connection here.")
         finally:
-            entry.duration = perf_counter() - self._started
-            if not isinstance(pieces, list) and (close := getattr(pieces, "aclose", None)):
+            self._end("client_left")
+            if close := getattr(answer.pieces, "aclose", None):
                 await close()
 
-    async def _play(self) -> bool:
-        """Send all but the end of the body, and say whether it should be ended properly."""
+    async def _settled(self, receive: Receive) -> Answer:
         answer = self._answer
+        try:
+            if not isinstance(answer, Answer):
+                answer = await _while_connected(answer, receive)
+            if not _valid(answer.headers):
+                raise ValueError("A header of the reply has a character that HTTP does not allow.")
+        except ClientLeft:
+            return Answer(0, [], [], delay=math.inf)
+        except Exception as error:
+            return internal_error(error)
+        return answer
+
+    def _as_sent(self, answer: Answer) -> Answer:
+        replaced = dict(self._added)
+        headers = [(name.lower(), value) for name, value in answer.headers]
+        kept = [header for header in headers if header[0] not in replaced]
+        return Answer(answer.status, [*kept, *self._added], answer.pieces)
+
+    async def _play(self, answer: Answer) -> bool:
+        """Send all but the end of the body, and say whether it should be ended properly."""
         if answer.delay:
             await _pause(answer.delay)
-        await self._start()
+        await self._send(_start(self._as_sent(answer)))
         if isinstance(answer.pieces, Iterable):
-            await self._paced(answer.pieces)
-        elif not await self._relayed(answer.pieces):
+            await self._paced(answer, answer.pieces)
+        elif not await self._relayed(answer, answer.pieces):
             return False
         if answer.ending is Ending.HANG:
             await _pause(math.inf)
         return answer.ending is Ending.COMPLETE
 
-    async def _paced(self, pieces: Iterable[Piece]) -> None:
+    async def _paced(self, answer: Answer, pieces: Iterable[Piece]) -> None:
         """Keep to a timetable. A stream that is late catches up by joining the pieces that are overdue."""
         due = perf_counter()
         ready: list[bytes] = []
@@ -86,36 +134,79 @@ class Delivery:
             due += delay
             if (ready and not delay) or due > perf_counter():  # with no delay, it was split off on purpose
                 if ready:
-                    await self._write(b"".join(ready), more=True)
+                    await self._write(answer, b"".join(ready))
                     ready.clear()
                 await asyncio.sleep(due - perf_counter())
             ready.append(data)
-        await self._write(b"".join(ready), more=True)
+        await self._write(answer, b"".join(ready))
 
-    async def _relayed(self, live: AsyncIterator[bytes]) -> bool:
+    async def _relayed(self, answer: Answer, live: AsyncIterator[bytes]) -> bool:
         try:
             async for data in live:
-                await self._write(data, more=True)
+                await self._write(answer, data)
         except Exception:
             return False
         return True
 
-    def _start(self) -> Awaitable[None]:
-        replaced = dict(self._cors)
-        headers = [
-            header for header in self._answer.headers if header[0].lower() not in replaced
-        ] + self._cors
-        if stays_open(self._send) and b"connection" not in dict(headers):
-            headers.append((b"connection", b"keep-alive"))
-        return self._send({"type": "http.response.start", "status": self._answer.status, "headers": headers})
+    def _write(self, answer: Answer, data: bytes) -> Awaitable[None]:
+        if data and self._journal and self._entry:
+            kept = answer.redact(data) if answer.redact else data
+            self._journal.wrote(self._entry, perf_counter() - self._started, kept)
+        return self._send({"type": "http.response.body", "body": data, "more_body": True})
 
-    def _write(self, data: bytes, more: bool, framed: bytes | None = None) -> Awaitable[None]:
-        redact = self._answer.redact
-        if data:
-            self._journal.wrote(self._entry, perf_counter() - self._started, redact(data) if redact else data)
-        if not more:
-            self._entry.ending = "complete"
-        return self._send({"type": "http.response.body", "body": framed or data, "more_body": more})
+    def _end(self, ending: str) -> None:
+        """The first ending holds."""
+        if self._entry and self._entry.ending is None:
+            self._entry.duration = perf_counter() - self._started
+            self._entry.ending = ending
+
+
+def internal_error(error: Exception) -> Answer:
+    logging.getLogger("mockserver").exception("The mock failed on a request")
+    return mock_error(400, "mock_internal_error", f"The mock failed on this request: {error!r}")
+
+
+async def read_body(receive: Receive, limit: int) -> bytes | None:
+    """None when it is past the limit. Raises ClientLeft."""
+    parts, size = [], 0
+    while True:
+        message = await receive()
+        if message["type"] != "http.request":
+            raise ClientLeft
+        parts.append(message.get("body", b""))
+        size += len(parts[-1])
+        if size > limit:
+            return None
+        if not message.get("more_body"):
+            return b"".join(parts)
+
+
+def _start(answer: Answer) -> Message:
+    return {"type": "http.response.start", "status": answer.status, "headers": answer.headers}
+
+
+def _valid(headers: Headers) -> bool:
+    lines = encode_headers(headers)
+    return lines.count(b"\n") == len(headers) and bool(_HEADER_LINES.fullmatch(lines))
+
+
+async def _while_connected(work: Awaitable[T], receive: Receive) -> T:
+    """Await `work`, but cancel it and raise ClientLeft as soon as the client goes."""
+    task, departure = asyncio.ensure_future(work), asyncio.ensure_future(_departure(receive))
+    try:
+        await asyncio.wait((task, departure), return_when=asyncio.FIRST_COMPLETED)
+        if task.done():
+            return task.result()
+        raise ClientLeft
+    finally:
+        departure.cancel()
+        if task.cancel():
+            await asyncio.wait((task,))
+
+
+async def _departure(receive: Receive) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass  # the rest of a body that nobody wanted
 
 
 async def _pause(seconds: float) -> None:

@@ -10,7 +10,7 @@ from mockserver.wire.event_stream import event_ends
 from mockserver.wire.exchange import Headers, Outcome, parse_body
 from mockserver.wire.secrets import REDACTED, is_secret
 
-_REDACTED_VALUE = b":" + REDACTED.encode()
+_REDACTED = REDACTED.encode()
 
 
 class Entry(Struct, gc=False, eq=False):
@@ -43,31 +43,48 @@ class Entry(Struct, gc=False, eq=False):
 
     @property
     def response_headers(self) -> dict[str, str]:
-        return unpack_headers(pack_headers([(n.lower(), value) for n, value in self.raw_response_headers]))
+        lowered = [(name.lower(), value) for name, value in self.raw_response_headers]
+        return unpack_headers(pack_headers(lowered))  # packing is what hides the keys
 
     @property
     def response_text(self) -> str:
-        return b"".join(data for _, data in self.writes[:]).decode(errors="replace")
+        return b"".join(data for _, data in self.writes.copy()).decode(errors="replace")
 
     @property
     def events(self) -> list[dict[str, Any]]:
         """Each event of a stream, with the time at which its last byte was sent."""
         if "text/event-stream" not in self.response_headers.get("content-type", ""):
             return []
-        writes = self.writes[:]
-        sent, offsets = b"".join(data for _, data in writes), list(accumulate(len(d) for _, d in writes))
-        ends = sorted({0, len(sent), *event_ends(sent)})
-        return [
-            {
-                "at": round(writes[bisect_left(offsets, end)][0], 6),
-                "text": sent[start:end].decode(errors="replace"),
-            }
-            for start, end in pairwise(ends)
-        ]
+        writes = self.writes.copy()  # the server's thread may be adding to them
+        sent = b"".join(data for _, data in writes)
+        write_ends = list(accumulate(len(data) for _, data in writes))
+        boundaries = sorted({0, *event_ends(sent), len(sent)})  # what a cut left over is an event too
+        events = []
+        for start, end in pairwise(boundaries):
+            seconds, _ = writes[bisect_left(write_ends, end)]
+            events.append({"at": round(seconds, 6), "text": sent[start:end].decode(errors="replace")})
+        return events
 
     def to_json(self) -> dict[str, Any]:
-        fields = {name: getattr(self, name) for name in _JSON_FIELDS}
-        fields["warnings"] = list(self.warnings)
+        fields = {
+            "number": self.number,
+            "time": self.time,
+            "method": self.method,
+            "path": self.path,
+            "headers": self.headers,
+            "body": self.body,
+            "status": self.status,
+            "outcome": self.outcome,
+            "detail": self.detail,
+            "source": self.source,
+            "field": self.field,
+            "warnings": list(self.warnings),
+            "response_headers": self.response_headers,
+            "response_text": self.response_text,
+            "events": self.events,
+            "duration": self.duration,
+            "ending": self.ending,
+        }
         if fields["body"] is None:
             fields["request_text"] = self.raw.decode(errors="replace")
         return fields
@@ -83,8 +100,11 @@ class Entry(Struct, gc=False, eq=False):
 
 
 def pack_headers(headers: Headers) -> bytes:
-    """Without keys, and as one object, which is far smaller than a list of pairs."""
-    return b"\n".join([h[0] + _REDACTED_VALUE if is_secret(h[0]) else b":".join(h) for h in headers])
+    """A `name:value` line for each, with secrets hidden. One object is far smaller than a list of pairs."""
+    lines = []
+    for name, value in headers:
+        lines.append(name + b":" + (_REDACTED if is_secret(name) else value))
+    return b"\n".join(lines)
 
 
 def unpack_headers(packed: bytes) -> dict[str, str]:
@@ -93,21 +113,3 @@ def unpack_headers(packed: bytes) -> dict[str, str]:
         name, _, value = line.partition(":")
         headers[name] = f"{headers[name]}, {value}" if name in headers else value
     return headers
-
-
-_JSON_FIELDS = (
-    *(
-        "number",
-        "time",
-        "method",
-        "path",
-        "headers",
-        "body",
-        "status",
-        "outcome",
-        "detail",
-        "source",
-        "field",
-    ),
-    *("response_headers", "response_text", "events", "duration", "ending"),
-)

@@ -1,5 +1,6 @@
 """One mount's entries. Only the server's thread writes; any thread may read."""
 
+import math
 import time
 from collections import deque
 from collections.abc import Callable, Collection
@@ -48,28 +49,35 @@ class Journal:
         entries = list(self._entries)
         return entries[max(0, since - entries[0].number + 1) :] if entries else []
 
-    def open(self, request: Request, answer: Answer, status: int, waited: float) -> Entry:
+    def open(self, request: Request, answer: Answer, waited: float, whole: bytes | None = None) -> Entry:
+        """An entry for an answer that is about to be sent. Given its `whole` body, the entry is complete."""
         self.count += 1
         path = f"{request.path}?{redact_query(request.query)}" if request.query else request.path
         headers = pack_headers(request.raw_headers)
         entry = Entry(
-            self.count,
-            time.time() - waited,
-            request.method,
-            path,
-            headers,
-            request.raw,
-            status,
-            answer.outcome,
-            answer.detail,
-            answer.source,
-            answer.field,
-            answer.headers,
-            [],
-            answer.warnings,
+            number=self.count,
+            time=time.time() - waited,
+            method=request.method,
+            path=path,
+            packed_headers=headers,
+            raw=request.raw,
+            status=0 if answer.delay == math.inf else answer.status,
+            outcome=answer.outcome,
+            detail=answer.detail,
+            source=answer.source,
+            field=answer.field,
+            raw_response_headers=answer.headers,
+            writes=[],
+            warnings=answer.warnings,
         )
+        size = _ENTRY_OVERHEAD + len(request.raw) + len(headers) + len(path)
+        if whole is not None:
+            entry.duration, entry.ending = waited, "complete"
+            if whole:
+                entry.writes = [(waited, answer.redact(whole) if answer.redact else whole)]
+                size += _WRITE_OVERHEAD + len(whole)
         self._entries.append(entry)
-        self._grow(entry, _ENTRY_OVERHEAD + len(request.raw) + len(headers) + len(path))
+        self._grow(entry, size)
         if answer.outcome != "answered":
             self.problems.add(entry.summary())
         for warning in answer.warnings:

@@ -1,38 +1,25 @@
-"""uvicorn, set up to start and stop at once."""
+"""Listening, accepting and stopping."""
 
 import asyncio
-import logging
+import faulthandler
 import os
+import signal
 import socket
-from collections.abc import Callable
+import sys
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 from functools import partial
-from importlib.util import find_spec
-from typing import Any
-
-import uvicorn
 
 from mockserver.server.app import App
-from mockserver.server.bursts import accepting_bursts
+from mockserver.server.connection import Connection
 
 BACKLOG = 4096
-SETTINGS: dict[str, Any] = {
-    "interface": "asgi3",
-    "http": "mockserver.server.protocol:Protocol" if find_spec("httptools") else "h11",
-    "lifespan": "off",
-    "ws": "none",
-    "log_config": None,
-    "access_log": False,
-    "proxy_headers": False,
-    "server_header": False,
-    "date_header": False,
-    "backlog": BACKLOG,
-    "timeout_keep_alive": 600,  # longer than any client's, or a reused connection can close under a request
-}
+STOP_SIGNALS = [signal.SIGINT, signal.SIGTERM]
+if sys.platform == "win32":
+    STOP_SIGNALS.append(signal.SIGBREAK)
 
-# Leaving a response unfinished is how the mock severs a connection.
-logging.getLogger("uvicorn.error").addFilter(
-    lambda record: "without completing response" not in str(record.msg)
-)
+_SECONDS_FOR_ANSWERS = 2  # to notice that their clients are gone
+_SECONDS_TO_STOP = 3  # after a signal, before the process is ended by force
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -57,6 +44,65 @@ def origin_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
+class Server:
+    """Serves on a loop of its own. To stop it severs every open stream."""
+
+    def __init__(self, app: App, listener: socket.socket) -> None:
+        self._app = app
+        self._listener = listener
+        self._stopped = asyncio.Event()
+        self._signalled = False
+        self.loop = _new_loop()
+        self.on_start: Callable[[], None] = lambda: None
+
+    def run_until_stopped(self) -> None:
+        try:
+            self.loop.run_until_complete(self._serve())
+            self.loop.run_until_complete(self.loop.shutdown_asyncgens())
+        finally:
+            self._listener.close()
+            self.loop.close()
+
+    def run_until_signalled(self) -> None:
+        """On the main thread. A second signal ends the process at once."""
+        previous = {number: signal.signal(number, self._on_signal) for number in STOP_SIGNALS}
+        try:
+            self.run_until_stopped()
+        finally:
+            for number, handler in previous.items():
+                signal.signal(number, handler)
+
+    def stop(self) -> None:
+        """From any thread."""
+        with suppress(RuntimeError):  # it has stopped already
+            self.loop.call_soon_threadsafe(self._stopped.set)
+
+    def _on_signal(self, *_: object) -> None:
+        for number in STOP_SIGNALS:
+            signal.signal(number, signal.SIG_DFL)
+        # The loop may be too busy ever to stop. This timer needs neither the loop nor the interpreter's lock.
+        faulthandler.dump_traceback_later(_SECONDS_TO_STOP, exit=True, file=os.open(os.devnull, os.O_WRONLY))
+        self._signalled = True
+        self.stop()
+
+    async def _serve(self) -> None:
+        connections: set[Connection] = set()
+        protocol = partial(Connection, self._app, connections)
+        server = await self.loop.create_server(protocol, sock=self._listener, backlog=BACKLOG)
+        async with accepting_bursts(self._listener, protocol):
+            self.on_start()
+            await self._stopped.wait()
+        server.close()
+        await asyncio.sleep(0)  # lets a connection that was just accepted register itself
+        for connection in list(connections):
+            connection.abort()
+        if tasks := [connection.task for connection in connections if connection.task]:
+            await asyncio.wait(tasks, timeout=_SECONDS_FOR_ANSWERS)
+        if self._signalled:  # a recorder may take the time that it needs to save
+            faulthandler.cancel_dump_traceback_later()
+        await self._app.aclose()
+
+
 def _new_loop() -> asyncio.AbstractEventLoop:
     try:
         import uvloop
@@ -65,46 +111,36 @@ def _new_loop() -> asyncio.AbstractEventLoop:
     return uvloop.new_event_loop()
 
 
-class Server(uvicorn.Server):
-    """Stops on demand, where uvicorn's own polls for it and then waits for open streams."""
+@asynccontextmanager
+async def accepting_bursts(
+    listener: socket.socket, protocol: Callable[[], asyncio.Protocol]
+) -> AsyncIterator[None]:
+    """Take all the connections that are waiting, in each turn of the loop.
 
-    def __init__(self, app: App, listener: socket.socket) -> None:
-        super().__init__(uvicorn.Config(app, **SETTINGS))
-        self._app = app
-        self._listener = listener
-        self._stopped = asyncio.Event()
-        self.loop = _new_loop()
-        self.on_start: Callable[[], None] = lambda: None
+    uvloop takes only one, so when many streams keep the turns long, newcomers would wait for seconds.
+    """
+    loop = asyncio.get_running_loop()
+    if isinstance(loop, asyncio.BaseEventLoop):  # asyncio's own loops do it already
+        yield
+        return
+    adopting: set[asyncio.Task[None]] = set()
 
-    def run_until_stopped(self) -> None:
+    async def adopt(connection: socket.socket) -> None:
+        with suppress(OSError):  # the client has left already
+            await loop.connect_accepted_socket(protocol, connection)
+
+    def accept_all() -> None:
+        with suppress(OSError):  # none is left; the loop's own listener deals with anything worse
+            while True:
+                task = loop.create_task(adopt(second.accept()[0]))
+                adopting.add(task)
+                task.add_done_callback(adopting.discard)
+
+    with listener.dup() as second:
+        second.setblocking(False)
+        loop.add_reader(second, accept_all)
         try:
-            self.loop.run_until_complete(self.serve([self._listener]))
-            self.loop.run_until_complete(self.loop.shutdown_asyncgens())
+            yield
         finally:
-            self._listener.close()
-            self.loop.close()
-
-    def stop(self) -> None:
-        """From any thread."""
-        if not self.loop.is_closed():
-            self.loop.call_soon_threadsafe(self._stopped.set)
-
-    def handle_exit(self, sig: int, frame: object) -> None:
-        self.stop()
-
-    async def main_loop(self) -> None:
-        protocol: Any = self.config.http_protocol_class
-        async with accepting_bursts(self._listener, partial(protocol, self.config, self.server_state, {})):
-            self.on_start()
-            await self._stopped.wait()
-
-    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        for server in self.servers:
-            server.close()
-        await asyncio.sleep(0)  # lets a connection that was just accepted register itself
-        for connection in list(self.server_state.connections):
-            connection.transport.abort()
-        if self.server_state.tasks:
-            await asyncio.wait(self.server_state.tasks, timeout=2)
-        for mount in self._app.mounts.all():
-            await mount.responder.aclose()
+            loop.remove_reader(second)
+            await asyncio.gather(*adopting)

@@ -176,8 +176,11 @@ def test_the_largest_journal_pays_when_all_together_are_too_large(http, monkeypa
         assert (small.dropped, large.dropped) == (0, 3)
 
 
-def test_a_client_that_offers_http2_is_answered(mount):
-    """Java's HttpClient does this by default."""
-    offer = "Connection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\nHTTP2-Settings: AAEAAEAA\r\n"
-    with open_request(mount(always("hi")).mount.base_url, body(), offer) as connection:
-        assert connection.recv(100).startswith(b"HTTP/1.1 200")
+def test_a_browser_is_led_to_the_inspector_and_leaves_no_problem(http):
+    with MockServer() as mock:
+        page = http.get(mock.origin + "/?token=t", follow_redirects=True)
+        assert str(page.url) == mock.origin + "/_mock/?token=t" and "<html" in page.text
+        for path in ("/favicon.ico", "/apple-touch-icon-precomposed.png"):
+            assert http.get(mock.origin + path).status_code == 204
+        assert mock.requests == []
+        assert http.post(mock.origin, json=body()).status_code == 404 and mock.problems

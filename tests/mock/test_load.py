@@ -11,9 +11,8 @@ from urllib.parse import urlsplit
 import pytest
 
 from mockserver import MockServer
-from mockserver.server.bursts import accepting_bursts
 from mockserver.server.delivery import Delivery
-from mockserver.server.running import listen
+from mockserver.server.running import accepting_bursts, listen
 from tests.mock.helpers import Caller, always, body, chunks_of, open_request, request_bytes, wait_until
 
 
