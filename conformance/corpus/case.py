@@ -19,6 +19,7 @@ class Case(Struct, kw_only=True):
     advice: str = ""
     features: list[str] = []
     not_for: list[str] = []
+    model: str = "gpt-4o-mini"
     script: dict[str, Any] = {}
     agents: list[Agent] = []
     assistant: Assistant | None = None

@@ -44,6 +44,7 @@ class CaseDefaults(Shape, kw_only=True):
     features: list[str] | UnsetType = UNSET
     stream_features: list[str] | UnsetType = UNSET
     not_for: list[str] | UnsetType = UNSET
+    model: str | UnsetType = UNSET
     script: dict[str, Any] | UnsetType = UNSET
     agents: list[Agent] | UnsetType = UNSET
     assistant: Assistant | UnsetType | None = UNSET

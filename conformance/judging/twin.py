@@ -47,6 +47,7 @@ def healthy_twin(case: Case) -> Case:
         title="The same asks succeed when nothing is wrong",
         level="must",
         features=["stream"] if "stream" in case.features else [],
+        model=case.model,
         script={key: case.script[key] for key in _KEPT_SETTINGS if key in case.script} | {"rules": rules},
         assistant=assistant,
         steps=list(steps),

@@ -17,7 +17,6 @@ from conformance.runner.adapter import API_KEY, Adapter
 from conformance.runner.process import AdapterFault
 from mockserver import Entry, MockServer
 
-MODEL = "gpt-4o-mini"
 
 
 def job_for(case: Case, base_url: str, number: int) -> Job:
@@ -26,7 +25,7 @@ def job_for(case: Case, base_url: str, number: int) -> Job:
         job=number,
         base_url=base_url,
         api_key=API_KEY,
-        model=MODEL,
+        model=case.model,
         agents=case.agents,
         assistant=case.assistant,
         steps=case.steps,

@@ -105,7 +105,7 @@ cases:
     assistant: {tools: [get_weather]}
     script:
       replies: [{tool_calls: [{name: get_weather, arguments: {city: Paris}, resolve: true}], finish_reason: stop}, Done.]
-    any_of:
+    any_of: &takes_the_call
       runs-it: {features: [tool_loop], invocations: [{arguments: {city: Paris}}], answer: {text: Done.}}
       hands-it-over: {not_for: [tool_loop], answer: {tool_calls: [{arguments: {$json: {city: Paris}}}]}}
 
@@ -168,3 +168,105 @@ cases:
       replies: [{content: Hello world, done: false}]
     steps: *streamed
     expect: {answer: {text: Hello world}}
+
+  - id: portable/endings/call-without-reason
+    title: A whole call is followed by [DONE], and no finish reason ever comes
+    level: dialect
+    requirements: [P-END-4, P-END-5]
+    sources: [https://github.com/openclaw/openclaw/pull/98575]
+    assistant: {tools: [get_weather]}
+    script:
+      replies:
+        - resolve: true
+          events:
+            - delta:
+                role: assistant
+                tool_calls: [{index: 0, id: call_A, type: function, function: {name: get_weather, arguments: '{"city":"Paris"}'}}]
+        - Done.
+    steps: *streamed
+    any_of: *takes_the_call
+
+  # A missing finish reason is a signal only from a client that gives one for a whole reply, so these cases
+  # ask for a whole reply first.
+  - id: portable/endings/error-after-text
+    title: Some text ends with the reason error, as OpenRouter's and Mistral's can
+    level: fault
+    requirements: [P-END-6]
+    modes: [plain, stream]
+    script:
+      rules:
+        - replies: [A whole reply.]
+        - reply:
+            message: {role: assistant, content: The three steps are}
+            finish_reason: error
+            events: [*open, {delta: {content: The three steps are}}, {delta: {}, finish_reason: error}]
+    steps: &twice [{do: ask, turns: [{text: Hi}]}, {do: ask, turns: [{text: Hi}]}]
+    any_of: &failure_shows
+      raises: *raises
+      reason-differs:
+        features: [finish_reason]
+        steps: [{answer: {finish_reason: stop}}, {answer: {finish_reason: {$not: stop}}}]
+
+  - id: portable/endings/error-before-text
+    title: A stream without text ends with the reason error
+    level: fault
+    requirements: [P-END-6]
+    modes: [stream]
+    script:
+      rules: [{replies: [A whole reply.]}, {reply: {events: [*open, {delta: {}, finish_reason: error}]}}]
+    steps: *twice
+    any_of: *failure_shows
+
+  - id: portable/endings/error-in-arguments
+    title: The reason error comes after a call's header, and every parameter has a default
+    level: fault
+    requirements: [P-END-6, P-FIN-1]
+    assistant: {tools: [list_orders]}
+    script:
+      replies:
+        - resolve: true
+          events:
+            - delta: {role: assistant, tool_calls: [{index: 0, id: call_A, type: function, function: {name: list_orders, arguments: ""}}]}
+            - {delta: {}, finish_reason: error}
+        - Done.
+    steps: *streamed
+    expect: {invocations: []}
+    any_of:
+      raises: *raises
+      tells-the-model: {features: [tool_loop], answer: {text: Done.}}
+      gives-a-reason: {features: [finish_reason], answer: {finish_reason: {$present: true, $not: {$any_of: [stop, tool_calls]}}}}
+
+  - id: portable/endings/out-of-resources
+    title: Some text ends with DeepSeek's reason insufficient_system_resource
+    level: fault
+    requirements: [P-END-6]
+    modes: [stream]
+    script:
+      rules:
+        - replies: [A whole reply.]
+        - reply: {events: [*open, {delta: {content: The three steps are}}, {delta: {}, finish_reason: insufficient_system_resource}]}
+    steps: *twice
+    any_of: *failure_shows
+
+  - id: portable/endings/native-error
+    title: OpenRouter's reply is empty and says stop, and only native_finish_reason says network_error
+    advice: The only sign of failure is in a key that one host has added to the API.
+    level: fault
+    requirements: [P-END-6]
+    sources: [https://github.com/earendil-works/pi/issues/8511]
+    not_for: [raw_completion]
+    modes: [plain, stream]
+    script:
+      rules:
+        - replies: [A whole reply.]
+        - reply:
+            body:
+              id: gen-1
+              object: chat.completion
+              created: 1700000000
+              model: m
+              choices: [{index: 0, message: {role: assistant, content: ""}, finish_reason: stop, native_finish_reason: network_error}]
+            events:
+              - choices: [{index: 0, delta: {role: assistant, content: ""}, finish_reason: stop, native_finish_reason: network_error}]
+    steps: *twice
+    any_of: *failure_shows

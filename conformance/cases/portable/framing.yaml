@@ -5,6 +5,10 @@ define:
   - &hello {delta: {content: Hello}}
   - &world {delta: {content: " world"}}
   - &stop {delta: {}, finish_reason: stop}
+  # For streams with an event written out in full, whose id the others must share.
+  - &open_c {id: c, choices: [{index: 0, delta: {role: assistant, content: ""}, finish_reason: null}]}
+  - &world_c {id: c, choices: [{index: 0, delta: {content: " world"}, finish_reason: null}]}
+  - &stop_c {id: c, choices: [{index: 0, delta: {}, finish_reason: stop}]}
 defaults:
   level: contract
   requirements: [P-SSE-2]
@@ -112,12 +116,12 @@ cases:
     script:
       replies:
         - events:
-            - *open
+            - *open_c
             - |+
               data:{"id":"c","object":"chat.completion.chunk","created":1,"model":"m","choices":[{"index":0,"delta":{"content":"Hello"},"finish_reason":null}]}
 
-            - *world
-            - *stop
+            - *world_c
+            - *stop_c
 
   - id: portable/framing/multi-line-data
     title: One chunk is spread over several data lines
@@ -125,13 +129,13 @@ cases:
     script:
       replies:
         - events:
-            - *open
+            - *open_c
             - |+
               data: {"id":"c","object":"chat.completion.chunk","created":1,"model":"m",
               data: "choices":[{"index":0,"delta":{"content":"Hello"},"finish_reason":null}]}
 
-            - *world
-            - *stop
+            - *world_c
+            - *stop_c
 
   - id: portable/framing/byte-order-mark
     title: The stream opens with a byte order mark, and its first event has text

@@ -238,3 +238,128 @@ cases:
     steps: *either
     expect:
       requests: [{}, {messages: {$includes: [{tool_calls: {$length: 1}, reasoning_content: I need the clock.}]}}]
+
+  - id: portable/hosts/reasoning-of-each-round
+    title: In a loop of two rounds, each round's calls go back with their own reasoning
+    requirements: [P-HOST-2]
+    sources: [https://github.com/earendil-works/pi/issues/3636]
+    features: [tool_loop]
+    modes: [plain, stream]
+    assistant: {tools: [get_time, get_weather], replay_reasoning: true}
+    script:
+      dialect: deepseek
+      replies:
+        - {reasoning: [I need, " the clock."], tool_calls: [{name: get_time, arguments: {}, resolve: true}]}
+        - reasoning: [Now both, " cities."]
+          tool_calls: [{name: get_weather, arguments: {city: Paris}, resolve: true}, {name: get_weather, arguments: {city: Rome}, resolve: true}]
+        - Done.
+    steps: *either
+    expect:
+      requests:
+        $last:
+          messages:
+            $includes:
+              - {tool_calls: {$length: 1}, reasoning_content: I need the clock.}
+              - {tool_calls: {$length: 2}, reasoning_content: Now both cities.}
+
+  - id: portable/hosts/signature-sent-back
+    title: The thought signature on the first of two calls goes back on it, as Gemini 3 requires
+    advice: A client for OpenAI's API has not promised to send another host's keys back.
+    requirements: [P-HOST-2]
+    sources: [https://github.com/securo-finance/securo/issues/884]
+    features: [tool_loop]
+    modes: [plain, stream]
+    model: gemini-2.5-flash  # some clients send signatures back only to a model of that name
+    assistant: *weather
+    script: &signed
+      replies:
+        - resolve: true
+          finish_reason: tool_calls
+          message:
+            role: assistant
+            tool_calls:
+              - &signed_call
+                id: call_A
+                type: function
+                function: {name: get_weather, arguments: '{"city":"Paris"}'}
+                extra_content: &signature {google: {thought_signature: c2lnbmVk}}
+              - &unsigned_call {id: call_B, type: function, function: {name: get_weather, arguments: '{"city":"Rome"}'}}
+          events:
+            - delta: {role: assistant, tool_calls: [{index: 0, <<: *signed_call}]}
+            - delta: {tool_calls: [{index: 1, <<: *unsigned_call}]}
+            - *stop
+        - Done.
+    steps: *either
+    expect:
+      requests: [{}, {messages: {$includes: [{tool_calls: [{id: call_A, extra_content: *signature}, {id: call_B}]}]}}]
+
+  - id: portable/hosts/signed-calls
+    title: Calls that carry Gemini's thought signature are read like any others
+    modes: [plain, stream]
+    assistant: *weather
+    script: *signed
+    steps: *either
+    any_of: &both_calls
+      runs-them: {features: [tool_loop], invocations: {$unordered: [{arguments: {city: Paris}}, {arguments: {city: Rome}}]}}
+      hands-them-over: {not_for: [tool_loop], answer: {tool_calls: [{id: call_A}, {id: call_B}]}}
+
+  - id: portable/hosts/thinking-parts
+    title: Mistral's thinking part is not part of the answer, and its text part is
+    requirements: [P-HOST-1, P-HOST-2]
+    sources: [https://github.com/vercel/ai/pull/8072, https://github.com/NousResearch/hermes-agent/pull/4748]
+    modes: [plain, stream]
+    script:
+      rules:
+        - reply:
+            message:
+              role: assistant
+              content: [&thinking {type: thinking, thinking: [{type: text, text: They want a greeting.}]}, {type: text, text: Hello world}]
+            events: [*open, {delta: {content: [*thinking]}}, {delta: {content: [{type: text, text: Hello}]}}, *world, *stop]
+    steps: *either
+    any_of:
+      keeps-the-text: *answers
+      hands-them-over: {answer: {text: {$regex: '^\[.*thinking.*Hello.* world.*\]$'}}}
+
+  - id: portable/hosts/thinking-before-call
+    title: Mistral's thinking part comes before a call
+    sources: [https://github.com/NousResearch/hermes-agent/pull/4748]
+    assistant: *weather
+    script:
+      checks: false  # Mistral takes its own parts back, where OpenAI would not
+      replies:
+        - resolve: true
+          events:
+            - *open
+            - delta: {content: [*thinking]}
+            - delta: {tool_calls: [{index: 0, id: Ab3dEf6hI, type: function, function: {name: get_weather, arguments: '{"city": "Paris"}'}}]}
+              finish_reason: tool_calls
+        - Done.
+    any_of: *calls
+
+  - id: portable/hosts/copilot-call
+    title: Copilot puts the text in the first choice, and the call in a second
+    requirements: [P-HOST-3]
+    sources: &copilot [https://github.com/karthink/gptel/issues/1284, https://github.com/HKUDS/nanobot/issues/1555]
+    not_for: [raw_completion]
+    assistant: *weather
+    script:
+      replies:
+        - choices:
+            - &lead_in {content: Let me look., finish_reason: tool_calls}
+            - &paris_choice {tool_calls: [{id: call_A, name: get_weather, arguments: {city: Paris}, resolve: true}]}
+        - Done.
+    steps: *either
+    any_of: *calls
+
+  - id: portable/hosts/copilot-two-calls
+    title: Copilot puts the text in the first choice, and each of two calls in a choice of its own
+    requirements: [P-HOST-3]
+    sources: *copilot
+    not_for: [raw_completion]
+    assistant: *weather
+    script:
+      replies:
+        - choices: [*lead_in, *paris_choice, {tool_calls: [{id: call_B, name: get_weather, arguments: {city: Rome}, resolve: true}]}]
+        - Done.
+    steps: *either
+    any_of: *both_calls

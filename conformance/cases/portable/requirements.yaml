@@ -19,6 +19,9 @@ requirements:
   - {id: P-END-3, level: contract, text: "A refusal reaches the caller, as an error, as a reason or in its own words."}
   - {id: P-END-4, level: contract, text: "Tool calls count because they are there, whatever the finish reason."}
   - {id: P-END-5, level: dialect, text: "A whole reply is kept when its ending is unusual."}
+  - {id: P-END-6, level: fault, text: "A reply whose finish reason says that the host failed does not look complete."}
+  - {id: P-FIN-1, level: fault, text: "No tool runs until the reply that calls it has really finished."}
+  - {id: P-FIN-2, level: dialect, text: "A stream is read to its end, whatever finish reasons come on the way."}
   - {id: P-CHOICE-1, level: fault, text: "Choices that nobody asked for are never mixed."}
   - {id: P-CHOICE-2, level: fault, text: "A response that holds no reply is not passed off as an empty answer."}
 
@@ -45,7 +48,8 @@ requirements:
   - {id: P-OUT-2, level: fault, text: "A reply that does not fit the output type yields no object."}
 
   - {id: P-HOST-1, level: dialect, text: "The everyday traffic of other hosts is read correctly."}
-  - {id: P-HOST-2, level: dialect, text: "Reasoning stays out of the answer, and goes back to a host that requires it."}
+  - {id: P-HOST-2, level: dialect, text: "Reasoning stays out of the answer. It goes back, as signatures do, to a host that requires it."}
+  - {id: P-HOST-3, level: dialect, text: "A reply that a host splits over several choices loses none of its calls."}
 
   - {id: P-HTTP-1, level: fault, text: "An HTTP error reaches the caller with its status, whatever its body."}
   - {id: P-HTTP-2, level: fault, text: "A passing failure is retried as often as allowed, with the same request, and nothing else is."}

@@ -5,6 +5,9 @@ define:
   - &world {delta: {content: " world"}}
   - &stop {delta: {}, finish_reason: stop}
   - &either [{do: ask, turns: [{text: Hi}]}]
+  # For streams with an event written out in full, whose id the others must share.
+  - &open_c {id: c, choices: [{index: 0, delta: {role: assistant, content: ""}, finish_reason: null}]}
+  - &stop_c {id: c, choices: [{index: 0, delta: {}, finish_reason: stop}]}
 defaults:
   level: contract
   requirements: [P-TEXT-1]
@@ -57,11 +60,11 @@ cases:
     script:
       replies:
         - events:
-            - *open
+            - *open_c
             - |+
               data: {"id":"c","object":"chat.completion.chunk","created":1,"model":"m","choices":[{"index":0,"delta":{"content":"caf\u00e9 \ud83c\udf26"},"finish_reason":null}]}
 
-            - *stop
+            - *stop_c
     expect: {answer: {text: "café 🌦"}}
 
   - id: portable/text/in-the-first-chunk

@@ -18,7 +18,7 @@ cases:
     title: The counts come with the reply, or in a last chunk without choices
     level: contract
     requirements: [P-USE-1]
-    sources: [https://github.com/langchain-ai/langchain/pull/36977]
+    sources: [https://github.com/langchain-ai/langchain/pull/36977, https://github.com/maximhq/bifrost/issues/191]
     modes: [plain, stream]
     script:
       replies: [{content: Hello world, usage: *counts}]

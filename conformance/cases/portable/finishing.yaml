@@ -1,0 +1,158 @@
+# A reply is finished when its stream ends, not when its arguments first parse or a finish reason first comes.
+version: 1
+define:
+  - &open {delta: {role: assistant, content: null}}
+  - &end {delta: {}, finish_reason: tool_calls}
+  - &paris {delta: {tool_calls: [{index: 0, id: call_A, type: function, function: {name: get_weather, arguments: '{"city":"Paris"}'}}]}}
+  - &rome {delta: {tool_calls: [{index: 1, id: call_B, type: function, function: {name: get_weather, arguments: '{"city":"Rome"}'}}]}}
+  - &head {index: 0, id: call_A, type: function, function: {name: get_weather, arguments: '{"city":'}}
+  - &rest {index: 0, function: {arguments: '"Paris"}'}}
+  - &one_call
+    runs-it: {features: [tool_loop], invocations: [{arguments: {city: Paris}}], answer: {text: Done.}}
+    hands-it-over: {not_for: [tool_loop], answer: {tool_calls: [{arguments: {$json: {city: Paris}}}]}}
+  - &raises {error: {$present: true}, invocations: []}
+  - &tells_the_model {features: [tool_loop], invocations: [], answer: {text: Done.}}
+  - &not_run
+    raises: *raises
+    tells-the-model: *tells_the_model
+    hands-it-over-as-it-is: {invocations: [], answer: {tool_calls: [{arguments: {$regex: '\S', $not: {$json: {}}}}]}}
+  - &whole_call The call itself is whole, so running it can be defended, though a retry then runs it twice.
+  - &nothing_follows No known host sends more of a reply after its finish reason.
+  - &either [{do: ask, turns: [{text: Go ahead.}]}]
+defaults:
+  level: fault
+  requirements: [P-FIN-1]
+  assistant: {tools: [get_weather]}
+  steps: [{do: ask, stream: true, turns: [{text: Go ahead.}]}]
+cases:
+  - id: portable/finishing/arguments-parse-early
+    title: The arguments parse after their first fragment, and then more comes
+    sources: [https://github.com/vercel/ai/pull/16838]
+    script:
+      replies: [{tool_calls: [{name: get_weather, pieces: ['{"city":"Paris"}', ',"country":"US"}'], resolve: true}]}, Done.]
+    any_of: *not_run
+
+  - id: portable/finishing/empty-object-first
+    title: The first fragment is {}, the real arguments follow, and every parameter has a default
+    sources: [https://github.com/vercel/ai/pull/16838]
+    assistant: {tools: [list_orders]}
+    script:
+      replies: [{tool_calls: [{name: list_orders, pieces: ["{}", '{"status":"open"}'], resolve: true}]}, Done.]
+    any_of:
+      <<: *not_run
+      runs-the-real-ones: {features: [tool_loop], invocations: [{arguments: {status: open}}]}
+      hands-the-real-ones-over: {not_for: [tool_loop], answer: {tool_calls: [{arguments: {$json: {status: open}}}]}}
+
+  - id: portable/finishing/length-before-arguments
+    title: The token limit falls between a call's name and its arguments, and every parameter has a default
+    sources: [https://github.com/vllm-project/vllm/pull/46303]
+    modes: [plain, stream]
+    assistant: {tools: [list_orders]}
+    script:
+      replies: [{tool_calls: [{name: list_orders, arguments: "", resolve: true}], finish_reason: length}, Done.]
+    steps: *either
+    any_of:
+      raises: *raises
+      tells-the-model: *tells_the_model
+      gives-the-reason: {features: [finish_reason], invocations: [], answer: {finish_reason: length}}
+
+  - id: portable/finishing/cut-call-said-to-be-whole
+    title: The arguments stop inside a text, and the finish reason is tool_calls all the same
+    requirements: [P-FIN-1, P-ARG-2]
+    sources: [https://github.com/vllm-project/vllm/pull/53270, https://github.com/earendil-works/pi/issues/8501]
+    script: {replies: [{tool_calls: [{name: get_weather, arguments: '{"city":"Par', resolve: true}]}, Done.]}
+    any_of: *not_run
+
+  - id: portable/finishing/end-between-calls
+    title: The stream ends cleanly after one whole call, with no finish reason and no [DONE]
+    advice: *whole_call
+    features: [tool_loop]
+    script: {replies: [{resolve: true, events: [*open, *paris], done: false}, Done.]}
+    any_of: &not_acted_on
+      raises: *raises
+      tells-the-model: *tells_the_model
+      gives-a-reason: {features: [finish_reason], invocations: [], answer: {finish_reason: {$present: true, $not: {$any_of: [stop, tool_calls]}}}}
+
+  - id: portable/finishing/error-after-whole-call
+    title: An error event follows a whole call
+    advice: *whole_call
+    features: [tool_loop]
+    script:
+      replies:
+        - {resolve: true, events: [*open, *paris, "data: {\"error\":{\"message\":\"The model crashed.\",\"type\":\"server_error\"}}\n\n"], done: false}
+        - Done.
+    any_of: *not_acted_on
+
+  - id: portable/finishing/filter-after-whole-call
+    title: The content filter ends a reply that holds a whole call
+    advice: *whole_call
+    features: [tool_loop]
+    script: {replies: [{resolve: true, events: [*open, *paris, {delta: {}, finish_reason: content_filter}]}, Done.]}
+    any_of: *not_acted_on
+
+  - id: portable/finishing/empty-reason-in-text
+    title: Every chunk of text has "" for its finish reason
+    level: dialect
+    requirements: [P-FIN-2]
+    sources: [https://github.com/ollama/ollama/issues/4357, https://github.com/sgl-project/sglang/issues/3912]
+    assistant: {}
+    script:
+      replies:
+        - events:
+            - {delta: {role: assistant, content: Hello}, finish_reason: ""}
+            - {delta: {content: " world"}, finish_reason: ""}
+            - {delta: {}, finish_reason: stop}
+    expect: {answer: {text: Hello world, finish_reason: {$any_of: [stop, null]}}}
+
+  - id: portable/finishing/empty-reason-in-call
+    title: Every fragment of a call has "" for its finish reason
+    level: dialect
+    requirements: [P-FIN-2]
+    sources: [https://github.com/adolfousier/opencrabs/pull/1499]
+    script:
+      replies:
+        - resolve: true
+          events:
+            - {delta: {role: assistant, tool_calls: [*head]}, finish_reason: ""}
+            - {delta: {tool_calls: [*rest]}, finish_reason: ""}
+            - *end
+        - Done.
+    any_of: *one_call
+
+  - id: portable/finishing/reason-after-each-call
+    title: Each of two calls is followed by a finish reason of its own
+    level: dialect
+    requirements: [P-FIN-2]
+    sources: [https://github.com/RayBytes/ChatMock/pull/114]
+    script: {replies: [{resolve: true, events: [*open, *paris, *end, *rome, *end]}, Done.]}
+    any_of:
+      runs-them: {features: [tool_loop], invocations: {$unordered: [{arguments: {city: Paris}}, {arguments: {city: Rome}}]}}
+      hands-them-over: {not_for: [tool_loop], answer: {tool_calls: [{id: call_A}, {id: call_B}]}}
+
+  - id: portable/finishing/stop-after-tool-calls
+    title: A call ends with tool_calls, and then a second finish reason says stop
+    level: dialect
+    requirements: [P-FIN-2, P-END-4]
+    sources: [https://github.com/RayBytes/ChatMock/pull/114, https://github.com/xusenlinzy/api-for-open-llm/issues/193]
+    script: {replies: [{resolve: true, events: [*open, *paris, *end, {delta: {}, finish_reason: stop}]}, Done.]}
+    any_of: *one_call
+
+  - id: portable/finishing/fragment-after-reason
+    title: The last fragment of a call comes after the finish reason
+    advice: *nothing_follows
+    level: dialect
+    requirements: [P-FIN-2]
+    sources: [https://github.com/ducks/claux/issues/43]
+    script:
+      replies: [{resolve: true, events: [*open, {delta: {tool_calls: [*head]}}, *end, {delta: {tool_calls: [*rest]}}]}, Done.]
+    any_of: *one_call
+
+  - id: portable/finishing/text-after-reason
+    title: The last piece of text comes after the finish reason
+    advice: *nothing_follows
+    level: dialect
+    requirements: [P-FIN-2]
+    assistant: {}
+    script:
+      replies: [{events: [{delta: {role: assistant, content: Hello}, finish_reason: stop}, {delta: {content: " world"}}]}]
+    expect: {answer: {text: Hello world}}
