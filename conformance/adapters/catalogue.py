@@ -1,12 +1,15 @@
 """The fixed catalogue of typed functions that cases name. Every adapter has the same ones."""
 
+import inspect
+import re
 from collections.abc import Callable
 from enum import Enum
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 from pydantic_core import to_jsonable_python
 
+from conformance.protocol.catalogue import SOUND_ARGUMENTS
 from conformance.protocol.functions import Invocation
 
 _invocations: list[Invocation] = []
@@ -185,3 +188,25 @@ CATALOGUE: dict[str, Callable[..., Any]] = {
 }
 
 OUTPUT_TYPES: dict[str, type[BaseModel]] = {"WeatherReport": WeatherReport}
+
+
+def described() -> dict[str, Any]:
+    """The catalogue as JSON, for an adapter in another language."""
+    return {
+        "functions": [_described(name) for name in CATALOGUE],
+        "output_types": {name: model.model_json_schema() for name, model in OUTPUT_TYPES.items()},
+    }
+
+
+def _described(name: str) -> dict[str, Any]:
+    function, arguments = CATALOGUE[name], SOUND_ARGUMENTS[name]
+    description, _, details = (inspect.getdoc(function) or "").partition("\n")
+    parameters = TypeAdapter(function).json_schema()
+    for parameter, meaning in re.findall(r"^ +(\w+): (.+)$", details, re.MULTILINE):
+        parameters["properties"][parameter]["description"] = meaning
+    try:
+        example = {"arguments": arguments, "returns": function(**arguments)}
+    except ToolError as error:
+        example = {"arguments": arguments, "throws": str(error)}
+    take_invocations()
+    return {"name": name, "description": description, "parameters": parameters, "example": example}

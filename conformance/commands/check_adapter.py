@@ -1,4 +1,4 @@
-"""Check that an adapter speaks the protocol, before any case is run.
+"""Check that an adapter speaks the protocol and does what it declares, before any case is run.
 
 example:
   chat-conformance check-adapter -- node adapter.mjs
@@ -20,7 +20,7 @@ from conformance.runner.adapter import Adapter
 from conformance.runner.one_case import run_case, unsupported
 from mockserver import MockServer
 
-_PROBES = Path(__file__).parent / "probes.yaml"
+PROBES = Path(__file__).parent / "probes"
 
 Check = tuple[str, list[str]]  # what was checked, and what is wrong
 
@@ -47,7 +47,8 @@ def _checks(adapter: Adapter) -> Iterator[Check]:
     greeting = adapter.start()
     yield f"Greets as {greeting.name} {greeting.version}", []
     known = FEATURES | LIMITS
-    strange = [unknown("feature", name, known) for name in greeting.features if name not in known]
+    named = [*greeting.features, *greeting.plain_only]
+    strange = [unknown("feature", name, known) for name in named if name not in known]
     yield "Declares known features", strange
     yield from _probed(adapter, greeting)
     yield "Exits when stdin closes", [] if adapter.close() else ["it had to be killed"]
@@ -55,10 +56,13 @@ def _checks(adapter: Adapter) -> Iterator[Check]:
 
 def _probed(adapter: Adapter, greeting: Greeting) -> Iterator[Check]:
     corpus = Corpus()
-    corpus.read(_PROBES)
+    corpus.read(PROBES)
     probes = [probe for probe in corpus.cases if not unsupported(probe, greeting)]
+    probed = {feature for probe in probes for feature in probe.features}
     if not probes:
         yield "Can be given a job", ["declare `ask` (portable suite) or `openai_agent` (autogen suite)"]
+    elif idle := [name for name in greeting.features if name in FEATURES and name not in probed]:
+        yield f"Not tried, as each needs another feature beside it: {', '.join(idle)}", []
     with MockServer() as mock:
         for number, probe in enumerate(probes, 1):
             result = run_case(probe, number, adapter, mock)

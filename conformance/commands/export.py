@@ -1,4 +1,4 @@
-"""Write the cases as JSON, with the schemas, for use in another test framework.
+"""Write the cases as JSON, with the schemas and the function catalogue, for use in another test framework.
 
 example:
   chat-conformance export exported
@@ -28,5 +28,9 @@ def execute(arguments: argparse.Namespace) -> int:
         options.write_file(arguments.folder / "cases" / name, to_json({"version": FORMAT_VERSION, **content}))
     for name, text in shipped_schemas().items():
         options.write_file(arguments.folder / "schemas" / name, text)
-    print(f"Wrote {len(cases)} cases and the schemas to {arguments.folder}")
+    # Imported here, since pydantic would slow the start of every other command.
+    from conformance.adapters.catalogue import described
+
+    options.write_file(arguments.folder / "catalogue.json", to_json({"version": FORMAT_VERSION, **described()}))
+    print(f"Wrote {len(cases)} cases, the schemas and the catalogue to {arguments.folder}")
     return 0

@@ -22,9 +22,10 @@ def start_child():
     Path("pids.partial").replace("pids")
 
 
-def ask(job, text):
-    body = {"model": job["model"], "messages": [{"role": "user", "content": text}]}
-    if text == "orphan":
+def ask(job, history, turns):
+    history += [{"role": turn["role"], "content": turn["text"]} for turn in turns]
+    body = {"model": job["model"], "messages": history[-1:] if MODE == "forgets" else history}
+    if turns[0]["text"] == "orphan":
         body["messages"].append({"role": "tool", "tool_call_id": "x", "content": "y"})
     headers = {"content-type": "application/json", "authorization": f"Bearer {job['api_key']}"}
     request = urllib.request.Request(
@@ -32,14 +33,15 @@ def ask(job, text):
     )
     try:
         with urllib.request.urlopen(request) as response:
-            return {"answer": {"text": json.load(response)["choices"][0]["message"]["content"]}}
+            text = json.load(response)["choices"][0]["message"]["content"]
+        history.append({"role": "assistant", "content": text})
+        return {"error": {"kind": "other"}} if MODE == "always-raises" else {"answer": {"text": text}}
     except urllib.error.HTTPError as error:
         return {"error": {"kind": "http_error", "status": error.code}}
 
 
 def report(job):
-    questions = [step["turns"][0]["text"] for step in job["steps"]]
-    order = questions[0]
+    order = job["steps"][0]["turns"][0]["text"]
     if order in ("crash", "hang", "leave-child"):
         start_child()
         print("last words \x1b[31m", file=sys.stderr, flush=True)
@@ -55,8 +57,12 @@ def report(job):
         "no-steps": {"job": job["job"], "steps": []},
         "bad-kind": {"job": job["job"], "steps": [{"error": {"kind": "oops"}}]},
         "guess": {"job": job["job"], "steps": [{"answer": {"text": "pong"}}]},
+        "deep": f'{{"job": {job["job"]}, "steps": [{{"answer": {{"output": {"[" * 600}{"]" * 600}}}}}]}}',
+        "half": {"job": job["job"], "steps": [{"answer": {"text": "po\ud83c"}}]},
     }
-    return lies.get(order) or {"job": job["job"], "steps": [ask(job, text) for text in questions]}
+    instructions = job["assistant"]["instructions"]
+    history = [{"role": "system", "content": instructions}] if instructions else []
+    return lies.get(order) or {"job": job["job"], "steps": [ask(job, history, step["turns"]) for step in job["steps"]]}
 
 
 if MODE == "dies":
@@ -71,6 +77,8 @@ say(
         "banner": "Welcome!",
         "future": {**GREETING, "protocol": 2},
         "typo": {**GREETING, "features": ["ask", "straem"]},
+        "boasts": {**GREETING, "features": ["ask", "usage"]},
+        "tuned": {**GREETING, "settings": {"rounds=10": "to finish a loop"}},
         "featureless": {**GREETING, "features": [], "missing": {"ask": "install the asker"}},
     }.get(MODE, GREETING)
 )

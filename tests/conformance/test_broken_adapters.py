@@ -9,6 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from conformance.commands.check_adapter import PROBES
+from conformance.corpus import Corpus
+from conformance.protocol.features import FEATURES
 from tests.conformance.helpers import asking, fake, read_json, statuses, write_cases
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="looks for processes with ps")
@@ -58,6 +61,7 @@ def test_an_adapter_that_never_greets_is_ended(cli):
         ("wrong-job", "reported on job 999"),
         ("no-steps", "reported 0 steps for a job of 1"),
         ("bad-kind", "$.steps[0].error.kind"),
+        ("deep", "nested past the limit of 100 levels"),
         ("crash", "exited with code 3"),
         ("hang", "sent no report within 3 s"),
     ],
@@ -114,8 +118,35 @@ def test_check_adapter_passes_a_good_adapter_and_the_reference(cli):
 
 @pytest.mark.parametrize(
     ("mode", "message"),
-    [("typo", "Did you mean 'stream'"), ("lingers", "had to be killed"), ("featureless", "declare `ask`")],
+    [("typo", "Did you mean 'stream'"), ("lingers", "had to be killed"), ("featureless", "declare `ask`"), ("forgets", "FAIL  ask: passes every turn on"), ("forgets", "FAIL  ask: continues the conversation"), ("boasts", "FAIL  usage: reports")],
 )
 def test_check_adapter_names_what_is_wrong(cli, mode, message):
     done = cli("check-adapter", *fake(mode))
     assert (done.code, message in done.out) == (1, True)
+
+
+def test_half_a_character_is_judged_as_the_implementation_s_text(cli):
+    done = cli("run", *write_cases(asking("half", "half")), "--json", "r.json", *fake())
+    assert (statuses("r.json"), '"po\ufffd"' in done.out, "stderr" in done.out) == ({"half": "fail"}, True, False)
+
+
+def test_every_feature_has_a_probe():
+    probes = Corpus()
+    probes.read(PROBES)
+    assert {feature for probe in probes.cases for feature in probe.features} == set(FEATURES)
+
+
+def test_check_adapter_notices_each_key_that_an_adapter_leaves_out(cli):
+    keys = ["invocations", "received", "trace", "printed", "next_speaker", "added", "agent_name"]
+    Path("mute.py").write_text(
+        "from msgspec.structs import replace\n"
+        "from conformance.adapters.loop import serve_jobs\n"
+        "from conformance.adapters.reference import FEATURES, perform\n"
+        "from conformance.protocol.wire import Observation\n"
+        "async def mute(job):\n"
+        f"    blank = {{key: getattr(Observation(), key) for key in {keys}}}\n"
+        "    return [replace(seen, **blank) for seen in await perform(job)]\n"
+        "serve_jobs(mute, name='mute', version='1', features={f for f in FEATURES if 'kernel' not in f})\n"
+    )
+    failed = [line for line in cli("check-adapter", "--", sys.executable, "mute.py").out.splitlines() if "FAIL" in line]
+    assert [key for key in keys if not any(f"`{key}`" in line for line in failed)] == []
