@@ -5,47 +5,51 @@ from collections.abc import Iterable, Sequence
 
 from conformance.adapters.registry import ADAPTERS
 from conformance.results import CaseResult, Results
+from conformance.results.defects import FoundDefect, defects_in
 from conformance.results.tally import tally
 
-LEVELS = ("contract", "dialect", "fault")
+_MANNERS = ("silent", "crash", "loud")
 
 _OPENING = """\
 # Compatibility
 
-How {count} implementations do on the {cases} cases of the `portable` suite. Measured on {date} by
-`make matrix`, which writes this page and `build/matrix/report.html`, with the HTTP exchange of every failure.
+The defects that the {cases} cases of the `portable` suite find in {count} implementations, worst first.
+A defect is one cause, however many cases it fails. Measured on {date} by `make matrix`.
 
-| Word | Means |
+{table}
+| Column | Counts |
 |---|---|
-| contract | The API, or the event-stream standard under it, allows this traffic. |
-| dialect | Other hosts that serve this API send this traffic, or traffic like it. |
-| fault | The host, the network, the model or a tool has gone wrong. Raising an error usually passes. |
-| silent | A failure that was reported as success: something was lost, corrupted or hidden. |
-| loud | A failure that raised an error. |
-| unsupported | The case needs a feature that the adapter does not declare. It counts neither way. |
+| Silent | Defects that lose, corrupt or hide something while reporting success. |
+| Crash | Defects that end in an accident, such as an `IndexError` or a bare assertion. |
+| Loud | Defects that raise a deliberate error on traffic that should have worked. |
+| Inherited | Defects of a library underneath. Each is counted once, in that library's row. |
+| Cases passed | Of those that apply. A case does not apply if it needs a feature that the implementation lacks. |
+| Advice followed | Cases that rest on opinion, or on traffic that no known host sends. These are [not defects](#advice). |
 
 Read the figures with these limits in mind:
 
-- The runner decides each pass and failure. The cases, and the explanations of the verdicts below, are
+- The runner decides each pass and failure. The cases, and the grouping and wording of the defects, are
   model-labelled, and no project's maintainers have reviewed them.
 - The traffic is scripted, much of it after public bug reports. It is not recorded from live hosts.
-- Each framework runs through its agent API, with default settings and a custom base URL. A lower layer or an
-  opt-in setting can do better, and the explanation says so where we know of one.
-- One defect often fails several cases, and many run both plain and streamed. The counts are no ranking.
-- The reference was written alongside the suite, so its score is not independent evidence.
+- Each implementation runs through its usual API, with a custom base URL. Its section lists every other setting
+  that is not the default. Where we know that another setting mends a defect, the defect says so.
+- A `dialect` defect shows only with a host other than OpenAI, for which the project may have another connector.
+  A `contract` defect shows on traffic that the API allows, and a `fault` defect when something has gone wrong.
+- An implementation with more features meets more cases, so the order is no ranking of quality.
+- The reference was written alongside the suite, so its row is not independent evidence.
 """
 
 _CLOSING = """\
 ## Trying one yourself
 
 ```sh
-pip install ".[langchain]"        # in a clone; each Python adapter has an extra of its own name
 chat-conformance show portable/arguments/cut-in-a-text-streamed
 chat-conformance run --adapter langchain --case portable/arguments/cut-in-a-text-streamed
 ```
 
-If you think that a verdict is wrong, the adapter is the first place to look: each is one short file in
-`conformance/adapters/frameworks/`. See [Writing an adapter](adapters.md).
+The second command says what to install. `make matrix` also writes `build/matrix/report.html`, with the HTTP
+exchange of every failure. If you think that a verdict is wrong, look first at the adapter, in
+`conformance/adapters/frameworks/`, and see [Writing an adapter](adapters.md).
 """
 
 
@@ -55,69 +59,98 @@ def date_of(page: str) -> str:
 
 
 def compatibility_page(runs: Sequence[Results], date: str) -> str:
+    runs = sorted(runs, key=_own_counts, reverse=True)
     sections = [
-        _OPENING.format(count=len(runs), cases=len(runs[0].cases), date=date),
-        "## By level\n\nCases passed, of those run.\n\n" + _levels(runs),
-        "## By topic\n\nCases passed, of those run. Silent failures are in brackets.\n\n" + _topics(runs),
-        *map(_failures, runs),
+        _OPENING.format(count=len(runs), cases=len(runs[0].cases), date=date, table=_overview(runs)),
+        *(_section(run, runs) for run in runs),
+        _advice(runs),
         _CLOSING,
     ]
     return "\n".join(sections)
 
 
-def _levels(runs: Sequence[Results]) -> str:
+def _own(run: Results) -> list[FoundDefect]:
+    return [defect for defect in defects_in(run.cases) if not defect.inherited_from]
+
+
+def _inherited(run: Results) -> list[FoundDefect]:
+    return [defect for defect in defects_in(run.cases) if defect.inherited_from]
+
+
+def _own_counts(run: Results) -> list[int]:
+    manners = [defect.manner for defect in _own(run)]
+    return [manners.count(manner) for manner in _MANNERS]
+
+
+def _overview(runs: Sequence[Results]) -> str:
     rows = []
     for run in runs:
         total = tally(run.cases)
-        levels = [tally(case for case in run.cases if case.level == level) for level in LEVELS]
-        scores = [f"{counts.passed}/{counts.run}" for counts in levels]
-        failures = [total.silent, total.failed - total.silent, total.unsupported]
-        rows.append([_title(run), run.implementation.version, *scores, *map(str, failures)])
-    return _table(
-        ["Implementation", "Version", *map(str.title, LEVELS), "Silent", "Loud", "Unsupported"], rows
-    )
+        defects = [*_own_counts(run), len(_inherited(run))]
+        advice = f"{total.advice_followed}/{total.advice_followed + total.advice_ignored}"
+        name = _link(run.implementation.name)
+        rows.append([name, run.implementation.version, *map(str, defects), f"{total.passed}/{total.run}", advice])
+    counted = [*map(str.title, _MANNERS), "Inherited", "Cases passed", "Advice followed"]
+    return _table(["Implementation", "Version", *counted], rows)
 
 
-def _topics(runs: Sequence[Results]) -> str:
-    topics = sorted({_topic(case) for case in runs[0].cases})
-    rows = [
-        [topic, *(_score(c for c in run.cases if _topic(c) == topic) for run in runs)] for topic in topics
-    ]
-    return _table(["Topic", *map(_title, runs)], rows)
-
-
-def _score(cases: Iterable[CaseResult]) -> str:
-    counts = tally(cases)
-    if not counts.run:
-        return "-"
-    return f"{counts.passed}/{counts.run}" + (f" **({counts.silent})**" if counts.silent else "")
-
-
-def _failures(run: Results) -> str:
+def _section(run: Results, runs: Sequence[Results]) -> str:
     adapter = ADAPTERS[run.implementation.name]
     packages = ", ".join(f"{name} {version}" for name, version in adapter.packages.items())
-    heading = f"## {adapter.title}\n\n`--adapter {adapter.name}`" + (
-        f", with {packages}." if packages else "."
-    )
-    groups: dict[tuple[bool, str], list[str]] = {}
-    for case in sorted(run.cases, key=lambda case: case.id):
-        if case.status == "fail":
-            groups.setdefault((case.manner == "loud", case.reason), []).append(case.id.partition("/")[2])
+    parts = [f"## {adapter.title}\n", f"`--adapter {adapter.name}`{f', with {packages}' if packages else ''}."]
+    settings = [f"`{setting}` ({why})" for setting, why in run.implementation.settings.items()]
+    parts.append(f"Settings that are not the default: {'; '.join(settings) or 'none'}.\n")
     rows = [
-        ["loud" if loud else "**silent**", reason, ", ".join(f"`{name}`" for name in names)]
-        for (loud, reason), names in sorted(groups.items(), key=lambda group: group[0][0])
+        [
+            "**silent**" if defect.manner == "silent" else defect.manner,
+            ", ".join(sorted({case.level for case in defect.cases})),
+            defect.reason + _heirs(adapter.name, defect, runs),
+            _names(defect.cases),
+        ]
+        for defect in _own(run)
     ]
-    return f"{heading}\n\n" + (
-        _table(["Manner", "What happens", "Cases"], rows) if rows else "No failures.\n"
-    )
+    parts.append(_table(["Manner", "Traffic", "Defect", "Cases"], rows) if rows else "No defects of its own.\n")
+    for source in sorted({defect.inherited_from for defect in _inherited(run)}):
+        cases = [case for case in run.cases if case.inherited_from == source and not case.advice]
+        parts.append(f"Through defects of the {_link(source)}, it also fails {_names(cases)}.\n")
+    return "\n".join(parts)
 
 
-def _title(run: Results) -> str:
-    return ADAPTERS[run.implementation.name].title
+def _heirs(source: str, defect: FoundDefect, runs: Sequence[Results]) -> str:
+    heirs = [
+        _title(run.implementation.name)
+        for run in runs
+        if any((each.inherited_from, each.name) == (source, defect.name) for each in _inherited(run))
+    ]
+    return f" Inherited by {', '.join(heirs)}." if heirs else ""
 
 
-def _topic(case: CaseResult) -> str:
-    return case.id.split("/")[1]
+def _advice(runs: Sequence[Results]) -> str:
+    ignored: dict[str, tuple[list[CaseResult], dict[str, None]]] = {}
+    for run in runs:
+        for case in run.cases:
+            if case.advice and case.status == "fail":
+                cases, titles = ignored.setdefault(case.advice, ([], {}))
+                cases.append(case)
+                titles[_title(run.implementation.name)] = None
+    rows = sorted([_names(cases), why, ", ".join(titles)] for why, (cases, titles) in ignored.items())
+    return "## Advice\n\n" + _table(["Cases", "Why this is only advice", "Not always followed by"], rows)
+
+
+def _names(cases: Iterable[CaseResult]) -> str:
+    """The ids without their suite. A case that fails both plain and streamed is named once."""
+    names = {case.id.partition("/")[2] for case in cases}
+    shown = [name for name in sorted(names) if name.removesuffix("-streamed") not in names - {name}]
+    return ", ".join(f"`{name}`" for name in shown)
+
+
+def _title(name: str) -> str:
+    return ADAPTERS[name].title
+
+
+def _link(name: str) -> str:
+    anchor = re.sub(r"[^\w -]", "", _title(name).lower()).replace(" ", "-")
+    return f"[{_title(name)}](#{anchor})"
 
 
 def _table(header: list[str], rows: list[list[str]]) -> str:

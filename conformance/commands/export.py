@@ -31,6 +31,8 @@ def execute(arguments: argparse.Namespace) -> int:
     # Imported here, since pydantic would slow the start of every other command.
     from conformance.adapters.catalogue import described
 
-    options.write_file(arguments.folder / "catalogue.json", to_json({"version": FORMAT_VERSION, **described()}))
+    options.write_file(
+        arguments.folder / "catalogue.json", to_json({"version": FORMAT_VERSION, **described()})
+    )
     print(f"Wrote {len(cases)} cases, the schemas and the catalogue to {arguments.folder}")
     return 0

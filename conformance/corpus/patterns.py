@@ -147,9 +147,10 @@ def _unordered(patterns: list[Any], actual: Any) -> _Parts:
 def _nearest(pattern: Any, items: list[Any], indexes: Sequence[int]) -> _Parts:
     """Of items that all differ from the pattern, the one that agrees with it furthest down."""
 
-    def distance(index: int) -> tuple[int, int]:
+    def distance(index: int) -> tuple[int, int, int]:
         found = list(differences(pattern, items[index], ""))
-        return -min(len(re.findall(r"[.\[<]", each.path)) for each in found), len(found)
+        depth = min(len(re.findall(r"[.\[<]", each.path)) for each in found)
+        return -depth, sum(each.actual is UNSET for each in found), len(found)
 
     if not indexes:
         return None

@@ -18,7 +18,6 @@ from conformance.runner.process import AdapterFault
 from mockserver import Entry, MockServer
 
 
-
 def job_for(case: Case, base_url: str, number: int) -> Job:
     """All that an adapter learns of a case: never its id, script or expectations."""
     return Job(

@@ -71,7 +71,9 @@ BUGS = {
     "P-END-6": HIDES_ERRORS,
     "P-FIN-1": Bug(response=sub(r'"arguments":",[^}]*\}"', '"arguments":""')),
     "P-FIN-2": Bug(response=sub(r'(?s)("finish_reason":"[^\n]*\n\n).*', r"\1data: [DONE]\n\n")),
-    "P-HOST-3": Bug(response=lambda text: json.dumps((body := json.loads(text)) | {"choices": body["choices"][:1]})),
+    "P-HOST-3": Bug(
+        response=lambda text: json.dumps((body := json.loads(text)) | {"choices": body["choices"][:1]})
+    ),
     "P-CHOICE-1": Bug(response=sub('"index":1,"delta"', '"index":0,"delta"')),
     "P-CHOICE-2": HIDES_ERRORS,
     "P-USE-1": Bug(answer=sets(usage=None)),

@@ -62,7 +62,10 @@ def report(job):
     }
     instructions = job["assistant"]["instructions"]
     history = [{"role": "system", "content": instructions}] if instructions else []
-    return lies.get(order) or {"job": job["job"], "steps": [ask(job, history, step["turns"]) for step in job["steps"]]}
+    return lies.get(order) or {
+        "job": job["job"],
+        "steps": [ask(job, history, step["turns"]) for step in job["steps"]],
+    }
 
 
 if MODE == "dies":

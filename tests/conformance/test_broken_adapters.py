@@ -118,7 +118,14 @@ def test_check_adapter_passes_a_good_adapter_and_the_reference(cli):
 
 @pytest.mark.parametrize(
     ("mode", "message"),
-    [("typo", "Did you mean 'stream'"), ("lingers", "had to be killed"), ("featureless", "declare `ask`"), ("forgets", "FAIL  ask: passes every turn on"), ("forgets", "FAIL  ask: continues the conversation"), ("boasts", "FAIL  usage: reports")],
+    [
+        ("typo", "Did you mean 'stream'"),
+        ("lingers", "had to be killed"),
+        ("featureless", "declare `ask`"),
+        ("forgets", "FAIL  ask: passes every turn on"),
+        ("forgets", "FAIL  ask: continues the conversation"),
+        ("boasts", "FAIL  usage: reports"),
+    ],
 )
 def test_check_adapter_names_what_is_wrong(cli, mode, message):
     done = cli("check-adapter", *fake(mode))
@@ -127,7 +134,11 @@ def test_check_adapter_names_what_is_wrong(cli, mode, message):
 
 def test_half_a_character_is_judged_as_the_implementation_s_text(cli):
     done = cli("run", *write_cases(asking("half", "half")), "--json", "r.json", *fake())
-    assert (statuses("r.json"), '"po\ufffd"' in done.out, "stderr" in done.out) == ({"half": "fail"}, True, False)
+    assert (statuses("r.json"), '"po\ufffd"' in done.out, "stderr" in done.out) == (
+        {"half": "fail"},
+        True,
+        False,
+    )
 
 
 def test_every_feature_has_a_probe():
@@ -148,5 +159,9 @@ def test_check_adapter_notices_each_key_that_an_adapter_leaves_out(cli):
         "    return [replace(seen, **blank) for seen in await perform(job)]\n"
         "serve_jobs(mute, name='mute', version='1', features={f for f in FEATURES if 'kernel' not in f})\n"
     )
-    failed = [line for line in cli("check-adapter", "--", sys.executable, "mute.py").out.splitlines() if "FAIL" in line]
+    failed = [
+        line
+        for line in cli("check-adapter", "--", sys.executable, "mute.py").out.splitlines()
+        if "FAIL" in line
+    ]
     assert [key for key in keys if not any(f"`{key}`" in line for line in failed)] == []

@@ -85,3 +85,32 @@ def test_a_bundled_id_cannot_be_given_to_another_case(cli):
     )
     done = cli("list", "--cases", "mine.yaml")
     assert (done.code, "another case has the id autogen/inbound/own-text" in done.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "meant"),
+    [
+        ("requests: [{temprature: null}]", "temperature"),
+        ("requests: {$last: {messages: {$every: {rloe: {$absent: true}}}}}", "role"),
+        ("requests: [{tools: [{function: {paramters: null}}]}]", "parameters"),
+        ("requests: [{http: {headers: {authorisation: null}}}]", "authorization"),
+        ("requests: [{messages: {$distinct: tool_callid}}]", "tool_call_id"),
+        ("answer: {$not: {txet: x}}", "text"),
+        ("answer: {$any_of: [{text: x}, {refusl: null}]}", "refusal"),
+        ("answer: {usage: {promt_tokens: null}}", "prompt_tokens"),
+        ("answer: {tool_calls: {$every: {arguments: {$json: {citty: null}}}}}", "city"),
+        ("steps: [{answer: {usage: {promt_tokens: null}}}]", "prompt_tokens"),
+        ("invocations: {$not: {$includes: [{nme: get_time}]}}", "name"),
+        ("error: {kind: {$not: http_eror}}", "http_error"),
+        ("updates: {$not: [{type: txt_update}]}", "text_update"),
+        ("reply: {call: {calls: [{reslt: null}]}}", "result"),
+    ],
+)
+def test_a_typo_that_would_always_hold_is_refused(tmp_path, pattern, meant):
+    with pytest.raises(DocumentError, match=rf"mine\.yaml:14: .*Did you mean '{meant}'"):
+        read(tmp_path, CLEAN.replace("answer: {text: pong}", pattern))
+
+
+@pytest.mark.parametrize("pattern", ["{top_n: null, safe_prompt: true}", "{$unlisted: {maxTokens: null}}"])
+def test_a_request_may_have_keys_of_its_own(tmp_path, pattern):
+    assert read(tmp_path, CLEAN.replace("answer: {text: pong}", f"requests: [{pattern}]"))

@@ -106,3 +106,15 @@ def test_a_terminal_gets_a_progress_bar_and_colour_unless_refused(cli, monkeypat
         monkeypatch.setenv(name, value)
     out = cli("run", *write_cases(asking("good")), *fake()).out
     assert ("1/1" in out, "pass        mine" in out, "32m" in out) == (True, False, coloured)
+
+
+def test_the_exported_catalogue_is_enough_to_write_the_functions(cli):
+    cli("export", "out", "--case", "portable/text/ordinary")
+    catalogue = read_json("out/catalogue.json")
+    functions = {function["name"]: function for function in catalogue["functions"]}
+    days = functions["forecast"]["parameters"]["properties"]["days"]
+    assert (days["type"], days["default"], days["description"]) == ("integer", 3, "How many days ahead.")
+    assert (functions["add"]["example"]["returns"], functions["explode"]["example"]["throws"]) == (5, "boom")
+    assert catalogue["output_types"]["WeatherReport"]["required"] == ["city", "degrees", "warning"]
+    for function in functions.values():
+        Draft202012Validator(function["parameters"]).validate(function["example"]["arguments"])

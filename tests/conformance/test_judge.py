@@ -8,18 +8,19 @@ from conformance.judging import judge
 from conformance.judging.view import request_view
 from conformance.protocol.assistant import Ask
 from conformance.protocol.steps import Generate, NextSpeaker
-from conformance.protocol.wire import Observation
+from conformance.protocol.wire import Greeting, Observation
+from conformance.runner.one_case import unsupported
 
 ANSWER = {"answer": {"text": "pong"}}
 ERROR = {"error": {"kind": "other"}}
 ASK = Ask(turns=[])
 
 
-def verdict(observations, journal=("answered",), step=ASK, **expectations):
+def verdict(observations, journal=("answered",), step=ASK, greeting=None, **expectations):
     steps = [step] * len(observations)
     case = Case(id="a/b/c", title="", level="must", steps=steps, script={"replies": ["x"]}, **expectations)
     entries = [SimpleNamespace(body={}, path="/", headers={}, outcome=each, detail="why") for each in journal]
-    return judge(case, msgspec.convert(observations, list[Observation]), entries)
+    return judge(case, msgspec.convert(observations, list[Observation]), entries, greeting)
 
 
 def paths(*arguments, **expectations):
@@ -89,3 +90,49 @@ def test_text_updates_add_up_to_a_reply():
 )
 def test_equal_spellings_look_the_same(one, other):
     assert request_view(one, "/", {}) == request_view(other, "/", {})
+
+
+def test_a_crash_does_not_pass_for_an_error():
+    found = verdict([{"error": {"kind": "other", "crash": True}}], any_of={"raises": ERROR})
+    assert (found.passed, found.manner) == (False, "crash")
+
+
+CALL_OUTCOMES = {
+    "runs-it": {"features": ["tool_loop"], "invocations": [{"name": "f"}]},
+    "hands-it-over": {"not_for": ["tool_loop"], "answer": {"tool_calls": [{"id": "A", "name": "f"}]}},
+}
+
+
+def handing_over(call, *features):
+    greeting = Greeting(protocol=1, name="", version="", features=list(features))
+    return verdict([{"answer": {"tool_calls": [call]}}], greeting=greeting, any_of=CALL_OUTCOMES)
+
+
+def test_a_failure_is_explained_by_an_outcome_that_the_adapter_can_have():
+    found = handing_over({"id": "AA", "name": "ff"})
+    assert (found.acceptable, found.mismatches[0].path) == (["hands-it-over"], "answer.tool_calls[0].id")
+
+
+def test_a_framework_that_runs_tools_does_not_pass_by_handing_a_call_over():
+    call = {"id": "A", "name": "f"}
+    assert (handing_over(call).passed, handing_over(call, "tool_loop").passed) == (True, False)
+
+
+def test_a_feature_that_holds_only_unstreamed_leaves_streamed_cases_unsupported(corpus):
+    features = ["ask", "stream", "finish_reason"]
+    greeting = Greeting(protocol=1, name="", version="", features=features, plain_only=["finish_reason"])
+    plain, streamed = (
+        unsupported(corpus.case(f"portable/endings/stop{end}"), greeting) for end in ("", "-streamed")
+    )
+    assert (plain, streamed.reason) == (None, "needs finish_reason when streaming")
+
+
+@pytest.mark.parametrize(("fields", "passes"), [(["x", "label"], True), (["x"], False)])
+def test_a_schema_for_objects_needs_their_fields_and_no_list_of_required_ones(corpus, fields, passes):
+    items = {"type": "object", "properties": {name: {"type": "integer"} for name in fields}}
+    body = {
+        "tools": [{"function": {"parameters": {"properties": {"points": {"type": "array", "items": items}}}}}]
+    }
+    entry = SimpleNamespace(body=body, path="/", headers={}, outcome="answered")
+    case = corpus.case("portable/requests/tool-with-objects")
+    assert judge(case, [msgspec.convert(ANSWER, Observation)], [entry]).passed == passes

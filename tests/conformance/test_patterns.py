@@ -59,3 +59,10 @@ def test_each_difference_has_its_own_path():
         Mismatch("a[0].c", 2, UNSET),
         Mismatch("d[1]<json>.e", 3, 4),
     ]
+
+
+@pytest.mark.parametrize("operator", ["$includes", "$unordered"])
+def test_a_missing_item_is_compared_with_the_nearest(operator):
+    pattern = {operator: [{"role": "user"}, {"calls": [{"id": "A", "name": "f"}]}]}
+    actual = [{"role": "user"}, {"calls": [{"id": "AA", "name": "f"}]}]
+    assert list(differences(pattern, actual, "")) == [Mismatch("[1].calls[0].id", "A", "AA")]

@@ -44,6 +44,7 @@ def test_junit_counts_only_passes_as_passing(reported):
         "gone": ["failure"],
     }
     assert [suite.get(name) for name in ("tests", "failures", "errors", "skipped")] == ["7", "3", "1", "2"]
+    assert float(suite.get("time")) == pytest.approx(sum(float(case.get("time")) for case in suite), abs=0.01)
     assert MARKUP in suite.find("*/failure").text
 
 

@@ -7,14 +7,14 @@ define:
   - &filtered
     raises: *raises
     gives-the-reason: {features: [finish_reason], answer: {finish_reason: content_filter}}
-    calls-it-a-refusal: {answer: {refusal: {$regex: '\S'}}}
+    calls-it-a-refusal: {features: [finish_reason], answer: {refusal: {$regex: '\S'}}}
   - &out_of_tokens
     raises: *raises
     gives-the-reason: {features: [finish_reason], answer: {finish_reason: length}}
   - &refused
     raises: *raises
-    gives-the-refusal: {answer: {refusal: I cannot help with that.}}
     gives-its-words: {answer: {text: {$contains: I cannot help with that.}}}
+    gives-the-refusal: {answer: {refusal: I cannot help with that.}}
     gives-a-reason: {features: [finish_reason], answer: {finish_reason: {$any_of: [refusal, content_filter]}}}
 defaults:
   level: contract
@@ -171,6 +171,7 @@ cases:
 
   - id: portable/endings/call-without-reason
     title: A whole call is followed by [DONE], and no finish reason ever comes
+    advice: A client may take a missing finish reason for a cut stream, and hold the call back.
     level: dialect
     requirements: [P-END-4, P-END-5]
     sources: [https://github.com/openclaw/openclaw/pull/98575]
