@@ -23,18 +23,18 @@ A defect is one cause, however many cases it fails. Measured on {date} by `make 
 | Crash | Defects that end in an accident, such as an `IndexError` or a bare assertion. |
 | Loud | Defects that raise a deliberate error on traffic that should have worked. |
 | Inherited | Defects of a library underneath. Each is counted once, in that library's row. |
-| Cases passed | Of those that apply. A case does not apply if it needs a feature that the implementation lacks. |
-| Advice followed | Cases that rest on opinion, or on traffic that no known host sends. These are [not defects](#advice). |
+| Cases passed | Of those that need no feature that the implementation lacks. |
+| Advice followed | [Cases](#advice) that rest on opinion, or on traffic that no known host sends. |
 
 Read the figures with these limits in mind:
 
 - The runner decides each pass and failure. The cases, and the grouping and wording of the defects, are
   model-labelled, and no project's maintainers have reviewed them.
 - The traffic is scripted, much of it after public bug reports. It is not recorded from live hosts.
-- Each implementation runs through its usual API, with a custom base URL. Its section lists every other setting
-  that is not the default. Where we know that another setting mends a defect, the defect says so.
-- A `dialect` defect shows only with a host other than OpenAI, for which the project may have another connector.
-  A `contract` defect shows on traffic that the API allows, and a `fault` defect when something has gone wrong.
+- Each implementation runs through its usual API, with a custom base URL. Its section lists every other
+  setting that is not the default. Where we know that another setting mends a defect, the defect says so.
+- A `dialect` defect shows only with other hosts, for which the project may have another connector.
+  A `contract` defect shows on traffic that the API allows, and a `fault` defect when something goes wrong.
 - An implementation with more features meets more cases, so the order is no ranking of quality.
 - The reference was written alongside the suite, so its row is not independent evidence.
 """
@@ -89,7 +89,9 @@ def _overview(runs: Sequence[Results]) -> str:
         defects = [*_own_counts(run), len(_inherited(run))]
         advice = f"{total.advice_followed}/{total.advice_followed + total.advice_ignored}"
         name = _link(run.implementation.name)
-        rows.append([name, run.implementation.version, *map(str, defects), f"{total.passed}/{total.run}", advice])
+        rows.append(
+            [name, run.implementation.version, *map(str, defects), f"{total.passed}/{total.run}", advice]
+        )
     counted = [*map(str.title, _MANNERS), "Inherited", "Cases passed", "Advice followed"]
     return _table(["Implementation", "Version", *counted], rows)
 
@@ -97,7 +99,10 @@ def _overview(runs: Sequence[Results]) -> str:
 def _section(run: Results, runs: Sequence[Results]) -> str:
     adapter = ADAPTERS[run.implementation.name]
     packages = ", ".join(f"{name} {version}" for name, version in adapter.packages.items())
-    parts = [f"## {adapter.title}\n", f"`--adapter {adapter.name}`{f', with {packages}' if packages else ''}."]
+    parts = [
+        f"## {adapter.title}\n",
+        f"`--adapter {adapter.name}`{f', with {packages}' if packages else ''}.",
+    ]
     settings = [f"`{setting}` ({why})" for setting, why in run.implementation.settings.items()]
     parts.append(f"Settings that are not the default: {'; '.join(settings) or 'none'}.\n")
     rows = [
@@ -109,7 +114,9 @@ def _section(run: Results, runs: Sequence[Results]) -> str:
         ]
         for defect in _own(run)
     ]
-    parts.append(_table(["Manner", "Traffic", "Defect", "Cases"], rows) if rows else "No defects of its own.\n")
+    parts.append(
+        _table(["Manner", "Traffic", "Defect", "Cases"], rows) if rows else "No defects of its own.\n"
+    )
     for source in sorted({defect.inherited_from for defect in _inherited(run)}):
         cases = [case for case in run.cases if case.inherited_from == source and not case.advice]
         parts.append(f"Through defects of the {_link(source)}, it also fails {_names(cases)}.\n")
