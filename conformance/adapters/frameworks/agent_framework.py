@@ -32,7 +32,7 @@ def build(setup: Setup) -> Asker:
             response = await agent.run(messages, session=session)
         usage = response.usage_details or {}
         return Answer(
-            text=response.text,
+            text="".join(last.text for last in response.messages[-1:]),  # `response.text` joins every turn
             finish_reason=response.finish_reason,
             usage=Usage(
                 prompt_tokens=usage.get("input_token_count"),

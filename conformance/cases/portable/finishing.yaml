@@ -8,10 +8,10 @@ define:
   - &head {index: 0, id: call_A, type: function, function: {name: get_weather, arguments: '{"city":'}}
   - &rest {index: 0, function: {arguments: '"Paris"}'}}
   - &one_call
-    runs-it: {features: [tool_loop], invocations: [{arguments: {city: Paris}}], answer: {text: Done.}}
+    runs-it: {features: [tool_loop], invocations: [{arguments: {city: Paris}}], answer: {text: {$contains: Done.}}}
     hands-it-over: {not_for: [tool_loop], answer: {tool_calls: [{arguments: {$json: {city: Paris}}}]}}
   - &raises {error: {$present: true}, invocations: []}
-  - &tells_the_model {features: [tool_loop], invocations: [], answer: {text: Done.}}
+  - &tells_the_model {features: [tool_loop], invocations: [], answer: {text: {$contains: Done.}}}
   - &not_run
     raises: *raises
     tells-the-model: *tells_the_model

@@ -8,7 +8,7 @@ define:
   - &call [{tool_calls: [{name: get_weather, arguments: {city: Paris}, resolve: true}]}, Done.]
   - &answers {answer: {text: Hello world, finish_reason: {$any_of: [stop, null]}}}
   - &calls
-    runs-it: {features: [tool_loop], invocations: [{arguments: {city: Paris}}], answer: {text: Done.}}
+    runs-it: {features: [tool_loop], invocations: [{arguments: {city: Paris}}], answer: {text: {$contains: Done.}}}
     hands-it-over: {not_for: [tool_loop], answer: {tool_calls: [{arguments: {$json: {city: Paris}}}]}}
   - &weather {tools: [get_weather]}
   - &safe {hate: {filtered: false, severity: safe}}

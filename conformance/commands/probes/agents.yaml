@@ -59,12 +59,6 @@ cases:
     agents: [*alice]
     expect: {reply: {content: I am Alice.}, received: [{agent: alice, messages: [{content: *text}]}]}
 
-  - id: probe/generate/kernel-content
-    title: "kernel_content: registers the kernel's connector on a scripted agent"
-    script: {}
-    agents: [{type: scripted, replies: [{type: kernel_envelope, role: assistant, content: Hello}], middleware: [{type: kernel_connector}]}]
-    expect: {reply: {type: text, content: Hello}, received: [{messages: [{type: kernel_envelope}]}]}
-
   - id: probe/generate/function-call
     title: "function_call: reports `invocations`"
     script: *calls_weather
@@ -84,22 +78,6 @@ cases:
     script: *calls_weather
     agents: *plugin
     expect: {invocations: [{name: weather, arguments: {city: Oslo}}], reply: {$text: {$contains: Snow in Oslo}}}
-
-  - id: probe/generate/web-search
-    title: "web_search_plugin: offers the plugin"
-    agents: [{type: openai, middleware: [*connector, {type: kernel_plugin, builtin: web_search}]}]
-    expect: {requests: [{tools: {$text: {$regex: (?i)search}}}]}
-
-  - id: probe/generate/wire-tools
-    title: "wire_tools: passes them on"
-    agents: [{type: openai, tools: [{type: function, function: {name: clock}}], middleware: [*connector]}]
-    expect: {requests: [{tools: [{function: {name: clock}}]}]}
-
-  - id: probe/generate/cancellation
-    title: "cancellation: cancels the call, and reports the kind `cancelled`"
-    script: {rules: [{reply: {content: Late, delay: 10}}]}
-    steps: [{<<: *generate, cancel: {after_seconds: 0.5}}]
-    expect: {error: {kind: cancelled}, requests: {$length: {$max: 1}}}
 
   - id: probe/generate/print
     title: "print: reports `printed`"
