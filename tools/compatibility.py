@@ -78,7 +78,7 @@ def _inherited(run: Results) -> list[FoundDefect]:
 
 
 def _own_counts(run: Results) -> list[int]:
-    manners = [defect.manner for defect in _own(run)]
+    manners: list[str] = [defect.manner for defect in _own(run)]
     return [manners.count(manner) for manner in _MANNERS]
 
 

@@ -2,7 +2,7 @@
 
 import { createInterface } from "node:readline";
 
-const FEATURES = ["ask", "finish_reason", "usage", "options"];
+const FEATURES = ["ask", "finish_reason", "usage", "options", "raw_completion"];
 
 async function complete(job, messages) {
   const options = Object.entries(job.assistant.options ?? {}).filter(([, value]) => value !== null);
@@ -20,7 +20,7 @@ async function ask(job, history, turns) {
   const { choices, usage } = await complete(job, history);
   const { message, finish_reason } = choices[0];
   const { content, refusal } = message;
-  const text = Array.isArray(content) ? content.map((part) => part.text).join("") : content;
+  const text = Array.isArray(content) ? JSON.stringify(content) : content;
   history.push({ role: "assistant", content: text ?? "" });
   return {
     text,

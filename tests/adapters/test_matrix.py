@@ -9,12 +9,14 @@ def result(name, status, level="contract", **details):
     return CaseResult(id=f"portable/{name}", status=status, level=level, requirements=[], **details)
 
 
-def run(*cases):
-    return Results(implementation=Implementation("langchain", "1.7.1"), cases=list(cases))
+def run(*cases, name="langchain"):
+    return Results(
+        implementation=Implementation(name, "1.7.1", [], {"rounds=10": "to finish"}), cases=list(cases)
+    )
 
 
-def failure(name, manner="silent", reason="Text | is\nlost."):
-    return result(name, "fail", "fault", manner=manner, known=True, reason=reason)
+def failure(name, manner="silent", reason="Text | is\nlost.", **details):
+    return result(name, "fail", "fault", manner=manner, known=True, reason=reason, **details)
 
 
 @pytest.fixture
@@ -24,18 +26,27 @@ def page(tmp_path, monkeypatch):
     return matrix.PAGE
 
 
-def test_only_a_pass_counts_and_failures_are_grouped_by_reason():
-    cases = [
+def test_defects_are_counted_once_each_and_the_worst_implementation_leads():
+    sdk = run(failure("framing/a", "loud", "It chokes.", defect="sse"), name="openai")
+    framework = run(
         result("text/a", "pass"),
         result("names/a", "unsupported"),
+        result("choices/a", "fail", manner="silent", advice="Nobody sends it."),
         failure("cuts/a"),
-        failure("cuts/b"),
-        failure("cuts/c", "loud", "It raises."),
-    ]
-    text = compatibility_page([run(*cases)], "2030-01-02")
-    assert "| LangChain | 1.7.1 | 1/1 | 0/0 | 0/3 | 2 | 1 | 1 |" in text
-    assert "| cuts | 0/3 **(2)** |\n| names | - |\n| text | 1/1 |" in text
-    assert "| **silent** | Text \\| is lost. | `cuts/a`, `cuts/b` |\n| loud | It raises. | `cuts/c` |" in text
+        failure("cuts/a-streamed"),
+        failure("cuts/b-streamed", "loud"),
+        failure("cuts/c", "crash", "It falls over."),
+        failure("framing/a", "loud", "The SDK chokes.", defect="sse", inherited_from="openai"),
+    )
+    text = compatibility_page([sdk, framework], "2030-01-02")
+    assert (
+        "| [LangChain](#langchain) | 1.7.1 | 1 | 1 | 0 | 1 | 1/6 | 0/1 |\n"
+        "| [openai SDK](#openai-sdk) | 1.7.1 | 0 | 0 | 1 | 0 | 0/1 | 0/0 |"
+    ) in text
+    assert "| **silent** | fault | Text \\| is lost. | `cuts/a`, `cuts/b-streamed` |\n| crash |" in text
+    assert ("It chokes. Inherited by LangChain." in text, "The SDK chokes" in text) == (True, False)
+    assert "| `choices/a` | Nobody sends it. | LangChain |" in text
+    assert "not the default: `rounds=10` (to finish)." in text
 
 
 def test_the_check_ignores_the_date_and_writes_nothing(page):

@@ -1,38 +1,61 @@
 version: 1
-failures:
-  portable/choices/only-done: A stream that holds no reply becomes an empty answer, and an error in its body is
-    lost. A finish reason is required only from OpenAI's own URL.
-  portable/cuts/end-before-arguments: A stream that ends after a call's header is taken for a whole call with no
-    arguments, and the tool runs on its defaults. A finish reason is required only from OpenAI's own URL.
-  portable/cuts/end-in-an-event: A stream that ends early is returned as a finished answer. A finish reason is required
-    only from OpenAI's own URL.
-  portable/cuts/end-in-text: A stream that ends early is returned as a finished answer. A finish reason is required
-    only from OpenAI's own URL.
-  portable/cuts/error-body-under-200-streamed: A stream that holds no reply becomes an empty answer, and an error
-    in its body is lost. A finish reason is required only from OpenAI's own URL.
-  portable/cuts/web-page-under-200-streamed: A stream that holds no reply becomes an empty answer, and an error
-    in its body is lost. A finish reason is required only from OpenAI's own URL.
-  portable/endings/filter-after-text: The result has no finish reason, so text that a filter or the token limit
-    cut short looks complete. With no text at all, it raises.
-  portable/endings/filter-after-text-streamed: The result has no finish reason, so text that a filter or the token
-    limit cut short looks complete. With no text at all, it raises.
-  portable/endings/length-after-text: The result has no finish reason, so text that a filter or the token limit
-    cut short looks complete. With no text at all, it raises.
-  portable/endings/length-after-text-streamed: The result has no finish reason, so text that a filter or the token
-    limit cut short looks complete. With no text at all, it raises.
-  portable/framing/byte-order-mark: The openai SDK underneath does not strip a byte order mark, so the first event
-    and its text are dropped. The standard allows the mark; we know of no host that sends one.
-  portable/framing/comment-after-id: The openai SDK underneath parses a block without data as JSON and raises JSONDecodeError.
-  portable/framing/event-without-data: The openai SDK underneath parses a block without data as JSON and raises
-    JSONDecodeError.
-  portable/framing/retry-block: The openai SDK underneath parses a block without data as JSON and raises JSONDecodeError.
-  portable/hosts/content-as-parts: Content given as a list of parts fails validation.
-  portable/hosts/content-as-parts-streamed: Content given as a list of parts fails validation.
-  portable/hosts/gemini-call: A call without an id raises ModelBehaviorError.
-  portable/joining/empty-ids: A call without an id raises ModelBehaviorError.
-  portable/joining/empty-ids-streamed: A call without an id raises ModelBehaviorError.
-  portable/joining/no-ids: A call without an id raises ModelBehaviorError.
-  portable/joining/two-calls-no-index: The arguments of two calls with no index, or the same one, are glued together.
-    Neither runs, and the model is told that the tool failed.
-  portable/joining/two-calls-one-index: The arguments of two calls with no index, or the same one, are glued together.
-    Neither runs, and the model is told that the tool failed.
+defects:
+  unfinished-call-runs:
+    reason: A call is run although its reply did not finish. When the token limit, a failure or the end of the stream
+      comes before the arguments, the tool runs on its defaults.
+    cases:
+    - portable/cuts/end-before-arguments
+    - portable/endings/error-in-arguments
+    - portable/finishing/length-before-arguments
+    - portable/finishing/length-before-arguments-streamed
+  no-finish-reason:
+    reason: The result has no finish reason, so a reply that was filtered, failed or out of tokens looks complete.
+      It raises only if a filter or the limit left no text.
+    cases:
+    - portable/endings/length-after-text
+    - portable/endings/length-after-text-streamed
+    - portable/endings/filter-after-text
+    - portable/endings/filter-after-text-streamed
+    - portable/endings/error-after-text
+    - portable/endings/error-after-text-streamed
+    - portable/endings/error-before-text
+    - portable/endings/out-of-resources
+  unfinished-stream:
+    reason: A stream that ends early, or holds no reply, is returned as a finished answer. A finish reason is required
+      only from OpenAI's own URL.
+    cases:
+    - portable/cuts/end-in-text
+    - portable/cuts/end-in-an-event
+    - portable/cuts/error-body-under-200-streamed
+    - portable/cuts/web-page-under-200-streamed
+  split-choices:
+    reason: Only the first choice is read, so the calls that Copilot puts in later choices are lost.
+    cases:
+    - portable/hosts/copilot-call
+    - portable/hosts/copilot-two-calls
+  calls-glued:
+    reason: The arguments of two calls with no index, or the same one, are glued together. Neither runs.
+    cases:
+    - portable/joining/two-calls-no-index
+    - portable/joining/two-calls-one-index
+  content-parts:
+    reason: Content that comes as a list of parts, as Mistral's can, fails validation.
+    cases:
+    - portable/hosts/content-as-parts
+    - portable/hosts/content-as-parts-streamed
+    - portable/hosts/thinking-parts
+    - portable/hosts/thinking-parts-streamed
+    - portable/hosts/thinking-before-call
+  missing-id:
+    reason: A call without an id, as Gemini has sent, raises ModelBehaviorError.
+    cases:
+    - portable/hosts/gemini-call
+    - portable/joining/empty-ids
+    - portable/joining/empty-ids-streamed
+    - portable/joining/no-ids
+  dataless-event:
+    reason: The openai SDK underneath parses a block without data as JSON.
+    inherited_from: openai
+    cases:
+    - portable/framing/comment-after-id
+    - portable/framing/retry-block

@@ -1,25 +1,45 @@
 version: 1
-failures:
-  portable/framing/byte-order-mark: The SSE decoder does not strip a byte order mark, so the first event and its
-    text are dropped. The standard allows the mark; we know of no host that sends one.
-  portable/framing/comment-after-id: The SSE decoder parses a block without data as JSON and raises JSONDecodeError.
-  portable/framing/event-without-data: The SSE decoder parses a block without data as JSON and raises JSONDecodeError.
-  portable/framing/retry-block: The SSE decoder parses a block without data as JSON and raises JSONDecodeError.
-  portable/history/empty-tool-calls: 'A reply that the caller appends to the history keeps its `tool_calls: []`,
-    and the API refuses an empty list.'
-  portable/hosts/content-as-parts-streamed: Content streamed as a list of parts is missing from the final text.
-  portable/hosts/gemini-call: The stream helper raises TypeError on a tool call without an index.
-  portable/joining/first-index-is-one: The stream helper uses a call's index as a list position and raises IndexError.
-  portable/joining/gap-in-indexes: The stream helper uses a call's index as a list position and raises IndexError.
-  portable/joining/no-index: The stream helper raises TypeError on a tool call without an index.
-  portable/joining/null-id-and-name: A null `type` on a later fragment makes the stream helper fail an assertion.
-  portable/joining/repeated-header: The stream helper appends an id or name that every fragment repeats (`call_Acall_A`,
-    `get_weatherget_weather`).
-  portable/joining/repeated-id: The stream helper appends an id or name that every fragment repeats (`call_Acall_A`,
-    `get_weatherget_weather`).
-  portable/joining/repeated-name: The stream helper appends an id or name that every fragment repeats (`call_Acall_A`,
-    `get_weatherget_weather`).
-  portable/joining/two-calls-no-index: The stream helper raises TypeError on a tool call without an index.
-  portable/joining/two-calls-one-index: The stream helper glues two calls with one index into one, with the id `call_Acall_B`
-    and both names and arguments in a row.
-  portable/usage/before-the-last-chunk: The stream helper overwrites the counts with a later chunk's null.
+defects:
+  repeated-id-and-name:
+    reason: The stream helper joins ids and names as it joins arguments. One that is repeated comes out as `get_weatherget_weather`.
+    cases:
+    - portable/joining/repeated-id
+    - portable/joining/repeated-name
+    - portable/joining/repeated-header
+  reused-index:
+    reason: The stream helper glues two calls with one index into one, with the id `call_Acall_B`.
+    cases:
+    - portable/joining/two-calls-one-index
+  content-parts:
+    reason: The stream helper leaves out text that comes as a list of parts, as Mistral's can.
+    cases:
+    - portable/hosts/content-as-parts-streamed
+    - portable/hosts/thinking-parts-streamed
+  usage-overwritten:
+    reason: The stream helper overwrites the token counts with a later chunk's null.
+    cases:
+    - portable/usage/before-the-last-chunk
+  index-as-position:
+    reason: The stream helper uses a call's index as a list position. A missing index raises TypeError, and a gap
+      IndexError.
+    cases:
+    - portable/hosts/gemini-call
+    - portable/joining/no-index
+    - portable/joining/two-calls-no-index
+    - portable/joining/first-index-is-one
+    - portable/joining/gap-in-indexes
+  empty-stream:
+    reason: A stream that holds no chunk, such as an error body under status 200, fails a bare assertion in the
+      stream helper.
+    cases:
+    - portable/cuts/error-body-under-200-streamed
+    - portable/cuts/web-page-under-200-streamed
+  null-type:
+    reason: A null `type` on a later fragment fails a bare assertion in the stream helper.
+    cases:
+    - portable/joining/null-id-and-name
+  dataless-event:
+    reason: The event-stream decoder parses a block without data as JSON, and raises JSONDecodeError.
+    cases:
+    - portable/framing/comment-after-id
+    - portable/framing/retry-block

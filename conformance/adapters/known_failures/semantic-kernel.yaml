@@ -1,76 +1,94 @@
 version: 1
-failures:
-  portable/arguments/fraction-for-integer: 3.9 for a whole number reaches the tool as 3.
-  portable/arguments/null-for-optional: Null for a text parameter reaches the tool as the text `"None"`, whether
-    or not the parameter is optional.
-  portable/arguments/null-for-required: Null for a text parameter reaches the tool as the text `"None"`, whether
-    or not the parameter is optional.
-  portable/arguments/quoted-false: '`"false"` for a boolean reaches the tool as true.'
-  portable/choices/only-done: A stream that holds no reply becomes an empty answer, and an error in its body is
-    lost.
-  portable/choices/two-in-each-chunk: The pieces of two streamed choices are joined into one text, `HelloOther world
-    answer`. Each piece does carry its `choice_index`, but the thread stores the mix.
-  portable/choices/two-texts-streamed: The pieces of two streamed choices are joined into one text, `HelloOther
-    world answer`. Each piece does carry its `choice_index`, but the thread stores the mix.
-  portable/cuts/end-before-arguments: A stream that ends after a call's header is taken for a whole call with no
-    arguments, and the tool runs on its defaults.
-  portable/cuts/end-in-an-event: '`invoke_stream` drops the chunk that holds the finish reason, so finished, filtered,
-    cut and token-limited replies all look alike. `get_response` reports the reason.'
-  portable/cuts/end-in-text: '`invoke_stream` drops the chunk that holds the finish reason, so finished, filtered,
-    cut and token-limited replies all look alike. `get_response` reports the reason.'
-  portable/cuts/error-body-under-200-streamed: A stream that holds no reply becomes an empty answer, and an error
-    in its body is lost.
-  portable/cuts/web-page-under-200-streamed: A stream that holds no reply becomes an empty answer, and an error
-    in its body is lost.
-  portable/endings/filter-after-text-streamed: '`invoke_stream` drops the chunk that holds the finish reason, so
-    finished, filtered, cut and token-limited replies all look alike. `get_response` reports the reason.'
-  portable/endings/filter-before-text-streamed: '`invoke_stream` drops the chunk that holds the finish reason, so
-    finished, filtered, cut and token-limited replies all look alike. `get_response` reports the reason.'
-  portable/endings/length-after-text-streamed: '`invoke_stream` drops the chunk that holds the finish reason, so
-    finished, filtered, cut and token-limited replies all look alike. `get_response` reports the reason.'
-  portable/endings/length-before-text-streamed: '`invoke_stream` drops the chunk that holds the finish reason, so
-    finished, filtered, cut and token-limited replies all look alike. `get_response` reports the reason.'
-  portable/endings/refusal-beside-empty-text-streamed: A streamed refusal becomes an empty answer. Unstreamed, it
-    is kept.
-  portable/endings/refusal-streamed: A streamed refusal becomes an empty answer. Unstreamed, it is kept.
-  portable/endings/stop-after-tools-streamed: '`invoke_stream` drops the chunk that holds the finish reason, so
-    finished, filtered, cut and token-limited replies all look alike. `get_response` reports the reason.'
-  portable/endings/stop-streamed: '`invoke_stream` drops the chunk that holds the finish reason, so finished, filtered,
-    cut and token-limited replies all look alike. `get_response` reports the reason.'
-  portable/endings/unknown-reason: A finish reason outside its enumeration raises ValueError, and the reply is lost.
-  portable/endings/unknown-reason-streamed: A finish reason outside its enumeration raises ValueError, and the reply
-    is lost.
-  portable/framing/byte-order-mark: The openai SDK underneath does not strip a byte order mark, so the first event
-    and its text are dropped. The standard allows the mark; we know of no host that sends one.
-  portable/framing/comment-after-id: The openai SDK underneath parses a block without data as JSON and raises JSONDecodeError.
-  portable/framing/event-without-data: The openai SDK underneath parses a block without data as JSON and raises
-    JSONDecodeError.
-  portable/framing/retry-block: The openai SDK underneath parses a block without data as JSON and raises JSONDecodeError.
-  portable/history/answer-after-tools-streamed: Streamed text that came before a tool call is stored as the start
-    of the final answer (`Let me look.First answer`).
-  portable/hosts/content-as-parts: Content given as a list of parts fails validation.
-  portable/hosts/content-as-parts-streamed: Content given as a list of parts fails validation.
-  portable/hosts/gemini-call: A call without an id is answered with the id `unknown`, which matches no call. The
-    mock refuses that request, as OpenAI would.
-  portable/joining/empty-arguments-sent-back: Arguments of `""` are sent back unchanged, and a host that parses
-    them answers 400.
-  portable/joining/empty-arguments-sent-back-streamed: Arguments of `""` are sent back unchanged, and a host that
-    parses them answers 400.
-  portable/joining/empty-ids: A call without an id is answered with the id `unknown`, which matches no call. The
-    mock refuses that request, as OpenAI would.
-  portable/joining/empty-ids-streamed: A call without an id is answered with the id `unknown`, which matches no
-    call. The mock refuses that request, as OpenAI would.
-  portable/joining/empty-object-inside: 'A fragment that is exactly `{}` is dropped, even inside a string: the tool
-    gets `x = ; y` for `x = {}; y`.'
-  portable/joining/index-twice-in-a-chunk: Two entries for one call in a chunk become two calls. The tool does not
-    run, and the mock refuses the follow-up, whose second call has no id.
-  portable/joining/no-ids: A call without an id is answered with the id `unknown`, which matches no call. The mock
-    refuses that request, as OpenAI would.
-  portable/loop/text-with-call: Text that came with a tool call is left out of the follow-up request.
-  portable/loop/text-with-call-streamed: Text that came with a tool call is left out of the follow-up request.
-  portable/names/author-with-slash: An author's name with a space or a slash is sent unchanged, and the API refuses
-    it.
-  portable/names/author-with-space: An author's name with a space or a slash is sent unchanged, and the API refuses
-    it.
-  portable/names/author-with-space-streamed: An author's name with a space or a slash is sent unchanged, and the
-    API refuses it.
+defects:
+  no-streamed-finish-reason:
+    reason: '`invoke_stream` drops the chunk that holds the finish reason, so a reply that was cut, filtered or
+      out of tokens looks complete. `get_response` reports the reason.'
+    cases:
+    - portable/cuts/end-in-text
+    - portable/cuts/end-in-an-event
+    - portable/endings/length-after-text-streamed
+    - portable/endings/length-before-text-streamed
+    - portable/endings/filter-after-text-streamed
+    - portable/endings/filter-before-text-streamed
+  arguments-coerced:
+    reason: 'An argument is converted by calling its type: null reaches the tool as `"None"`, `"false"` as true
+      and 3.9 as 3.'
+    cases:
+    - portable/arguments/null-for-optional
+    - portable/arguments/null-for-required
+    - portable/arguments/fraction-for-integer
+    - portable/arguments/quoted-false
+  unfinished-call-runs:
+    reason: A call is run although its reply did not finish. When the token limit or the end of the stream comes
+      before the arguments, the tool runs on its defaults.
+    cases:
+    - portable/cuts/end-before-arguments
+    - portable/finishing/length-before-arguments
+    - portable/finishing/length-before-arguments-streamed
+  refusal-lost:
+    reason: A streamed refusal becomes an empty answer. Unstreamed, it is kept.
+    cases:
+    - portable/endings/refusal-streamed
+    - portable/endings/refusal-beside-empty-text-streamed
+  empty-stream:
+    reason: A stream that holds no reply, such as an error body or a web page under status 200, becomes an empty
+      answer.
+    cases:
+    - portable/cuts/error-body-under-200-streamed
+    - portable/cuts/web-page-under-200-streamed
+  text-with-call-lost:
+    reason: Text that came with a tool call is left out of the follow-up request.
+    cases:
+    - portable/loop/text-with-call
+    - portable/loop/text-with-call-streamed
+  text-with-call-misplaced:
+    reason: 'Streamed text that came before a tool call is stored as the start of the final answer: `Let me look.First
+      answer`.'
+    cases:
+    - portable/history/answer-after-tools-streamed
+  empty-object-dropped:
+    reason: 'A fragment that is exactly `{}` is dropped, even inside a string: the tool gets `x = ; y` for `x =
+      {}; y`.'
+    cases:
+    - portable/joining/empty-object-inside
+  split-choices:
+    reason: Calls are looked for only in the first choice, so those that Copilot puts in later choices never run.
+    cases:
+    - portable/hosts/copilot-call
+    - portable/hosts/copilot-two-calls
+  no-choices:
+    reason: A plain response that holds no reply raises IndexError or TypeError. An error in its body is lost.
+    cases:
+    - portable/choices/none
+    - portable/cuts/error-body-under-200
+  missing-id:
+    reason: A call without an id goes back with none, or is answered with the id `unknown`, which matches no call.
+      The mock refuses that, as OpenAI would.
+    cases:
+    - portable/hosts/gemini-call
+    - portable/joining/empty-ids
+    - portable/joining/empty-ids-streamed
+    - portable/joining/no-ids
+  index-twice:
+    reason: Two entries for one call in a chunk become two calls, and the second goes back with no id.
+    cases:
+    - portable/joining/index-twice-in-a-chunk
+  unknown-reason:
+    reason: A finish reason outside its enumeration raises ValueError, and the reply is lost.
+    cases:
+    - portable/endings/unknown-reason
+    - portable/endings/unknown-reason-streamed
+  content-parts:
+    reason: Content that comes as a list of parts, as Mistral's can, fails validation.
+    cases:
+    - portable/hosts/content-as-parts
+    - portable/hosts/content-as-parts-streamed
+    - portable/hosts/thinking-parts
+    - portable/hosts/thinking-parts-streamed
+    - portable/hosts/thinking-before-call
+  dataless-event:
+    reason: The openai SDK underneath parses a block without data as JSON.
+    inherited_from: openai
+    cases:
+    - portable/framing/comment-after-id
+    - portable/framing/retry-block

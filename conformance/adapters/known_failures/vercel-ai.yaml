@@ -1,11 +1,21 @@
 version: 1
-failures:
-  portable/choices/two-calls-streamed: The arguments of two streamed choices' calls are mixed. No tool runs, and
-    the model gets an error.
-  portable/choices/two-texts-streamed: The pieces of two streamed choices are joined into one text, `HelloOther
-    world answer`.
-  portable/hosts/content-as-parts: The OpenAI provider's schema refuses content given as a list of parts.
-  portable/hosts/content-as-parts-streamed: The OpenAI provider's schema refuses content given as a list of parts.
-  portable/hosts/gemini-call: The OpenAI provider's chunk schema refuses a tool call without an index.
-  portable/joining/no-index: The OpenAI provider's chunk schema refuses a tool call without an index.
-  portable/joining/two-calls-no-index: The OpenAI provider's chunk schema refuses a tool call without an index.
+defects:
+  split-choices:
+    reason: Only the first choice is read, so the calls that Copilot puts in later choices are lost.
+    cases:
+    - portable/hosts/copilot-call
+    - portable/hosts/copilot-two-calls
+  content-parts:
+    reason: The OpenAI provider's schema refuses content that comes as a list of parts, as Mistral's can.
+    cases:
+    - portable/hosts/content-as-parts
+    - portable/hosts/content-as-parts-streamed
+    - portable/hosts/thinking-parts
+    - portable/hosts/thinking-parts-streamed
+    - portable/hosts/thinking-before-call
+  missing-index:
+    reason: The OpenAI provider's schema refuses a streamed call without an index.
+    cases:
+    - portable/hosts/gemini-call
+    - portable/joining/no-index
+    - portable/joining/two-calls-no-index

@@ -73,8 +73,6 @@ cases:
 
   - id: probe/generate/kernel-plugin
     title: "kernel_plugin: reports `invocations`, and fills in the result"
-    modes: [plain, stream]
-    stream_features: [plugin_stream]
     script: *calls_weather
     agents: *plugin
     expect: {invocations: [{name: weather, arguments: {city: Oslo}}], reply: {$text: {$contains: Snow in Oslo}}}
