@@ -11,6 +11,7 @@ _GROUPS = {
     "IN": "Connector: messages to the model",
     "OUT": "Connector: replies",
     "STR": "Connector: streams",
+    "CAN": "Cancellation",
     "MW": "Middleware",
     "FN": "FunctionCallMiddleware",
     "TOOL": "Function contracts",
@@ -33,8 +34,8 @@ What an implementation must do, and the cases that check it. `chat-conformance s
 The `autogen` suite specifies the behaviour of
 [AutoGen.Net](https://github.com/microsoft/autogen/tree/main/dotnet)'s OpenAI and Semantic Kernel packages.
 **Must** is their described behaviour. **Should** fills the gaps: it follows AutoGen.Net's code, or repairs
-a plain bug in it. "AutoGen.Net differs" says what its code did instead when run at commit `027ecf0`;
-GPTAgent and the Semantic Kernel agents were not run. See [the proofs](proofs.md).
+a plain bug in it. "AutoGen.Net differs" says what its code did instead when it ran these cases, at commit
+`027ecf0`; GPTAgent was not run. See [its results](compatibility.md#autogennet).
 
 The `portable` suite applies to any client. **Contract** is what the API's own traffic demands, **dialect**
 is what compatible hosts send, and **fault** is what happens when something breaks.

@@ -18,6 +18,12 @@ class Connector(Shape, tag="connector", kw_only=True):
     strict: bool | UnsetType = UNSET
 
 
+class KernelConnector(Shape, tag="kernel_connector", kw_only=True):
+    """SemanticKernelChatMessageContentConnector, whatever the agent."""
+
+    feature = "kernel_content"
+
+
 class FunctionCall(Shape, tag="function_call", kw_only=True):
     """FunctionCallMiddleware. Each of `derived` names a catalogue function, and adds to both lists the
     contract and wrapper that the implementation derives from it."""
@@ -35,12 +41,17 @@ class KernelPlugin(Shape, tag="kernel_plugin", kw_only=True):
     """KernelPluginMiddleware over a plugin named `my_plugin`: these `functions`, or one of the kernel's own.
 
     With `filter`, a function invocation filter on the kernel adds `filter:NAME` to the trace.
+    The engine behind `web_search` records a run of `search` with its `query` and `offset`, and finds one
+    text, `All about QUERY`.
     """
 
     feature = "kernel_plugin"
     functions: list[Function] = []
-    builtin: Literal["math", "text", "time"] | None = None
+    builtin: Literal["math", "text", "time", "web_search"] | None = None
     filter: bool = False
+
+    def needs(self) -> set[str]:
+        return super().needs() | ({"web_search_plugin"} if self.builtin == "web_search" else set())
 
 
 class Print(Shape, tag="print", kw_only=True):
@@ -56,7 +67,7 @@ class Trace(Shape, tag="trace", kw_only=True):
     label: str
 
 
-Middleware = Connector | FunctionCall | KernelPlugin | Print | Trace
+Middleware = Connector | KernelConnector | FunctionCall | KernelPlugin | Print | Trace
 
 
 class _Agent(Shape, kw_only=True):
@@ -71,6 +82,10 @@ class _ModelAgent(_Agent, kw_only=True):
     seed: int | UnsetType = UNSET
     response_format: dict[str, Any] | UnsetType = UNSET
     functions: list[Contract] | UnsetType = UNSET
+    tools: list[dict[str, Any]] | UnsetType = UNSET  # in the API's form, to follow `functions`
+
+    def needs(self) -> set[str]:
+        return super().needs() | ({"wire_tools"} if self.tools else set())
 
 
 class OpenAIAgent(_ModelAgent, tag="openai", kw_only=True):

@@ -21,6 +21,11 @@ FEATURES = {
     "trace": "middleware of the adapter's own",
     "orchestrator": "RolePlayToolCallOrchestrator and Graph",
     "group_chat": "group chats",
+    "plugin_stream": "KernelPluginMiddleware in streamed calls",
+    "cancellation": "cancelling a call that is under way",
+    "wire_tools": "giving an agent tools that are already in the API's form",
+    "web_search_plugin": "the kernel's web search plugin, on a search engine of the adapter's own",
+    "kernel_content": "the kernel connector on a scripted agent, whose replies may hold images",
     **assistant.FEATURES,
 }
 

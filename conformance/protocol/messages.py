@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any, Literal
 
+from msgspec import UNSET, UnsetType
+
 from conformance.protocol.base import Shape, Usage
 
 Role = Literal["system", "user", "assistant", "function"]
@@ -79,10 +81,17 @@ class Envelope(_Message, tag="envelope", kw_only=True):
 
 
 class KernelEnvelope(_Message, tag="kernel_envelope", kw_only=True):
-    """A MessageEnvelope holding Semantic Kernel's chat message content, whole or streamed."""
+    """A MessageEnvelope holding Semantic Kernel's chat message content, whole or streamed.
+
+    Its items are the text, unless that is empty, and then `images`: URLs, or data URIs to give as bytes.
+    """
 
     content: str
     role: Role = "user"
+    images: list[str] | UnsetType = UNSET
+
+    def needs(self) -> set[str]:
+        return {"kernel_content", "images"} if self.images else set()
 
 
 class Custom(_Message, tag="custom", kw_only=True):

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec import UNSET, UnsetType
+
 from conformance.protocol.base import Shape
 from conformance.protocol.functions import Contract
 from conformance.protocol.messages import Message
@@ -17,6 +19,17 @@ class CallOptions(Shape, kw_only=True):
     output_schema: dict[str, Any] | None = None
 
 
+class Cancel(Shape, kw_only=True):
+    """Cancel the call after so many seconds, or on its first update if `on_update` is set and that is sooner.
+
+    The adapter only asks, and goes on waiting or reading: stopping is the implementation's work.
+    """
+
+    feature = "cancellation"
+    after_seconds: float
+    on_update: bool = False
+
+
 class Generate(Shape, tag_field="do", tag="generate", kw_only=True):
     """Ask the first agent for a reply. `options_of` passes the very options object of that earlier step."""
 
@@ -24,6 +37,7 @@ class Generate(Shape, tag_field="do", tag="generate", kw_only=True):
     stream: bool = False
     options: CallOptions | None = None
     options_of: int | None = None
+    cancel: Cancel | UnsetType = UNSET
 
     def needs(self) -> set[str]:
         return {"stream"} if self.stream else set()

@@ -56,8 +56,9 @@ stream-tool-repeated-id:
 fn-short-circuit-stream: {requirement: FN-8, at: ["requests[0]", "steps[0].updates[1]", "steps[0].updates[2]"]}
 fn-after-mixed: {requirement: FN-9, at: ["requests[1].messages[4]", "steps[0].reply.result.calls[1]"]}
 fn-empty-history: {requirement: FN-10, at: *answered}
+order-function-inside-connector: {requirement: FN-14, at: ["requests[0]", "steps[0]"]}
 fn-stream-interleaved:
-  requirement: FN-7
+  requirement: STR-5
   at: ["steps[0].error", "steps[0].updates[0]", "steps[0].invocations[0].text"]
 
 print-on-streaming-agent: {requirement: MW-5, at: *not-streamed}

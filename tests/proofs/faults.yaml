@@ -53,6 +53,10 @@ AGT-6 temperature 0 takes the default:
   in: openai_chat.agent:OpenAIChatAgent._own_parameters
   old: self.temperature
   new: self.temperature or 0.7
+AGT-6 a tool in the API's form is dropped:
+  in: openai_chat.request:call_parameters
+  old: (*own['tools'], *(options.functions or ()))
+  new: (*own['tools'], *(options.functions or ())) if not isinstance(tool, Mapping)
 AGT-7 a false option is dropped:
   in: openai_chat.request:call_parameters
   old: if value is not None
@@ -61,6 +65,18 @@ AGT-7 top_p is dropped:
   in: openai_chat.request:call_parameters
   old: if value is not None
   new: if value is not None and key != 'top_p'
+AGT-7 the seed of the full options is dropped:
+  in: openai_chat.agent:OpenAIChatAgent._own_parameters
+  old: '**self.options,'
+  new: "**self.options, 'seed': self.seed,"
+AGT-7 the response format of the full options is dropped:
+  in: openai_chat.agent:OpenAIChatAgent._own_parameters
+  old: '**self.options,'
+  new: "**self.options, 'response_format': wanted,"
+AGT-7 the tools of the full options are dropped:
+  in: openai_chat.agent:OpenAIChatAgent._own_parameters
+  old: self.options.get('tools')
+  new: None
 AGT-8 a call's temperature 0 is ignored:
   in: openai_chat.request:call_parameters
   old: if options.temperature is not None
@@ -247,7 +263,7 @@ IN-19 an empty result is no result:
   new: call.result
 IN-20 a name with a space is sent:
   in: openai_chat.inbound:_named
-  old: _REFUSED_IN_NAMES.search(sender)
+  old: name_problem(sender)
   new: 'False'
 IN-20 an empty sender is sent as a name:
   in: openai_chat.inbound:_named
@@ -255,12 +271,12 @@ IN-20 an empty sender is sent as a name:
   new: sender is None
 IN-20 an empty id is sent:
   in: openai_chat.inbound:_by_id
-  old: if call.id and
-  new: if call.id is not None and
+  old: if call_id and
+  new: if call_id is not None and
 
 OUT-1 the content filter is ignored:
   in: openai_chat.replies:read_completion
-  old: reply.finish_reason == 'content_filter'
+  old: choice.finish_reason == 'content_filter'
   new: 'False'
 OUT-2 the first choice is taken:
   in: openai_chat.replies:read_completion
@@ -269,8 +285,8 @@ OUT-2 the first choice is taken:
   original: [out-two-choices]
 OUT-3 calls count only with their own finish reason:
   in: openai_chat.replies:read_completion
-  old: 'if message.tool_calls:'
-  new: "if message.tool_calls and reply.finish_reason == 'tool_calls':"
+  old: if (calls :=
+  new: if reply.finish_reason == 'tool_calls' and (calls :=
 OUT-3 ids are lost:
   in: openai_chat.replies:read_call
   old: call.id or None
@@ -310,8 +326,10 @@ OUT-7 an HTTP error loses its status:
   crashes: true
 OUT-8 two content parts count as two choices:
   in: openai_chat.replies:read_completion
-  old: len(choices) > 1
-  new: len(choices) > 1 or (choices and isinstance(choices[0].message.content, list))
+  old: text = text_of(message)
+  new: |-
+    if isinstance(message.content, list): raise MultipleChoicesError
+    text = text_of(message)
   original: [out-two-content-parts]
 OUT-8 streamed content parts are refused:
   in: openai_chat.streams:StreamReader._read_delta
@@ -349,6 +367,15 @@ STR-3 tool updates are never yielded:
   in: openai_chat.streams:StreamReader._read_delta
   old: yield self._joiner.add(
   new: self._joiner.add(
+STR-3 tool updates are held back until the text has ended:
+  in: openai_chat.streams:StreamReader._read_delta
+  old: yield self._joiner.add(fragment.index, read_call(fragment))
+  new: self.held = [*getattr(self, 'held', ()), self._joiner.add(fragment.index, read_call(fragment))]
+  also:
+    - in: openai_chat.connector:OpenAIChatRequestMessageConnector.invoke_streaming
+      old: yield reader.closing()
+      new: "for update in (*getattr(reader, 'held', ()), reader.closing()): yield update"
+  original: [stream-tool-with-text]
 STR-4 the closing message has only the last call:
   in: openai_chat.streams:StreamReader.closing
   old: self._joiner.calls()
@@ -359,7 +386,7 @@ STR-5 a change of index starts a new call:
   new: |-
     self._by_index.clear()
     self._by_index[index] =
-  original: [stream-tool-interleaved]
+  original: [stream-tool-interleaved, fn-stream-interleaved]
 STR-6 the closing message loses the text:
   in: openai_chat.streams:StreamReader.closing
   old: text or None
@@ -402,6 +429,38 @@ STR-9 a finish reason alone does not end a stream:
   in: openai_chat.transport:stream_chunks
   old: 'if not finished:'
   new: 'if True:'
+STR-10 the agent yields nothing until the stream ends:
+  in: openai_chat.agent:OpenAIChatAgent.generate_streaming_reply
+  old: async for chunk in chunks
+  new: for chunk in [each async for each in chunks]
+STR-10 the connector yields nothing until the stream ends:
+  in: openai_chat.connector:OpenAIChatRequestMessageConnector.invoke_streaming
+  old: async for item in items
+  new: for item in [each async for each in items]
+STR-10 the function middleware yields nothing until the stream ends:
+  in: core.function_call:FunctionCallMiddleware.invoke_streaming
+  old: async for update in updates
+  new: for update in [each async for each in updates]
+
+CAN-1 a cancelled call returns empty text:
+  in: openai_chat.connector:OpenAIChatRequestMessageConnector.invoke
+  old: reply = await agent.generate_reply(self._converted(messages, agent.name), options)
+  new: |-
+    import asyncio, reference_impl as ref
+    try: reply = await agent.generate_reply(self._converted(messages, agent.name), options)
+    except asyncio.CancelledError: return ref.TextMessage(ref.Role.ASSISTANT, '', agent.name)
+CAN-1 a cancelled stream ends as if it were whole:
+  in: openai_chat.connector:OpenAIChatRequestMessageConnector.invoke_streaming
+  old: 'async with aclosing('
+  new: &ignoring-cancellation |-
+    import asyncio, contextlib
+    stack = contextlib.AsyncExitStack()
+    stack.enter_context(contextlib.suppress(asyncio.CancelledError))
+    async with stack, aclosing(
+CAN-2 the function middleware takes a cancelled stream for a whole one:
+  in: core.function_call:FunctionCallMiddleware.invoke_streaming
+  old: 'async with aclosing('
+  new: *ignoring-cancellation
 
 MW-1 the first one registered is outermost:
   in: core.agent:Agent.register_middleware
@@ -427,7 +486,7 @@ MW-3 the message goes before the history:
   old: '*(history or ()), last'
   new: last, *(history or ())
 MW-3 a string is the assistant's:
-  in: core.agent:Agent.send
+  in: core.agent:as_message
   old: Role.USER
   new: Role.ASSISTANT
 MW-4 results are not printed:
@@ -496,20 +555,20 @@ MW-5 printing fails on a short circuit:
 
 FN-1 the short circuit returns an aggregate:
   in: core.function_call:FunctionCallMiddleware.invoke
-  old: return await self._run(pending, agent.name)
-  new: return await self._answered(pending, agent.name)
+  old: await self._short_circuit(pending, agent)
+  new: ToolCallAggregateMessage(pending, await self._short_circuit(pending, agent), agent.name)
 FN-1 any earlier call short-circuits:
   in: core.function_call:_pending_calls
   old: messages[-1] if messages else None
   new: next((m for m in messages if isinstance(m, ToolCallMessage)), None)
 FN-2 other wording for an unknown function:
-  in: core.function_call:_result
+  in: core.toolbox:Toolbox._checked
   old: is not available
   new: does not exist
 FN-2 the names are sorted:
-  in: core.function_call:_result
-  old: join(function_map)
-  new: join(sorted(function_map))
+  in: core.toolbox:Toolbox._checked
+  old: self.names()
+  new: sorted(self.names())
 FN-3 its contracts replace the call's:
   in: core.function_call:FunctionCallMiddleware._with_functions
   old: ', *(options.functions or ())'
@@ -528,8 +587,8 @@ FN-4 only the results are returned:
   new: result
 FN-5 a call to an unmapped function is answered:
   in: core.function_call:FunctionCallMiddleware._answered
-  old: call.name in mapped
-  new: mapped
+  old: call.name in toolbox.functions
+  new: toolbox.functions
 FN-6 an aggregate short-circuits:
   in: core.function_call:_pending_calls
   old: return last if
@@ -548,25 +607,18 @@ FN-7 updates are merged by arrival, not by index:
   in: core.updates:merge_tool_updates
   old: update.index, []
   new: max([update.index, *by_index]), []
-FN-7 alternating fragments reach the functions unjoined:
-  in: openai_chat.fragments:CallJoiner._remember
-  old: self._by_index[index] =
-  new: |-
-    self._by_index.clear()
-    self._by_index[index] =
-  original: [fn-stream-interleaved]
 FN-8 a streamed short circuit also asks the model:
   in: core.function_call:FunctionCallMiddleware.invoke_streaming
-  old: yield (await self._run(pending, agent.name))
+  old: yield (await self._short_circuit(pending, agent))
   new: |-
-    yield await self._run(pending, agent.name)
+    yield await self._short_circuit(pending, agent)
     async for update in agent.generate_streaming_reply(messages, options): yield update
   original: [fn-short-circuit-stream]
 FN-9 unknown calls beside known ones get no answer:
   in: core.function_call:FunctionCallMiddleware._answered
   old: call = replace(
   new: |-
-    result = replace(result, tool_calls=[c for c in result.tool_calls if c.name in mapped])
+    result = replace(result, tool_calls=[c for c in result.tool_calls if c.name in toolbox.functions])
     call = replace(
   original: [fn-after-mixed]
 FN-10 an empty history crashes:
@@ -576,26 +628,41 @@ FN-10 an empty history crashes:
   original: [fn-empty-history]
   crashes: true
 FN-10 calls run last to first:
-  in: core.function_call:FunctionCallMiddleware._run
-  old: message.tool_calls
-  new: message.tool_calls[::-1]
+  in: core.toolbox:Toolbox.run
+  old: runs.items()
+  new: reversed(runs.items())
 FN-10 a function's exception becomes its result:
-  in: core.function_call:_result
-  old: return result_text(await resolved(function_map[call.name](call.arguments)))
-  new: |-
-    try: return result_text(await resolved(function_map[call.name](call.arguments)))
-    except Exception as error: return str(error)
+  in: core.toolbox:Toolbox._result
+  old: not self.functions[call.name].report_errors
+  new: 'False'
 FN-11 a function runs on cut arguments:
-  in: core.function_call:_check_arguments
+  in: core.toolbox:Toolbox._checked
   old: parse_arguments(call.name, call.arguments)
   new: pass
 FN-11 empty arguments are passed on empty:
-  in: core.function_call:_with_arguments
+  in: core.toolbox:with_arguments
   old: call.arguments.strip()
   new: 'True'
+FN-12 the inner middleware answers for the outer one's function:
+  in: core.function_call:FunctionCallMiddleware._answered
+  old: toolbox.hand_outward(reply)
+  new: 'False'
+FN-12 the short circuit knows only the outer middleware's functions:
+  in: core.function_call:FunctionCallMiddleware._short_circuit
+  old: '*agent._middleware()'
+  new: ''
+FN-13 arguments are decoded only when the call's turn comes:
+  in: core.toolbox:Toolbox._checked
+  old: tool_behind(function.entry)
+  new: None
+FN-14 a function map inside the connector is accepted:
+  in: openai_chat.connector:OpenAIChatRequestMessageConnector._check_inner
+  old: any(map(runs_functions, inside))
+  new: 'False'
+  original: [order-function-inside-connector]
 
 TOOL-1 the description is left out:
-  in: openai_chat.request:chat_tool
+  in: openai_chat.request:to_chat_tool
   old: 'if function.description:'
   new: 'if False:'
 TOOL-2 every parameter is required:
@@ -632,17 +699,21 @@ TOOL-4 a parameter without a name is offered:
   new: all((True for
 
 PLG-1 names carry the plugin's prefix:
-  in: kernel.contracts:function_contract
+  in: kernel.contracts:to_function_contract
   old: FunctionContract(function.name
   new: FunctionContract(function.fully_qualified_name
 PLG-2 the return type is lost:
-  in: kernel.contracts:function_contract
+  in: kernel.contracts:to_function_contract
   old: _known(return_type)
   new: None
 PLG-2 defaults are lost:
   in: kernel.contracts:_refined
   old: 'return replace(declared, '
   new: return replace(declared, default=NO_DEFAULT,
+PLG-2 an optional parameter with no default is listed as required:
+  in: kernel.contracts:_from_metadata
+  old: bool(metadata.is_required) and
+  new: ''
 PLG-3 undeclared arguments are an error:
   in: core.contracts:FunctionContract.decode_arguments
   old: arguments = {}
@@ -665,8 +736,16 @@ PLG-3 a parameter with no type takes anything:
     if
 PLG-4 a falsy default counts as none:
   in: core.contracts:FunctionContract.decode_arguments
-  old: = parameter.default
-  new: = parameter.default or None
+  old: parameter._fresh_default()
+  new: parameter._fresh_default() or None
+PLG-4 an optional parameter with no default must be given:
+  in: core.contracts:FunctionContract.decode_arguments
+  old: 'elif parameter.required:'
+  new: 'else:'
+PLG-4 a nullable parameter with no default must be given:
+  in: kernel.contracts:_refined
+  old: declared.required and (not listed.required)
+  new: 'False'
 PLG-5 a missing argument is null:
   in: core.contracts:FunctionContract.decode_arguments
   old: raise self._rejection(parameter, 'is missing')
@@ -697,10 +776,14 @@ PLG-10 a union type counts as no type:
   new: |-
     if contract.type == int | float | str: return replace(contract, type=None)
     if contract.type is None or
+PLG-10 only a plugin's synchronous functions are offered:
+  in: kernel.plugin:KernelPluginMiddleware.__init__
+  old: in plugin.functions.values()
+  new: in plugin.functions.values() if not function.metadata.is_asynchronous
 PLG-11 empty arguments are an error:
-  in: core.function_call:FunctionCallMiddleware._run
-  old: _check_arguments(message, self.function_map)
-  new: "for call in message.tool_calls: parse_arguments(call.name, call.arguments or '?')"
+  in: core.toolbox:with_arguments
+  old: "'{}'"
+  new: "'?'"
   original: [plugin-empty-arguments]
 PLG-11 null passes for any type:
   in: core.contracts:FunctionContract._decoded
@@ -738,6 +821,14 @@ SK-3 an own image is sent:
   in: kernel.connector:_role
   old: 'if own:'
   new: 'if False:'
+SK-3 an image in a reply is dropped:
+  in: kernel.connector:_message_of
+  old: reply.content.items or
+  new: '[each for each in reply.content.items if isinstance(each, TextContent)] or'
+SK-3 image bytes come back without their media type:
+  in: kernel.connector:_part
+  old: item.mime_type
+  new: "'image/png'"
 SK-4 tool messages pass as text:
   in: kernel.connector:_envelope
   old: if not isinstance(message, Text
@@ -761,6 +852,10 @@ GPT-1 its settings are ignored:
   in: openai_chat.gpt:GPTAgent.__init__
   old: name, **settings)
   new: name)
+GPT-1 a multimodal message is dropped:
+  in: openai_chat.gpt:GPTAgent.generate_reply
+  old: generate_reply(messages,
+  new: generate_reply([each for each in messages if not hasattr(each, 'items')],
 GPT-2 it always has the function middleware:
   in: openai_chat.gpt:GPTAgent.__init__
   old: function_map is not None
@@ -788,8 +883,8 @@ ORC-2 every edge counts, whoever spoke:
   new: 'True'
 ORC-3 the prompt has no history:
   in: openai_chat.orchestrator:_prompt
-  old: in history
-  new: in ()
+  old: whole_messages(history)
+  new: ()
 ORC-3 the model need not call the function:
   in: openai_chat.orchestrator:RolePlayToolCallOrchestrator.__init__
   old: '**must_select, '
@@ -836,9 +931,9 @@ ORC-7 the terminate message is ignored:
 
 E2E-1 the first send goes on to the answer:
   in: core.function_call:FunctionCallMiddleware.invoke
-  old: return await self._answered(reply, agent.name)
+  old: return await self._answered(reply, options, agent.name)
   new: |-
-    reply = await self._answered(reply, agent.name)
+    reply = await self._answered(reply, options, agent.name)
     if isinstance(reply, ToolCallAggregateMessage): return await agent.generate_reply([*messages, reply])
     return reply
 E2E-2 the response format is not sent:

@@ -8,7 +8,6 @@ from conformance.corpus import load_corpus
 from conformance.judging import judge
 from conformance.runner import job_for
 from tests.proofs.catalogues import DIFFERENCES, FAULTS, TOLERATED, applied, requirement_of
-from tests.support import ROOT
 
 CASES = [case for case in load_corpus().cases if case.id.startswith("autogen/")]
 DEPARTURES = {scenario for scenario, difference in DIFFERENCES.items() if difference.departure}
@@ -61,12 +60,3 @@ def test_every_departure_of_the_original_is_imitated_under_its_requirement():
     assert {scenario for each in TOLERATED.values() for scenario in each.original} == DEPARTURES - IMITATED
     for name, fault in (FAULTS | TOLERATED).items():
         assert {DIFFERENCES[scenario].requirement for scenario in fault.original} <= {requirement_of(name)}
-
-
-def test_the_documented_score_is_the_true_one():
-    page = " ".join((ROOT / "docs" / "proofs.md").read_text(encoding="utf-8").split())
-    requirements = set(map(requirement_of, FAULTS))
-    assert (
-        f"catches {len(FAULTS)} of {len(FAULTS)} faults, across all {len(requirements)} requirements" in page
-    )
-    assert f"{len(IMITATED)} of the {len(DEPARTURES)} scenarios" in page

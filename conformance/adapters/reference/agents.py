@@ -115,6 +115,8 @@ class AgentBuilder:
                 return agent.register_message_connector(ref.OpenAIChatRequestMessageConnector(strict))
             case wire.Connector():
                 return agent.register_message_connector()
+            case wire.KernelConnector():
+                return agent.register_middleware(ref.SemanticKernelChatMessageContentConnector())
             case wire.FunctionCall():
                 return agent.register_middleware(_function_call(spec))
             case wire.Print():
@@ -129,8 +131,8 @@ class AgentBuilder:
 def _settings(spec: wire.OpenAIAgent | wire.GptAgent) -> dict[str, Any]:
     names = ("system_message", "temperature", "max_tokens", "seed", "response_format", "options")
     settings = {name: value for name in names if (value := getattr(spec, name, UNSET)) is not UNSET}
-    if spec.functions is not UNSET:
-        settings["functions"] = [build_contract(contract) for contract in spec.functions]
+    if spec.functions or spec.tools:
+        settings["functions"] = [*map(build_contract, spec.functions or ()), *(spec.tools or ())]
     return settings
 
 

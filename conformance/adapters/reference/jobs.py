@@ -6,7 +6,7 @@ from conformance.adapters.reference import assistant
 from conformance.adapters.reference.steps import perform_steps
 from conformance.protocol.wire import Job, Observation
 
-_KERNEL_FEATURES = ("kernel_plugin", "kernel_agent")
+_KERNEL_FEATURES = ("kernel_plugin", "kernel_agent", "kernel_content", "plugin_stream", "web_search_plugin")
 _INSTALL_KERNEL = 'install Semantic Kernel: pip install ".[kernel]" in a clone'
 
 MISSING = {} if find_spec("semantic_kernel") else dict.fromkeys(_KERNEL_FEATURES, _INSTALL_KERNEL)
@@ -22,6 +22,8 @@ FEATURES = {
     "trace",
     "orchestrator",
     "group_chat",
+    "cancellation",
+    "wire_tools",
     *_KERNEL_FEATURES,
     *assistant.FEATURES,
 } - MISSING.keys()

@@ -64,7 +64,7 @@ class MessageBuilder:
             case wire.KernelEnvelope():
                 from conformance.adapters.reference.kernel import message_content
 
-                return ref.MessageEnvelope(message_content(message.role, message.content), message.sender)
+                return ref.MessageEnvelope(message_content(message), message.sender)
             case wire.Custom():
                 return CustomMessage(message.sender)
         raise TypeError(f"{type(message).__name__} is not a message that a step can be given")

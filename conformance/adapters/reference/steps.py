@@ -1,7 +1,8 @@
 """Performs the steps of the `autogen` suite."""
 
+import asyncio
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack, redirect_stdout
 
 import reference_impl as ref
@@ -11,8 +12,8 @@ from conformance.adapters.reference.client import client_for, error_of
 from conformance.adapters.reference.functions import build_contract
 from conformance.adapters.reference.messages import MessageBuilder, describe
 from conformance.protocol import agents
-from conformance.protocol.steps import CallOptions, Generate, GroupChat, NextSpeaker, Send, Transition
-from conformance.protocol.wire import Job, Observation, Step
+from conformance.protocol.steps import CallOptions, Cancel, Generate, GroupChat, NextSpeaker, Send, Transition
+from conformance.protocol.wire import Error, Job, Observation, Step
 
 
 async def perform_steps(job: Job) -> list[Observation]:
@@ -48,6 +49,8 @@ class _Run:
 
     async def _perform(self, number: int, step: Step, seen: Observation) -> None:
         match step:
+            case Generate(cancel=Cancel() as cancel):
+                await self._generate_and_cancel(number, step, cancel, seen)
             case Generate():
                 await self._generate(number, step, seen)
             case Send():
@@ -57,7 +60,25 @@ class _Run:
             case GroupChat():
                 await self._group_chat(step, seen)
 
-    async def _generate(self, number: int, step: Generate, seen: Observation) -> None:
+    async def _generate_and_cancel(
+        self, number: int, step: Generate, cancel: Cancel, seen: Observation
+    ) -> None:
+        def on_update() -> None:
+            if cancel.on_update and len(seen.updates or ()) == 1:
+                call.cancel()
+
+        call = asyncio.create_task(self._generate(number, step, seen, on_update))
+        timer = asyncio.get_running_loop().call_later(cancel.after_seconds, call.cancel)
+        await asyncio.wait([call])
+        timer.cancel()
+        if call.cancelled():
+            seen.error = Error(kind="cancelled", message="CancelledError")
+        else:
+            call.result()
+
+    async def _generate(
+        self, number: int, step: Generate, seen: Observation, on_update: Callable[[], None] = lambda: None
+    ) -> None:
         agent, replies = self._agents[0], self._messages.replies
         seen.agent_name = agent.name
         options = _options(step.options) if step.options_of is None else self._options[step.options_of]
@@ -71,6 +92,7 @@ class _Run:
         async for update in agent.generate_streaming_reply(messages, options):
             replies[number] = update
             seen.updates.append(describe(update))
+            on_update()
 
     async def _send(self, number: int, step: Send, seen: Observation) -> None:
         agent, messages = self._agents[0], self._messages

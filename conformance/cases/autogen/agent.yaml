@@ -11,6 +11,13 @@ define:
   - &tuned [{type: openai, temperature: 0.5, max_tokens: 100, middleware: *connector}]
   - &stopping [{type: openai, options: {stop: [END, HALT]}, middleware: *connector}]
   - &json-mode [{type: openai, system_message: Reply in JSON., response_format: {type: json_object}, middleware: *connector}]
+  - &wire-tool
+    type: function
+    function:
+      name: lookup
+      description: Look a word up.
+      strict: true
+      parameters: {type: object, properties: {word: {type: string}}, required: [word], additionalProperties: false}
   - &two-choices-in-one-chunk
     replies:
       - events:
@@ -160,6 +167,12 @@ cases:
     agents: [{type: openai, functions: [{name: first}, {name: second}], middleware: *connector}]
     expect: {requests: [{tools: [{function: {name: first}}, {function: {name: second}}]}]}
 
+  - id: autogen/agent/wire-tools
+    title: A tool given in the API's form is sent as it is
+    requirements: [AGT-6]
+    agents: [{type: openai, tools: [*wire-tool], middleware: *connector}]
+    expect: {requests: [{tools: [{$exact: *wire-tool}]}]}
+
   - id: autogen/agent/options-penalties
     title: The full options send both penalties
     requirements: [AGT-7]
@@ -183,6 +196,37 @@ cases:
     requirements: [AGT-7]
     agents: [{type: openai, functions: [{name: f}], options: {parallel_tool_calls: false}, middleware: *connector}]
     expect: {requests: [{parallel_tool_calls: false}]}
+
+  - id: autogen/agent/options-seed
+    title: The full options send a seed, even when it is 0
+    requirements: [AGT-7]
+    agents: [{type: openai, options: {seed: 0}, middleware: *connector}]
+    expect: {requests: [{seed: 0}]}
+
+  - id: autogen/agent/options-response-format
+    title: The full options send a response format
+    requirements: [AGT-7]
+    script: {replies: ["{}"]}
+    agents: [{type: openai, system_message: Reply in JSON., options: {response_format: {type: json_object}}, middleware: *connector}]
+    expect: {requests: [{response_format: {type: json_object}}]}
+
+  - id: autogen/agent/options-tools
+    title: The full options send their tools as they are
+    requirements: [AGT-7]
+    agents: [{type: openai, options: {tools: [*wire-tool]}, middleware: *connector}]
+    expect: {requests: [{tools: [{$exact: *wire-tool}]}]}
+
+  - id: autogen/agent/options-temperature-and-limit
+    title: The full options send their temperature and token limit
+    requirements: [AGT-7]
+    agents: [{type: openai, options: {temperature: 1.5, max_completion_tokens: 99}, middleware: *connector}]
+    expect: {requests: [{temperature: 1.5, max_tokens: 99}]}
+
+  - id: autogen/agent/options-keep-system-message
+    title: An agent built from full options still sends its system message
+    requirements: [AGT-3, AGT-7]
+    agents: [{type: openai, system_message: Be brief., options: {top_p: 0.25}, middleware: *connector}]
+    expect: {requests: [{messages: {$first: {role: system, content: Be brief.}}}]}
 
   - id: autogen/agent/call-temperature
     title: A call's temperature wins, even when it is 0
@@ -218,6 +262,13 @@ cases:
     agents: [{type: openai, functions: [{name: own}], middleware: *connector}]
     steps: [{do: generate, messages: [*hi], options: {functions: [{name: extra}]}}]
     expect: {requests: [{tools: [{function: {name: own}}, {function: {name: extra}}]}]}
+
+  - id: autogen/agent/call-functions-after-options-tools
+    title: A call's functions follow the tools of the full options
+    requirements: [AGT-9]
+    agents: [{type: openai, options: {tools: [*wire-tool]}, middleware: *connector}]
+    steps: [{do: generate, messages: [*hi], options: {functions: [{name: extra}]}}]
+    expect: {requests: [{tools: [{function: {name: lookup}}, {function: {name: extra}}]}]}
 
   - id: autogen/agent/call-functions-do-not-stick
     title: The next call offers only the agent's functions again
@@ -330,12 +381,12 @@ cases:
     title: A null temperature is left out
     level: should
     requirements: [AGT-15]
-    agents: [{type: openai, temperature: null, middleware: *connector}]
-    expect: {requests: [{temperature: {$absent: true}, max_tokens: 1024}]}
+    agents: [{type: openai, temperature: null, max_tokens: 100, middleware: *connector}]
+    expect: {requests: [{temperature: {$absent: true}, max_tokens: 100}]}
 
   - id: autogen/agent/null-token-limit
     title: A null token limit is left out
     level: should
     requirements: [AGT-15]
-    agents: [{type: openai, max_tokens: null, middleware: *connector}]
-    expect: {requests: [{temperature: 0.7, max_tokens: {$absent: true}}]}
+    agents: [{type: openai, temperature: 0.5, max_tokens: null, middleware: *connector}]
+    expect: {requests: [{temperature: 0.5, max_tokens: {$absent: true}}]}

@@ -44,6 +44,7 @@ cases:
   - id: autogen/flows/weather-streamed
     title: The weather flow also works with streamed calls
     requirements: [E2E-1, PLG-9]
+    features: [plugin_stream]
     modes: [stream]
     steps: [{do: generate, messages: [{type: text, content: *question}]}, {do: generate, messages: [{type: reply_of, step: 0}]}]
     expect: *two-sends

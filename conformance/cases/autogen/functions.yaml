@@ -15,6 +15,8 @@ define:
   - &oslo-last [{do: generate, messages: [*hi, {type: tool_call, calls: [*oslo]}]}]
   - &unknown-last [{do: generate, messages: [{type: tool_call, calls: [*unknown]}]}]
   - &not-available "Function teleport is not available. Available functions are: weather, clock"
+  # What else a streamed short circuit does is for FN-8 alone to judge, so this agent's stream has no whole message.
+  - &around-any-agent [{type: scripted, replies: [*hi], updates: [{type: text_update, content: hi}], middleware: [*running]}]
   - &update {type: tool_call_update, sender: assistant, index: 0, id: c1, name: weather}
 defaults:
   level: must
@@ -35,14 +37,16 @@ cases:
   - id: autogen/functions/short-circuit-two-calls
     title: The short circuit answers every call
     requirements: [FN-1]
+    agents: *around-any-agent
     steps: [{do: generate, messages: [{type: tool_call, calls: [*oslo, *clock]}]}]
-    expect: {reply: {type: tool_result, calls: [{id: c1, result: snow}, {id: c2, result: noon}]}, requests: []}
+    expect: {reply: {type: tool_result, calls: [{id: c1, result: snow}, {id: c2, result: noon}]}}
 
   - id: autogen/functions/short-circuit-for-another-agent
     title: The short circuit runs a call that another agent made
     requirements: [FN-1]
+    agents: *around-any-agent
     steps: [{do: generate, messages: [{type: tool_call, sender: bob, calls: [*oslo]}]}]
-    expect: {reply: *oslo-result, requests: []}
+    expect: {reply: *oslo-result}
 
   - id: autogen/functions/earlier-call-is-not-run
     title: A tool call earlier in the history is not run again
@@ -54,6 +58,7 @@ cases:
   - id: autogen/functions/short-circuit-unknown
     title: In the short circuit, an unknown function's result says that it is not available
     requirements: [FN-2]
+    agents: *around-any-agent
     steps: *unknown-last
     expect:
       reply:
@@ -65,6 +70,7 @@ cases:
     title: The available functions are listed in the order of the map
     level: should
     requirements: [FN-2]
+    agents: *around-any-agent
     steps: *unknown-last
     expect: {reply: {calls: [{result: *not-available}]}}
 
@@ -87,6 +93,13 @@ cases:
     script: {replies: [ok]}
     steps: [{do: generate, messages: [*hi], options: {temperature: 0.25, max_tokens: 7, stop: [END]}}]
     expect: {requests: [{temperature: 0.25, max_tokens: 7, stop: [END], tools: {$length: 2}}]}
+
+  - id: autogen/functions/output-schema-passes
+    title: The call's output schema still reaches the model
+    requirements: [FN-3]
+    script: {replies: ["{}"]}
+    steps: [{do: generate, messages: [*hi], options: {output_schema: {title: Anything, type: object, properties: {}}}}]
+    expect: {requests: [{response_format: {type: json_schema, json_schema: {name: Anything}}}]}
 
   - id: autogen/functions/contract-order
     title: Tools come in the order agent, inner middleware, outer middleware, call
@@ -180,10 +193,18 @@ cases:
     expect: {text_updates: [Check, ing.], reply: {type: aggregate}}
 
   - id: autogen/functions/stream-interleaved
-    title: Calls whose fragments alternate each run on their own arguments
+    title: Calls whose updates alternate each run on their own arguments
     requirements: [FN-7]
     modes: [stream]
-    script: {replies: [{tool_calls: [*oslo, {<<: *clock, arguments: '{"zone":"UTC"}'}], stream: {piece_size: 4, interleave: true}}]}
+    agents:
+      - type: scripted
+        updates:
+          - {<<: *update, arguments: '{"city":'}
+          - {<<: *update, index: 1, id: c2, name: clock, arguments: '{"zone":'}
+          - {<<: *update, arguments: '{"city":"Oslo"}'}
+          - {<<: *update, index: 1, id: c2, name: clock, arguments: '{"zone":"UTC"}'}
+          - {type: tool_call, sender: assistant, calls: [*oslo, {<<: *clock, arguments: '{"zone":"UTC"}'}]}
+        middleware: [*running]
     expect: {<<: *both-answered, invocations: [*oslo-ran, {name: clock, text: '{"zone":"UTC"}'}]}
 
   - id: autogen/functions/stream-merges-updates
@@ -301,6 +322,7 @@ cases:
     title: No function runs on broken arguments in the short circuit
     level: should
     requirements: [FN-11]
+    agents: *around-any-agent
     steps: [{do: generate, messages: [{type: tool_call, calls: [*cut]}]}]
     expect: *not-run
 
@@ -310,3 +332,52 @@ cases:
     requirements: [FN-11]
     script: {replies: [{tool_calls: [{<<: *clock, arguments: ""}]}]}
     expect: {reply: {type: aggregate}, invocations: [{name: clock, text: {$json: {$exact: {}}}}]}
+
+  - id: autogen/functions/stacked-outer-function
+    title: With two middlewares, a call to the outer one's function is run
+    level: should
+    requirements: [FN-12]
+    script: {replies: [{tool_calls: [*clock]}]}
+    agents: &stacked
+      - type: openai
+        middleware:
+          - *connector
+          - {type: function_call, functions: [{name: weather}], function_map: [{name: weather, result: snow}]}
+          - {type: function_call, functions: [{name: clock}], function_map: [{name: clock, result: noon}]}
+    expect: {reply: {type: aggregate, result: {calls: [{id: c2, result: noon}]}}}
+
+  - id: autogen/functions/stacked-one-of-each
+    title: With two middlewares, a reply that calls a function of each gets both results
+    level: should
+    requirements: [FN-12]
+    script: {replies: [{tool_calls: [*oslo, *clock]}]}
+    agents: *stacked
+    expect: {<<: *both-answered, invocations: {$length: 2}}
+
+  - id: autogen/functions/stacked-short-circuit
+    title: With two middlewares, the short circuit runs the inner one's function too
+    level: should
+    requirements: [FN-12]
+    modes: [plain]
+    agents: *stacked
+    steps: *oslo-last
+    expect: {reply: *oslo-result}
+
+  - id: autogen/functions/bad-call-stops-the-others
+    title: No derived function runs if a later call of the same reply has a wrong argument
+    level: should
+    requirements: [FN-13]
+    script: {replies: [{tool_calls: [{name: add, arguments: {a: 1, b: 2}}, {name: add, arguments: {a: 1, b: two}}]}]}
+    agents: [{type: openai, middleware: [*connector, {type: function_call, derived: [add]}]}]
+    expect: *not-run
+
+  - id: autogen/functions/inside-the-connector
+    title: A function map that is registered before the connector is not silently useless
+    level: should
+    requirements: [FN-14]
+    modes: [plain]
+    script: {replies: [{tool_calls: [*oslo]}]}
+    agents: [{type: openai, middleware: [*running, *connector]}]
+    any_of:
+      refused: {error: {kind: invalid_configuration}, requests: []}
+      run: {invocations: [*oslo-ran]}

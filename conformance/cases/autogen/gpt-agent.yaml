@@ -41,6 +41,19 @@ cases:
     steps: [{do: generate, messages: [{type: image, url: "https://images.example/cat.png"}]}]
     expect: {requests: [{messages: {$last: {role: user, content: [{image_url: {url: "https://images.example/cat.png"}}]}}}]}
 
+  - id: autogen/gpt-agent/multimodal
+    title: GPTAgent takes a multimodal message
+    requirements: [GPT-1]
+    steps: [{do: generate, messages: [{type: multimodal, items: [*hi, {type: image, url: "https://images.example/cat.png"}]}]}]
+    expect:
+      requests: [{messages: {$last: {role: user, content: [{text: hi}, {image_url: {url: "https://images.example/cat.png"}}]}}}]
+
+  - id: autogen/gpt-agent/wire-tools
+    title: GPTAgent sends a tool given in the API's form
+    requirements: [GPT-1]
+    agents: [{type: gpt, tools: [&wire-tool {type: function, function: {name: clock, parameters: {type: object, properties: {}}}}]}]
+    expect: {requests: [{tools: [*wire-tool]}]}
+
   - id: autogen/gpt-agent/function-map
     title: With a function map, GPTAgent runs the call, having offered the tool once
     requirements: [GPT-2]
@@ -49,6 +62,23 @@ cases:
     expect:
       reply: {type: aggregate, result: {calls: [{id: c1, result: snow}]}}
       requests: [{tools: [{function: {name: weather}}]}]
+
+  - id: autogen/gpt-agent/short-circuit
+    title: With a function map, GPTAgent runs a tool call at the end of the history
+    requirements: [GPT-2]
+    modes: [plain]
+    script: {}
+    agents: *mapped
+    steps: [{do: generate, messages: [*hi, {type: tool_call, calls: [*oslo]}]}]
+    expect: {reply: {type: tool_result, calls: [{id: c1, result: snow}]}, requests: []}
+
+  - id: autogen/gpt-agent/aggregate-sent-back
+    title: GPTAgent sends its own aggregate back to the model
+    requirements: [GPT-2]
+    script: {replies: [{tool_calls: [*oslo]}, It snows.]}
+    agents: *mapped
+    steps: [{do: generate, messages: [*hi]}, {do: generate, messages: [*hi, {type: reply_of, step: 0}]}]
+    expect: {reply: {content: It snows.}, requests: [{}, {messages: {$last: {role: tool, tool_call_id: c1, content: snow}}}]}
 
   - id: autogen/gpt-agent/no-function-map
     title: Without a function map, GPTAgent returns the call

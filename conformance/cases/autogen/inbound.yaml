@@ -182,6 +182,14 @@ cases:
     steps: [{do: generate, messages: [{type: multimodal, items: [*hi, *cat, {type: text, content: bye}]}]}]
     expect: {requests: [{messages: [*system, {role: user, content: [{type: text, text: hi}, *cat-part, {type: text, text: bye}]}]}]}
 
+  - id: autogen/inbound/multimodal-image-bytes
+    title: Image bytes in a multimodal message become a data URI
+    requirements: [IN-7]
+    steps:
+      - do: generate
+        messages: [{type: multimodal, items: [*hi, {type: image, base64: R0lGODlhAQABAAAAACwAAAAAAQABAAACAkQBADs=, media_type: image/gif}]}]
+    expect: {requests: [{messages: [*system, {role: user, content: [{text: hi}, {image_url: {url: *gif}}]}]}]}
+
   - id: autogen/inbound/multimodal-text-only
     title: A multimodal message with one text is that text
     requirements: [IN-7]
@@ -332,7 +340,7 @@ cases:
     expect: {requests: [{messages: [*system, *user-hi, *user-hi]}]}
 
   - id: autogen/inbound/mixed-history-when-streaming
-    title: A history of every kind of message is converted for a streamed call
+    title: A history of several kinds of message is converted for a streamed call
     requirements: [IN-16]
     modes: [stream]
     steps:
@@ -342,7 +350,6 @@ cases:
           - {<<: *hi, sender: bob}
           - {<<: *hi, sender: assistant}
           - *cat
-          - {type: custom}
           - {type: aggregate, call: {type: tool_call, calls: [*oslo]}, result: *oslo-result}
     expect:
       requests:

@@ -5,6 +5,11 @@ define:
   - &enveloped [{do: generate, messages: [{type: kernel_envelope, content: hi}]}]
   - &cat {type: image, url: "https://images.example/cat.png"}
   - &cat-part {type: image_url, image_url: {url: "https://images.example/cat.png"}}
+  - &gif-bytes R0lGODlhAQABAAAAACwAAAAAAQABAAACAkQBADs=
+  - &gif "data:image/gif;base64,R0lGODlhAQABAAAAACwAAAAAAQABAAACAkQBADs="
+  - &gif-image {type: image, base64: *gif-bytes, media_type: image/gif}
+  - &drawing {type: kernel_envelope, role: assistant, sender: alice, content: ""}
+  - &artist {type: scripted, name: alice, middleware: [{type: kernel_connector}]}
   - &call {id: c1, name: weather, arguments: "{}"}
   - &refused {error: {kind: invalid_message}, requests: []}
 defaults:
@@ -71,8 +76,8 @@ cases:
     title: The connector converts image bytes
     requirements: [SK-3]
     modes: [plain, stream]
-    steps: [{do: generate, messages: [{type: image, base64: R0lGODlhAQABAAAAACwAAAAAAQABAAACAkQBADs=, media_type: image/gif}]}]
-    expect: {requests: [{messages: {$last: {content: [{image_url: {url: "data:image/gif;base64,R0lGODlhAQABAAAAACwAAAAAAQABAAACAkQBADs="}}]}}}]}
+    steps: [{do: generate, messages: [*gif-image]}]
+    expect: {requests: [{messages: {$last: {content: [{image_url: {url: *gif}}]}}}]}
 
   - id: autogen/kernel-agents/multimodal
     title: The connector converts a multimodal message, in order
@@ -80,6 +85,41 @@ cases:
     modes: [plain, stream]
     steps: [{do: generate, messages: [{type: multimodal, items: [*hi, *cat]}]}]
     expect: {requests: [{messages: {$last: {role: user, content: [{type: text, text: hi}, *cat-part]}}}]}
+
+  - id: autogen/kernel-agents/multimodal-image-bytes
+    title: The connector converts image bytes in a multimodal message
+    requirements: [SK-3]
+    modes: [plain, stream]
+    steps: [{do: generate, messages: [{type: multimodal, items: [*hi, *gif-image]}]}]
+    expect: {requests: [{messages: {$last: {content: [{text: hi}, {image_url: {url: *gif}}]}}}]}
+
+  - id: autogen/kernel-agents/connector-passes-envelope
+    title: The connector passes the kernel's own message content on
+    requirements: [SK-3]
+    modes: [plain, stream]
+    steps: [{do: generate, messages: [*hi, {type: kernel_envelope, role: assistant, content: raw}]}]
+    expect: {requests: [{messages: {$last: {role: assistant, content: raw}}}]}
+
+  - id: autogen/kernel-agents/image-comes-back
+    title: An image in the kernel's reply becomes an image message from the agent
+    requirements: [SK-3]
+    script: {}
+    agents: [{<<: *artist, replies: [{<<: *drawing, images: ["https://images.example/cat.png"]}]}]
+    expect: {reply: {<<: *cat, role: assistant, sender: alice}}
+
+  - id: autogen/kernel-agents/image-bytes-come-back
+    title: Image bytes in the kernel's reply come back with their media type
+    requirements: [SK-3]
+    script: {}
+    agents: [{<<: *artist, replies: [{<<: *drawing, images: [*gif]}]}]
+    expect: {reply: {$any_of: [*gif-image, {type: image, url: *gif}]}}
+
+  - id: autogen/kernel-agents/multimodal-comes-back
+    title: Text and an image in the kernel's reply become one multimodal message, in order
+    requirements: [SK-3]
+    script: {}
+    agents: [{<<: *artist, replies: [{<<: *drawing, content: A cat., images: ["https://images.example/cat.png"]}]}]
+    expect: {reply: {type: multimodal, role: assistant, sender: alice, items: [{type: text, content: A cat.}, *cat]}}
 
   - id: autogen/kernel-agents/own-image
     title: The agent's own image is an error
@@ -111,6 +151,15 @@ cases:
     steps: [{do: generate, messages: [*hi, {type: tool_result, calls: [{<<: *call, result: snow}]}]}]
     expect: *refused
 
+  - id: autogen/kernel-agents/aggregate
+    title: An aggregate of a call and its result is an error
+    requirements: [SK-4]
+    modes: [plain, stream]
+    steps:
+      - do: generate
+        messages: [*hi, {type: aggregate, call: {type: tool_call, calls: [*call]}, result: {type: tool_result, calls: [{<<: *call, result: snow}]}}]
+    expect: *refused
+
   - id: autogen/kernel-agents/streams-text
     title: The kernel agent streams its text piece by piece
     level: should
@@ -125,6 +174,22 @@ cases:
     modes: [plain, stream]
     expect:
       requests: [{temperature: 0.7, max_tokens: 1024, messages: [{role: system, content: You are a helpful AI assistant}, {role: user}]}]
+
+  - id: autogen/kernel-agents/given-system-message
+    title: The kernel agent sends the system message that it is given
+    level: should
+    requirements: [SK-5]
+    modes: [plain, stream]
+    agents: [{type: kernel, system_message: Be brief., middleware: *connector}]
+    expect: {requests: [{messages: [{role: system, content: Be brief.}, {role: user}]}]}
+
+  - id: autogen/kernel-agents/call-options
+    title: The kernel agent sends a call's temperature, token limit and stop sequences
+    level: should
+    requirements: [SK-5]
+    modes: [plain, stream]
+    steps: [{do: generate, messages: [*hi], options: {temperature: 0, max_tokens: 7, stop: [END]}}]
+    expect: {requests: [{temperature: 0, max_tokens: 7, stop: [END]}]}
 
   - id: autogen/kernel-agents/system-message-in-history
     title: System text in the history replaces the kernel agent's own

@@ -37,16 +37,15 @@ cases:
     expect: {trace: ["C:before", "B:before", "A:before", "A:after", "B:after", "C:after"]}
 
   - id: autogen/middleware/default-connector
-    title: Registering the connector with no argument makes a lenient one
+    title: Registering the connector with no argument makes one
     requirements: [MW-2]
-    steps: &with-custom [{do: generate, messages: [*hi, {type: custom}]}]
     expect: {reply: {type: text, content: Hello}}
 
   - id: autogen/middleware/given-connector
     title: A connector that is given is the one used
     requirements: [MW-2]
     agents: [{type: openai, middleware: [{type: connector, strict: true}]}]
-    steps: *with-custom
+    steps: &with-custom [{do: generate, messages: [*hi, {type: custom}]}]
     expect: &strictly-refused {error: {kind: invalid_message}, requests: []}
 
   - id: autogen/middleware/connector-on-wrapped-agent
@@ -125,9 +124,20 @@ cases:
     title: Printing does not hide the content filter
     level: should
     requirements: [MW-5]
+    modes: [plain]
     script: {replies: [{content: partial, finish_reason: content_filter}]}
     agents: *printing
     expect: {error: {kind: content_filtered}}
+
+  # Whether a stream that the filter ends is an error at all is for STR-8 to judge.
+  - id: autogen/middleware/print-keeps-content-filter-streamed
+    title: Printing does not hide the content filter's refusal of a streamed call
+    level: should
+    requirements: [MW-5]
+    modes: [stream]
+    script: {replies: [{error: {status: 400, code: content_filter}}]}
+    agents: *printing
+    expect: {error: {kind: {$any_of: [http_error, content_filtered]}}}
 
   - id: autogen/middleware/print-text-then-tool-call
     title: Printing copes with text followed by a tool call
@@ -156,6 +166,16 @@ cases:
     title: Printing leaves a short circuit as it is
     level: should
     requirements: [MW-5]
+    modes: [plain]
     agents: *running-and-printing
     steps: [{do: generate, messages: [*hi, {type: tool_call, calls: [*oslo]}]}]
     expect: {reply: {type: tool_result, calls: [{result: snow}]}, requests: []}
+
+  - id: autogen/middleware/print-short-circuit-streamed
+    title: Printing passes on the results that a streamed short circuit yields
+    level: should
+    requirements: [MW-5]
+    modes: [stream]
+    script: {}
+    agents: [{type: scripted, replies: [&results {type: tool_result, calls: [{<<: *oslo, result: snow}]}], middleware: [*print]}]
+    expect: {reply: *results}

@@ -52,6 +52,7 @@ define:
 defaults:
   level: must
   modes: [plain, stream]
+  stream_features: [plugin_stream]
   agents: [{type: openai, middleware: [*connector, *plugin]}]
   steps: [*ask]
 cases:
@@ -177,6 +178,34 @@ cases:
     script: {replies: [{tool_calls: [{name: Forecast, arguments: &falsy {city: Oslo, days: 0, metric: false, note: ""}}]}]}
     expect: {invocations: [{arguments: *falsy}]}
 
+  - id: autogen/plugins/optional-without-default
+    title: An optional parameter with no default may be left out
+    requirements: [PLG-4]
+    script: {replies: [{tool_calls: [{name: Greet, arguments: {}}]}]}
+    agents: &greeting
+      - type: openai
+        middleware:
+          - *connector
+          - type: kernel_plugin
+            functions: [{name: Greet, parameters: [{name: title, type: "string?", required: false}, {name: suffix, required: false}]}]
+    expect: {invocations: [{name: Greet, arguments: {title: null, suffix: null}}]}
+
+  - id: autogen/plugins/optional-without-default-not-listed
+    title: An optional parameter with no default is not listed as required
+    requirements: [PLG-2]
+    script: {replies: [ok]}
+    agents: *greeting
+    expect: {requests: [{tools: [{function: {parameters: {properties: {title: {}, suffix: {}}, required: {$any_of: [null, []]}}}}]}]}
+
+  - id: autogen/plugins/default-of-required-parameter
+    title: A default is used even if its parameter is marked as required
+    requirements: [PLG-4]
+    script: {replies: [{tool_calls: [{name: Wait, arguments: {}}]}]}
+    agents:
+      - type: openai
+        middleware: [*connector, {type: kernel_plugin, functions: [{name: Wait, parameters: [{name: days, type: integer, default: 3}]}]}]
+    expect: {invocations: [{arguments: {days: 3}}]}
+
   - id: autogen/plugins/arguments-do-not-carry-over
     title: A second call gets the default, not the first call's value
     requirements: [PLG-4]
@@ -243,6 +272,12 @@ cases:
     script: {replies: [{tool_calls: [*unknown]}]}
     expect: {reply: {type: tool_call, calls: [{name: Teleport, result: null}]}, invocations: []}
 
+  - id: autogen/plugins/text-reply-passes
+    title: A text reply is returned as it is
+    requirements: [PLG-8]
+    script: {replies: [Hello]}
+    expect: {reply: {type: text, content: Hello}, invocations: []}
+
   - id: autogen/plugins/on-any-agent
     title: The plugin serves an agent that has nothing to do with OpenAI
     requirements: [PLG-8]
@@ -261,6 +296,7 @@ cases:
     title: A call that arrives in fragments runs the plugin, after its text is yielded
     requirements: [PLG-9]
     modes: [stream]
+    stream_features: []  # lacking the ability fails this case, and makes the other streamed ones unsupported
     script: {replies: [{pieces: [Check, ing.], tool_calls: [*oslo], stream: {piece_size: 3}}]}
     expect:
       requests: [{stream: true, tools: {$length: 10}}]
@@ -295,6 +331,31 @@ cases:
         - {reply: {tool_calls: [{name: Year, arguments: {}}]}}
     agents: [{type: openai, middleware: [*connector, {type: kernel_plugin, builtin: time}]}]
     expect: {reply: {result: {calls: [{result: {$regex: '^\d{4}$'}}]}}}
+
+  - id: autogen/plugins/builtin-web-search
+    title: The kernel's web search plugin searches, and what it finds is the result
+    requirements: [PLG-10]
+    script:
+      rules:
+        - {when: {tools: [search]}, reply: {tool_calls: [{name: search, arguments: {query: otters, offset: 2}}]}}
+        - {reply: {tool_calls: [{name: Search, arguments: {query: otters, offset: 2}}]}}
+    agents: &searching [{type: openai, middleware: [*connector, {type: kernel_plugin, builtin: web_search}]}]
+    expect:
+      invocations: [{name: search, arguments: {query: otters, offset: 2}}]
+      reply: {result: {calls: [{result: {$contains: All about otters}}]}}
+
+  - id: autogen/plugins/builtin-web-search-schema
+    title: The web search plugin is offered with only its query required
+    requirements: [PLG-10]
+    script: {replies: [ok]}
+    agents: *searching
+    expect:
+      requests:
+        - tools:
+            $includes:
+              - function:
+                  name: {$any_of: [search, Search]}
+                  parameters: {properties: {$length: 3, query: {type: string}, offset: {type: integer}}, required: [query]}
 
   - id: autogen/plugins/empty-arguments
     title: Empty argument text is no arguments
@@ -365,6 +426,23 @@ cases:
     requirements: [PLG-11]
     script: {replies: [{tool_calls: [{name: Falsy, arguments: "[1]"}]}]}
     expect: *refused
+
+  - id: autogen/plugins/bad-call-stops-the-others
+    title: No function runs if a later call of the same reply has a wrong argument
+    level: should
+    requirements: [FN-13]
+    script: {replies: [{tool_calls: [*oslo, {name: GetWeather, arguments: {city: 7}}]}]}
+    expect: *refused
+
+  - id: autogen/plugins/two-plugins
+    title: With two plugins, a reply that calls a function of each gets both results
+    level: should
+    requirements: [FN-12]
+    script: {replies: [{tool_calls: [*oslo, {id: c2, name: Clock, arguments: {}}]}]}
+    agents:
+      - type: openai
+        middleware: [*connector, {type: kernel_plugin, functions: [*weather]}, {type: kernel_plugin, functions: [{name: Clock, result: noon}]}]
+    expect: {reply: {type: aggregate, result: {calls: [{id: c1, result: Snow in Oslo}, {id: c2, result: noon}]}}}
 
   - id: autogen/plugins/falsy-results
     title: Zero, false and an empty list go back as JSON, not as empty text

@@ -21,10 +21,10 @@ requirements:
     differs: It leaves both out of the request.
   - id: AGT-6
     level: must
-    text: A seed, a response format and tools appear in the request only if the agent was given them. Zero is a value, for seed and temperature alike.
+    text: A seed, a response format and tools appear in the request only if the agent was given them. A tool given in the API's form is sent as it is. Zero is a value, for seed and temperature alike.
   - id: AGT-7
     level: must
-    text: Built from full options, the agent sends `frequency_penalty`, `presence_penalty`, `top_p`, `tool_choice` and `parallel_tool_calls`.
+    text: Built from full options, the agent sends `frequency_penalty`, `presence_penalty`, `top_p`, `tool_choice` and `parallel_tool_calls`, and also the temperature, token limit, seed, response format and tools that they hold.
   - id: AGT-8
     level: must
     text: A call's own temperature and token limit replace the agent's, and later calls are unaffected.
@@ -75,7 +75,7 @@ requirements:
     level: must
     text: An image is sent as a user message with one image part, holding its URL or a data URI of its bytes and media type.
     should: The URL may lack a file extension.
-    differs: It cannot construct an image message from a URL with no known extension.
+    differs: It cannot construct an image message from a URL with no known extension, unless it is given the media type.
   - id: IN-7
     level: must
     text: A multimodal message is sent as a single user message whose parts are its texts and images, in order. Any other item raises `invalid_message`.
@@ -123,6 +123,7 @@ requirements:
   - id: IN-20
     level: should
     text: As an exception to IN-3 and IN-4, an empty sender counts as none, and a name that the API would reject raises `invalid_message` before a request is made. An empty call id counts as none.
+    differs: It sends an empty or unacceptable name, which the API rejects, and throws on an empty call id.
 
   - id: OUT-1
     level: must
@@ -154,6 +155,7 @@ requirements:
   - id: OUT-9
     level: should
     text: As an exception to OUT-5, empty text that comes with a refusal raises `invalid_response`. A reply tells its finish reason and token usage.
+    differs: It returns the empty text and loses the refusal. Its messages have no finish reason or usage.
 
   - id: STR-1
     level: must
@@ -163,7 +165,8 @@ requirements:
     text: The index of a tool-call fragment decides which call it extends.
   - id: STR-3
     level: must
-    text: Every fragment is yielded as a tool-call update with the call's name and all of its arguments up to there. Text and tool updates may come in any relative order; the reference yields each on arrival.
+    text: Every fragment is yielded as a tool-call update with the call's name and all of its arguments up to there. Text and tool updates may come in any relative order.
+    should: Each is yielded when its fragment arrives.
     differs: It holds all tool updates until the stream has ended.
   - id: STR-4
     level: must
@@ -171,14 +174,14 @@ requirements:
   - id: STR-5
     level: must
     text: Calls are still joined by index when their fragments arrive in turns.
-    differs: It starts a new, nameless call each time the index changes.
+    differs: It starts a new, nameless call each time the index changes, and its function middleware then throws.
   - id: STR-6
     level: should
     text: The final tool-call message has the stream's text as its content. A chunk without choices, or a choice without a delta, changes nothing.
   - id: STR-7
     level: should
     text: Calls are joined correctly when a host repeats the id or name, omits the index, reuses an index for a new id, or omits `arguments` from a call's first fragment.
-    differs: It concatenates repeated ids and names, and crashes on a first fragment without arguments.
+    differs: It concatenates repeated ids and names, glues together calls that have one index or none, and crashes on a first fragment without arguments.
   - id: STR-8
     level: should
     text: A content filter or a refusal raises the same error in a stream as in a plain reply.
@@ -186,6 +189,20 @@ requirements:
   - id: STR-9
     level: should
     text: A stream that stops without a finish reason and without `[DONE]` raises `incomplete_stream`, and none of its calls is run.
+    differs: It takes such a stream for a whole reply, and runs its calls.
+  - id: STR-10
+    level: must
+    text: The agent, its connector and the function middleware yield each chunk or piece of text when it arrives, without waiting for the stream to end.
+    should: So do the print middleware and the kernel agent.
+
+  - id: CAN-1
+    level: must
+    text: The caller can cancel a call, while it waits for the model or in the middle of its stream. The call then ends as cancelled, without waiting for the rest of the reply.
+    should: The agent can be called again afterwards.
+  - id: CAN-2
+    level: must
+    text: Cancelling passes through the function middleware, the plugin middleware and GPTAgent to the agent inside.
+    should: It also passes through the print middleware, and ends a call to the kernel agent. No function runs from a cancelled stream.
 
   - id: MW-1
     level: must
@@ -204,7 +221,7 @@ requirements:
   - id: MW-5
     level: should
     text: Requests, updates and errors are the same with the print middleware as without it.
-    differs: Printing turns a plain call into a streamed one, hides the content filter, rewrites updates, and throws when text precedes a tool call or after a short circuit.
+    differs: Printing turns a plain call into a streamed one, which hides the content filter and breaks the short circuit. It also rewrites updates, and throws when text precedes a tool call.
 
   - id: FN-1
     level: must
@@ -230,7 +247,7 @@ requirements:
     level: must
     text: In a stream, text updates pass through, and tool-call updates are merged, run and yielded as an aggregate.
     should: Where the stream ends with a tool-call message, that message is run in place of the merged updates.
-    differs: With interleaved calls it runs a function on empty arguments and then throws.
+    differs: It appends each update's arguments to the last, though its connector's updates already hold all of them so far. The connector's closing message hides this.
   - id: FN-8
     level: must
     text: A streamed call short-circuits as a plain call does.
@@ -246,10 +263,24 @@ requirements:
   - id: FN-11
     level: should
     text: As an exception to FN-1 and FN-4, arguments that are not complete JSON, as after a `length` finish, raise `invalid_arguments` and no function is run on them. Empty arguments stand for `{}`.
+    differs: It hands the function the argument text unread, whether broken or empty.
+  - id: FN-12
+    level: should
+    text: As an exception to FN-2 and FN-9, where function or plugin middlewares are stacked, each call is run by the one that has its function.
+    differs: The inner middleware runs its own calls and leaves the others without a result. In the short circuit, the outer one says that the inner one's functions are not available.
+  - id: FN-13
+    level: should
+    text: The arguments of all the calls in a reply are checked against their derived or plugin contracts before any is run, so that a retry does not repeat a call.
+    differs: It reads each call's arguments only when that call's turn comes.
+  - id: FN-14
+    level: should
+    text: A function map inside the connector, where it sees only raw completions, either runs its functions or raises `invalid_configuration`, as the reference does.
+    differs: It offers the functions, and never runs them.
 
   - id: TOOL-1
     level: must
-    text: A contract is offered as a function tool with the same name and description, and an object schema for the parameters.
+    text: A contract is offered as a function tool with the same name and description, and an object schema for the parameters. Users can make this conversion too (`ToChatTool`), and that of a kernel function to a contract (`ToFunctionContract`).
+    unit_tests: ["tests/reference/test_kernel_plugins.py::test_a_kernel_function_becomes_a_contract_and_then_a_chat_tool"]
   - id: TOOL-2
     level: must
     text: In that schema each parameter has the JSON type of its declared type and its own description, and `required` lists the required ones.
@@ -271,7 +302,7 @@ requirements:
     text: Each argument reaches the function in its parameter's type. Extra arguments are dropped, and arguments of `null` are no arguments. A value for a parameter that has no type raises `invalid_contract`.
   - id: PLG-4
     level: must
-    text: An omitted argument gets the parameter's default, even when that is `0`, `false` or the empty string.
+    text: An omitted argument gets the parameter's default, even when that is `0`, `false` or the empty string. An optional parameter with no default may be omitted too.
   - id: PLG-5
     level: must
     text: An omitted required argument raises `invalid_arguments` with the parameter's name, and the function is not run.
@@ -290,7 +321,7 @@ requirements:
     differs: Its plugin middleware is not streaming middleware.
   - id: PLG-10
     level: must
-    text: A plugin that comes with Semantic Kernel needs no special treatment.
+    text: A plugin that comes with Semantic Kernel, such as a core plugin or the web search plugin, needs no special treatment.
   - id: PLG-11
     level: should
     text: Empty argument text is no arguments. Broken JSON, a value of the wrong type, or null for a type that excludes it raises `invalid_arguments` and is not coerced.
@@ -310,13 +341,14 @@ requirements:
     level: must
     text: The kernel connector translates text, image and multimodal messages in both directions.
     should: The agent's own image or multimodal message raises `invalid_message`.
-    unit_tests: ["tests/reference/test_kernel_agents.py::test_images_come_back"]
+    differs: It throws on image bytes inside a multimodal message, and on image bytes in a reply.
   - id: SK-4
     level: must
     text: The kernel connector raises `invalid_message` for tool-call and tool-result messages.
   - id: SK-5
     level: should
-    text: SemanticKernelAgent can stream, has the defaults of AGT-3 to AGT-5, leaves the kernel's plugins for the kernel to run, and raises `multiple_choices` for several choices. System text is sent as system, its own as assistant, and any other as user.
+    text: SemanticKernelAgent can stream, has the defaults of AGT-3 to AGT-5, takes a call's temperature, token limit and stop sequences, leaves the kernel's plugins for the kernel to run, and raises `multiple_choices` for several choices. System text is sent as system, its own as assistant, and any other as user.
+    differs: Semantic Kernel hands it only the first choice of a reply, and does not number those of a stream, so several choices are no error.
 
   - id: GPT-1
     level: must
