@@ -494,29 +494,30 @@ MW-4 results are not printed:
   old: ' + _lines(message.result)'
   new: ''
 MW-4 nothing is printed:
-  in: core.printing:PrintMessageMiddleware._write
+  in: core.printing:_write
   old: print(harmless
   new: dict(text=harmless
 MW-5 printing turns a plain call into a streamed one:
-  in: core.printing:PrintMessageMiddleware.invoke
+  in: core.agent:PrintMessageMiddleware.invoke
   old: reply = await agent.generate_reply(messages, options)
   new: |-
+    from reference_impl import TextMessageUpdate
     updates = [update async for update in agent.generate_streaming_reply(messages, options)]
     reply = updates[-1]
     if isinstance(reply, TextMessageUpdate):
         reply = TextMessage(reply.role, ''.join(update.text for update in updates), reply.sender)
   original: [print-on-streaming-agent, agent-json-mode, print-tool-call]
 MW-5 printing yields the text so far as whole messages:
-  in: core.printing:PrintMessageMiddleware.invoke_streaming
+  in: core.printing:printed
   old: yield update
   new: |-
     if isinstance(update, TextMessageUpdate):
-        self.so_far = getattr(self, 'so_far', '') + update.text
-        update = TextMessage(update.role, self.so_far, update.sender)
+        so_far = locals().get('so_far', '') + update.text
+        update = TextMessage(update.role, so_far, update.sender)
     yield update
   original: [print-stream]
 MW-5 printing hides the content filter:
-  in: core.printing:PrintMessageMiddleware.invoke
+  in: core.agent:PrintMessageMiddleware.invoke
   old: reply = await agent.generate_reply(messages, options)
   new: |-
     from reference_impl import ContentFilteredError, Role
@@ -524,19 +525,19 @@ MW-5 printing hides the content filter:
     except ContentFilteredError: reply = TextMessage(Role.ASSISTANT, '', agent.name)
   original: [print-hides-content-filter]
 MW-5 printing fails on text before a call:
-  in: core.printing:PrintMessageMiddleware.invoke
+  in: core.agent:PrintMessageMiddleware.invoke
   old: return reply
   new: |-
-    if isinstance(reply, ToolCallMessage) and reply.content: raise RuntimeError('mixed updates')
+    if hasattr(reply, 'tool_calls') and reply.text: raise RuntimeError('mixed updates')
     return reply
   original: [print-text-then-tool-call]
   crashes: true
 MW-5 printing fails on empty text before a call:
-  in: core.printing:PrintMessageMiddleware.invoke_streaming
+  in: core.printing:printed
   old: yield update
   new: |-
-    if isinstance(update, ToolCallMessageUpdate) and getattr(self, 'blank', False): raise RuntimeError('mixed updates')
-    self.blank = isinstance(update, TextMessageUpdate) and not update.text
+    if isinstance(update, ToolCallMessageUpdate) and locals().get('blank'): raise RuntimeError('mixed updates')
+    blank = isinstance(update, TextMessageUpdate) and not update.text
     yield update
   also:
     - in: openai_chat.streams:StreamReader._read_delta
@@ -545,10 +546,10 @@ MW-5 printing fails on empty text before a call:
   original: [print-empty-text-then-tool-call]
   crashes: true
 MW-5 printing fails on a short circuit:
-  in: core.printing:PrintMessageMiddleware.invoke
+  in: core.agent:PrintMessageMiddleware.invoke
   old: return reply
   new: |-
-    if isinstance(reply, ToolCallResultMessage): raise RuntimeError('mixed updates')
+    if type(reply).__name__ == 'ToolCallResultMessage': raise RuntimeError('mixed updates')
     return reply
   original: [print-short-circuit]
   crashes: true

@@ -73,6 +73,8 @@ cases:
 
   - id: probe/generate/kernel-plugin
     title: "kernel_plugin: reports `invocations`, and fills in the result"
+    modes: [plain, stream]
+    stream_features: [plugin_stream]
     script: *calls_weather
     agents: *plugin
     expect: {invocations: [{name: weather, arguments: {city: Oslo}}], reply: {$text: {$contains: Snow in Oslo}}}
@@ -102,3 +104,25 @@ cases:
     agents: [*alice, *bob]
     steps: [{do: group_chat, history: [{type: text, content: Hi, sender: alice}], max_rounds: 1, graph: [{source: alice, target: bob}]}]
     expect: {added: [{content: I am Bob.}]}
+
+  - id: probe/generate/kernel-content
+    title: "kernel_content: registers the kernel's connector on a scripted agent"
+    script: {}
+    agents: [{type: scripted, replies: [{type: kernel_envelope, role: assistant, content: Hello}], middleware: [{type: kernel_connector}]}]
+    expect: {reply: {type: text, content: Hello}, received: [{messages: [{type: kernel_envelope}]}]}
+
+  - id: probe/generate/web-search
+    title: "web_search_plugin: offers the plugin"
+    agents: [{type: openai, middleware: [*connector, {type: kernel_plugin, builtin: web_search}]}]
+    expect: {requests: [{tools: {$text: {$regex: (?i)search}}}]}
+
+  - id: probe/generate/wire-tools
+    title: "wire_tools: passes them on"
+    agents: [{type: openai, tools: [{type: function, function: {name: clock}}], middleware: [*connector]}]
+    expect: {requests: [{tools: [{function: {name: clock}}]}]}
+
+  - id: probe/generate/cancellation
+    title: "cancellation: cancels the call, and reports the kind `cancelled`"
+    script: {rules: [{reply: {content: Late, delay: 10}}]}
+    steps: [{<<: *generate, cancel: {after_seconds: 0.5}}]
+    expect: {error: {kind: cancelled}, requests: {$length: {$max: 1}}}
