@@ -43,7 +43,7 @@ def pytest_configure(config: pytest.Config) -> None:
     _start_session(config)  # if a conftest.py loaded this plugin, the hook above was missed
     config.addinivalue_line(
         "markers",
-        "chat_mock(script=None, strict=True, allow_unused=False, cassette=None, sweep=True): set up the fixture",
+        "chat_mock(script=None, strict=True, allow_unused=False, cassette=None, sweep=True): use the mock",
     )
 
 
