@@ -9,6 +9,7 @@ from mockserver.model.events import Encoded, Event
 from mockserver.model.hosts import Dialect
 from mockserver.model.prompt import ApiName, Options, Prompt
 from mockserver.model.refusals import Policy, Refusal
+from mockserver.model.transcript import Turn
 from mockserver.script.format import Fault, Reply, ScriptFile, StreamShape
 from mockserver.shaping.errors import ApiError
 from mockserver.shaping.ids import Ids
@@ -61,3 +62,7 @@ class Api(ABC):
     @abstractmethod
     def decode(self, body: bytes, streamed: bool) -> Decoded:
         """Read a reply back. Whatever the bytes hold, this does not raise."""
+
+    @abstractmethod
+    def transcript(self, body: Any) -> list[Turn]:
+        """The conversation in a request's JSON, even a refused one's. This does not raise."""

@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from typing import Any, Literal, TypeVar
 
+import msgspec
+
 from mockserver.model.draft import Decoded, Delta, DraftChoice, Json
 from mockserver.wire.event_stream import parse_event, split_events
 from mockserver.wire.exchange import parse_body
@@ -14,6 +16,27 @@ def field_of(value: Any, key: str, kind: type[T]) -> T | None:
     """`value[key]`, if the value is an object and the field is of this kind."""
     found = value.get(key) if isinstance(value, dict) else None
     return found if isinstance(found, kind) else None
+
+
+def as_text(value: Any) -> str:
+    """What stands where text belongs: other JSON is shown as JSON."""
+    if value is None or isinstance(value, str):
+        return value or ""
+    return msgspec.json.encode(value).decode()
+
+
+def text_and_attachments(content: Any) -> tuple[str, list[str]]:
+    """A message's text, and the type of each part that is not text."""
+    if not isinstance(content, list):
+        return as_text(content), []
+    texts, attachments = [], []
+    for part in content:
+        text = part.get("text", part.get("refusal")) if isinstance(part, dict) else part
+        if isinstance(text, str):
+            texts.append(text)
+        else:
+            attachments.append(field_of(part, "type", str) or "unknown")
+    return "\n".join(texts), attachments
 
 
 class Reader(ABC):

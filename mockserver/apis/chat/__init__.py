@@ -1,5 +1,7 @@
 """Chat Completions."""
 
+from typing import Any
+
 from mockserver.apis.api import Api, Context, Encoder
 from mockserver.apis.chat.encode import ChatEncoder
 from mockserver.apis.chat.parse import ChatOptions, parse
@@ -7,6 +9,7 @@ from mockserver.model.draft import Decoded
 from mockserver.model.hosts import Dialect
 from mockserver.model.prompt import Options, Prompt
 from mockserver.model.refusals import Refusal
+from mockserver.model.transcript import Turn
 from mockserver.script.format import StreamShape
 from mockserver.shaping.ids import ID_MAKERS
 from mockserver.shaping.templates import Template
@@ -32,6 +35,11 @@ class Chat(Api):
         from mockserver.apis.chat.decode import decode
 
         return decode(body, streamed)
+
+    def transcript(self, body: Any) -> list[Turn]:
+        from mockserver.apis.chat.transcript import transcript
+
+        return transcript(body)
 
 
 CHAT = Chat()
