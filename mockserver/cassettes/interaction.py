@@ -1,5 +1,6 @@
 """One recorded request and its reply, whichever tool recorded it."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,12 @@ FORMAT_VERSION = 1
 EXTENSION_KEY = "chat_mock"  # in a VCR.py response: what VCR.py itself would lose
 
 Headers = tuple[tuple[str, str], ...]
+
+_MODEL_CALL = re.compile(r"/(?:chat/completions|responses|embeddings)/?(?:\?|$)")
+
+
+def calls_a_model(url: str) -> bool:
+    return bool(_MODEL_CALL.search(url))
 
 
 class CassetteError(DocumentError):
@@ -36,6 +43,18 @@ class Interaction:
     """Whether the connection broke before the body ended."""
     file: Path = Path()
     number: int = 0
+    test: str = ""
+    """The test that it was recorded for, in a cassette that several may share."""
+    asked_at: str = ""
+    """The path and query that the client used, where `url` does not show the same endpoint."""
+
+    def is_for(self, test: str) -> bool:
+        return not test or self.test in ("", test)
+
+    @property
+    def may_pass(self) -> bool:
+        """Whether it is a failure that a client would retry."""
+        return self.severed or self.status in (408, 409, 429) or self.status >= 500
 
     @property
     def label(self) -> str:
@@ -47,7 +66,9 @@ class Interaction:
 
     @property
     def streamed(self) -> bool:
-        return "text/event-stream" in self.content_type.lower() or self.body.startswith(b"data: ")
+        return "text/event-stream" in self.content_type.lower() or self.body.startswith(
+            (b"data: ", b"event: ")
+        )
 
     @property
     def events(self) -> list[bytes]:

@@ -10,7 +10,7 @@ examples:
 import argparse
 from pathlib import Path
 
-from mockserver.cassettes.reading import holds_interactions
+from mockserver.cassettes.reading import recorded_in
 from mockserver.cassettes.recording.recorder import Recorder
 from mockserver.cli.listening import add_listen_options, serve_until_stopped
 from mockserver.cli.program import CommandError
@@ -26,6 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     existing = parser.add_mutually_exclusive_group()
     for mode, meaning in {
         "append": "replay what the cassette has, and record only what is new",
+        "update": "as --append, and on stopping drop the recordings that were not played",
         "overwrite": "replace the cassette when the first exchange finishes",
     }.items():
         existing.add_argument(f"--{mode}", dest="mode", action="store_const", const=mode, help=meaning)
@@ -35,8 +36,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    if args.mode == "create" and holds_interactions(args.cassette):
-        raise CommandError(f"{args.cassette} already exists. Add --append or --overwrite.")
+    if args.mode == "create" and recorded_in(args.cassette):
+        raise CommandError(f"{args.cassette} already exists. Add --append, --update or --overwrite.")
     recorder = Recorder(
         args.cassette, args.upstream, mode=args.mode, linger=_LINGER_SECONDS, **matching(args)
     )
@@ -44,4 +45,8 @@ def execute(args: argparse.Namespace) -> int:
     status = serve_until_stopped(recorder, args)
     report_unplayed(recorder.unused())
     note(f"Recorded in {args.cassette}: {recorder.recorded}")
+    if args.mode == "update":
+        note(f"Dropped as not played: {recorder.dropped}")
+    if recorder.failures:
+        note(f"Not recorded: {len(recorder.failures)}")
     return status or int(bool(recorder.failures))

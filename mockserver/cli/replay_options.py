@@ -1,9 +1,11 @@
 """What the commands that replay have in common."""
 
 import argparse
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from mockserver.cassettes.replay.matching import field_path
+from mockserver.cassettes.replay.matching import compile_mask, field_path
 from mockserver.terminal import note
 
 _LISTED = 20
@@ -15,9 +17,17 @@ def add_matching_options(parser: argparse.ArgumentParser) -> None:
         "--ignore",
         action="append",
         default=[],
-        type=_field,
+        type=partial(_checked, field_path),
         metavar="FIELD",
         help="leave a request field out of matching, such as user or 'messages[*].name'; may be repeated",
+    )
+    group.add_argument(
+        "--mask",
+        action="append",
+        default=[],
+        type=partial(_checked, compile_mask),
+        metavar="REGEX",
+        help="leave text that matches out of matching, such as a timestamp in a prompt; may be repeated",
     )
     flags = {
         "--normalize-ids": "match tool-call ids by position, for clients that make up their own",
@@ -33,6 +43,7 @@ def matching(args: argparse.Namespace) -> dict[str, Any]:
     """The options as `Replay` takes them."""
     return {
         "ignore": args.ignore,
+        "mask": args.mask,
         "normalize_ids": args.normalize_ids,
         "in_order": args.in_order,
         "repeat": not args.no_repeat,
@@ -46,9 +57,9 @@ def report_unplayed(lines: list[str]) -> None:
         note("\n  ".join([f"Unplayed recordings: {len(lines)}", *lines[:_LISTED], *more]))
 
 
-def _field(text: str) -> str:
+def _checked(check: Callable[[str], object], text: str) -> str:
     try:
-        field_path(text)
+        check(text)
     except ValueError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
     return text

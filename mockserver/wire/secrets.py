@@ -12,6 +12,17 @@ _SECRET_NAME = re.compile(
     re.IGNORECASE,
 )
 _ORDINARY_NAME = re.compile(r"ratelimit|idempotency|(page|next|continuation)[-_]?token", re.IGNORECASE)
+_CREDENTIAL_NAME = re.compile(
+    r"(api|access|secret|private|subscription|embedding|master|auth|account|license)[-_]?key([-_]?id)?$"
+    r"|(^|access|auth|api|bearer|session|refresh|[-_]ad|hf)[-_]?token$"
+    r"|secret$|password$|credentials?$|authorization$|connection[-_]?string$",
+    re.IGNORECASE,
+)
+
+
+def is_credential(name: str) -> bool:
+    """Whether a field of a request's JSON holds a key. Narrower, since `prompt_cache_key` is a setting."""
+    return bool(_CREDENTIAL_NAME.search(name))
 
 
 @lru_cache(maxsize=512)

@@ -95,7 +95,7 @@ def test_a_kill_leaves_a_valid_file_with_every_finished_exchange(server, tmp_pat
     ("arguments", "message"),
     [
         (["replay", "{folder}/absent.yaml"], "absent.yaml: No such file"),
-        (["record", "{folder}/chat.yaml", "--upstream", "{url}"], "Add --append or --overwrite"),
+        (["record", "{folder}/chat.yaml", "--upstream", "{url}"], "Add --append, --update or --overwrite"),
         (["record", "{folder}/chat.yaml/below.yaml", "--upstream", "{url}"], "cannot be written"),
         (["record", "{folder}/new.har", "--upstream", "{url}"], "name a file like chat.yaml"),
         (["convert", "{folder}/chat.yaml", "--output", "{folder}/chat.yaml"], "already exists"),

@@ -174,7 +174,7 @@ BROKEN = {
     "Git LFS pointer": "version https://git-lfs.github.com/spec/v1\noid sha256:00\n",
     "broken gzip data": gzip.compress(b"interactions: []")[:-9],
     "interaction 1: broken br data": yaml.safe_dump(stored(BROTLI[:-3], "br")),
-    "zstd": yaml.safe_dump(stored(b"\x28\xb5\x2f\xfd...", "zstd")),
+    "broken zstd data": yaml.safe_dump(stored(b"\x28\xb5\x2f\xfd...", "zstd")),
     "interaction 2: `response` is missing": yaml.safe_dump(
         {"interactions": [said("a", "b"), {"request": {}}]}
     ),
@@ -183,7 +183,7 @@ BROKEN = {
     "'POST.' is not an HTTP method": yaml.safe_dump({"interactions": [entry("", "", method="POST.")]}),
     "not valid base64": json.dumps(har({"text": "not base64!", "encoding": "base64"})),
     "1 requests but 0 responses": "requests: [{}]\nresponses: []",
-    "VCR.py cassette version 2 is newer": "interactions: []\nversion: 2",
+    "VCR.py cassette version 2 is newer": yaml.safe_dump(LAYOUTS["current"] | {"version": 2}),
     "chat_mock version 2 is newer": yaml.safe_dump({"interactions": [entry("", "", version=2)]}),
     "chat_mock: Expected": yaml.safe_dump({"interactions": [entry("", "", arrivals_ms=[float("nan")])]}),
     "line 2: duplicate key 'interactions'": "interactions: []\ninteractions: []",

@@ -12,13 +12,23 @@ from vcr.serializers import yamlserializer
 
 from mockserver.cassettes import CassetteError, Interaction, read_cassette
 from mockserver.cassettes.reading import parse_cassette
-from mockserver.cassettes.recording.writer import CassetteWriter, interaction_text
+from mockserver.cassettes.recording.entries import interaction_text
+from mockserver.cassettes.recording.writer import CassetteWriter
 from tests.cassettes.helpers import URL, cassette, completion, said
 
-COMPRESSED = (b"\x1f\x8b", b"\x28\xb5\x2f\xfd")  # a body that starts so is read as gzip or zstd
 AWKWARD = st.lists(
     st.sampled_from(
-        [*" \t\n\r\x00\x85\u2028\ufeff\"'\\#:-😀é", "...", "---", "base64:", "null", "1", "a " * 70]
+        [
+            *" \t\n\r\x00\x85\u2028\ufeff\"'\\#:-😀é",
+            "...",
+            "---",
+            "base64:",
+            "null",
+            "1",
+            *"{}[],\x7f\uffff",
+            "\\n",
+            "a " * 70,
+        ]
     )
 ).map(lambda parts: "".join(parts).encode())
 
@@ -32,7 +42,7 @@ def bodies(path):
 
 
 @settings(max_examples=400, derandomize=True, deadline=None, database=None)
-@given(AWKWARD | st.binary().filter(lambda body: not body.startswith(COMPRESSED)))
+@given(AWKWARD | st.binary())
 def test_any_body_comes_back_exactly_here_and_in_vcrpy(tmp_path_factory, body):
     data = b"interactions:\n" + text(body) + text(b"next") + b"version: 1\n"
     ours = parse_cassette(data, tmp_path_factory.getbasetemp())[0]
@@ -81,6 +91,7 @@ def test_threads_lose_nothing_and_leave_no_drafts(tmp_path):
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(writer.add, (text(b"%d" % number) for number in range(100))))
     assert sorted(map(int, bodies(writer.path))) == list(range(100))
+    writer.close()
     assert list(tmp_path.iterdir()) == [writer.path]
 
 

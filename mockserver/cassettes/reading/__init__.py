@@ -2,28 +2,44 @@
 
 import os
 import re
+import stat
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from mockserver.cassettes.interaction import CassetteError, Interaction, Malformed
-from mockserver.cassettes.reading.compression import MAX_BYTES, TOO_LARGE, Inflater
+from mockserver.cassettes.reading.compression import MAX_BYTES, TOO_LARGE, Inflater, looks_compressed
 from mockserver.cassettes.reading.layouts import FORMATS, find_layout
-from mockserver.cassettes.reading.trees import parse_tree
+from mockserver.cassettes.reading.trees import as_text, parse_tree
 
-__all__ = ["Library", "holds_interactions", "is_cassette", "parse_cassette", "read_cassette", "read_library"]
+__all__ = [
+    "Library",
+    "NothingRecorded",
+    "is_cassette",
+    "parse_cassette",
+    "read_bytes",
+    "read_cassette",
+    "read_library",
+    "recorded_in",
+    "stamp_of",
+]
 
 _SUFFIXES = {".yaml", ".yml", ".json", ".har", ".gz"}
 _CASSETTE_KEY = re.compile(
-    rb"(?:^|\r|\xef\xbb\xbf)(?:interactions|http_interactions|requests):"
-    rb'|\A[^\w{]*\{\s*(?:"version"\s*:\s*\d+\s*,\s*)?'
-    rb'"(?:interactions|http_interactions|requests?|response|Entries|Variables|log)"',
+    r"""(?:^|\r)["']?(?:interactions|http_interactions|requests)["']?:"""
+    r'|\A\s*\[\s*\{[^{]*?"scope"\s*:'
+    r'|\A[^\w{]*\{\s*(?:"version"\s*:\s*\d+\s*,\s*)?'
+    r'"(?:interactions|http_interactions|requests?|response|Entries|Variables|log)"',
     re.MULTILINE,
 )
 
 
 class NotACassette(CassetteError):
     """Well-formed YAML or JSON, but in no recorder's layout."""
+
+
+class NothingRecorded(CassetteError):
+    """Cassettes, but with no interaction in them."""
 
 
 @dataclass
@@ -40,25 +56,41 @@ def is_cassette(path: str | os.PathLike[str]) -> bool:
         return True
     try:
         with file.open("rb") as opened:
-            return bool(_CASSETTE_KEY.search(opened.read(16_384)))
+            start = opened.read(16_384)
     except OSError:
         return False
+    return looks_compressed(start) or bool(_CASSETTE_KEY.search(as_text(start, "replace")))
 
 
 def read_cassette(path: str | os.PathLike[str]) -> list[Interaction]:
     """Every interaction in one file, in recorded order."""
-    file = Path(path)
+    return parse_cassette(read_bytes(Path(path)), Path(path))
+
+
+def recorded_in(path: Path) -> list[Interaction]:
+    """As `read_cassette`, but a missing or empty file has nothing."""
+    return parse_cassette(data, path) if stamp_of(path) and (data := read_bytes(path)) else []
+
+
+def read_bytes(file: Path) -> bytes:
     try:
         if file.stat().st_size > MAX_BYTES:
             raise CassetteError(f"{file}: {TOO_LARGE}")
-        return parse_cassette(file.read_bytes(), file)
+        while True:  # a recorder reuses the version that it replaces, even under a reader
+            stamp, data = stamp_of(file), file.read_bytes()
+            if stamp == stamp_of(file):
+                return data
     except OSError as error:
         raise CassetteError(f"{file}: {error.strerror}") from None
 
 
-def holds_interactions(path: Path) -> bool:
-    """False for a missing or empty file, and for the cassette of a recorder that saw no request."""
-    return path.is_file() and path.stat().st_size > 0 and bool(read_cassette(path))
+def stamp_of(file: Path) -> tuple[int, int, int] | None:
+    """What changes whenever a file does. None for anything but a file."""
+    try:
+        status = file.stat()
+    except OSError:
+        return None
+    return (status.st_ino, status.st_size, status.st_mtime_ns) if stat.S_ISREG(status.st_mode) else None
 
 
 def parse_cassette(data: bytes, file: Path) -> list[Interaction]:
@@ -70,7 +102,7 @@ def parse_cassette(data: bytes, file: Path) -> list[Interaction]:
 
 def _interactions(data: bytes, file: Path) -> list[Interaction]:
     inflater = Inflater()
-    layout = find_layout(parse_tree(inflater.inflate(data)))
+    layout = find_layout(parse_tree(inflater.inflate(data, "gzip")))
     if layout is None:
         raise NotACassette(f"{file}: not a cassette in a known format ({FORMATS})")
     entries, read_entry = layout
@@ -101,7 +133,7 @@ def read_library(paths: Iterable[str | os.PathLike[str]]) -> Library:
                 raise
             library.skipped.append(file)
     if not library.interactions:
-        raise CassetteError(f"{', '.join(map(str, named))}: holds no recorded interactions")
+        raise NothingRecorded(f"{', '.join(map(str, named))}: holds no recorded interactions")
     return library
 
 

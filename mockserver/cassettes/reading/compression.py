@@ -1,5 +1,7 @@
 """Decompression by what the bytes are: recorders often keep `content-encoding` on a decoded body."""
 
+import io
+import sys
 import zlib
 
 import brotli  # type: ignore[import-untyped]
@@ -14,25 +16,42 @@ _ZSTD = b"\x28\xb5\x2f\xfd"
 _STEP = 1024 * 1024
 
 
+def looks_compressed(data: bytes) -> bool:
+    return data.startswith((_GZIP, _ZSTD))
+
+
 class Inflater:
     """Decompresses the parts of one file, within one budget for them all."""
 
     def __init__(self, budget: int = MAX_BYTES) -> None:
         self._budget = budget
 
-    def inflate(self, data: bytes, encoding: str = "") -> bytes:
-        if data.startswith(_ZSTD):
-            raise Malformed("compressed with zstd, which is not supported; record without it")
-        if data.startswith(_GZIP):
-            encoding = "gzip"
-        elif encoding not in ("br", "deflate"):
+    def inflate(self, data: bytes, claimed: str = "") -> bytes:
+        """`claimed` is the content-encoding. Without one, bytes that only start like an archive are kept."""
+        encoding = "gzip" if data.startswith(_GZIP) else "zstd" if data.startswith(_ZSTD) else claimed
+        if not (looks_compressed(data) or encoding in ("br", "deflate")):
             return data
         try:
-            return self._brotli(data) if encoding == "br" else self._zlib(data)
+            return {"br": self._brotli, "zstd": self._zstd}.get(encoding, self._zlib)(data)
         except (zlib.error, brotli.error) as error:
-            if _is_text(data):
+            if not claimed or _is_text(data):
                 return data
             raise Malformed(f"broken {encoding} data ({error})") from None
+
+    def _zstd(self, data: bytes) -> bytes:
+        if sys.version_info >= (3, 14):  # imported here, since few cassettes need it
+            from compression import zstd
+        else:
+            from backports import zstd
+
+        parts = []
+        try:
+            with zstd.open(io.BytesIO(data)) as stream:
+                while part := stream.read(_STEP):
+                    parts.append(self._spend(part))
+        except (zstd.ZstdError, EOFError) as error:
+            raise zlib.error(error) from None
+        return b"".join(parts)
 
     def _zlib(self, data: bytes) -> bytes:
         parts = []

@@ -1,19 +1,25 @@
 """Where each recorder keeps the parts of an interaction."""
 
-import base64
-import json
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any, TypeVar
 
 import msgspec
 
 from mockserver.cassettes.headers import useful_headers, with_content_type
-from mockserver.cassettes.interaction import EXTENSION_KEY, FORMAT_VERSION, Interaction, Malformed
+from mockserver.cassettes.interaction import (
+    EXTENSION_KEY,
+    FORMAT_VERSION,
+    Interaction,
+    Malformed,
+    calls_a_model,
+)
+from mockserver.cassettes.reading.bodies import as_bytes, from_base64, from_hex, json_bytes, stream_of
 from mockserver.cassettes.reading.compression import Inflater
 
-FORMATS = "VCR.py, Ruby VCR, HAR, .NET test proxy, or one JSON request and response"
+FORMATS = "VCR.py, Ruby VCR, go-vcr, nock, HAR, .NET test proxy, or one JSON request and response"
 
 EntryReader = Callable[[Any, Inflater], Interaction | None]
 _Pairs = list[tuple[str, str]]
@@ -21,26 +27,38 @@ _T = TypeVar("_T")
 
 _KIND_NAMES: dict[type, str] = {dict: "a mapping", list: "a list", str: "text", int: "a whole number"}
 _TEXTUAL = re.compile(r"^text/|json|xml|urlencoded|^[^/]*$")
+_REPLY_KEYS = {"id", "object", "choices", "output", "data", "error"}
+_BODY_KEYS = ("parsed_body", "body", "_body", "content")
+_GO_VCR_VERSION = 2
 
 
 class _Extension(msgspec.Struct):
     arrivals_ms: list[Annotated[float, msgspec.Meta(ge=0, le=86_400_000)]] = []
     severed: bool = False
+    verbatim: bool = False  # a body starts like an archive, and is to stay as it is
+    test: str = ""
+    asked_at: str = ""
 
 
 def find_layout(tree: Any) -> tuple[list[Any], EntryReader] | None:
     """The file's entries and the function that reads one, or None for an unknown layout."""
+    if isinstance(tree, list) and tree and isinstance(tree[0], dict) and {"scope", "path"} <= tree[0].keys():
+        return tree, _nock
     if not isinstance(tree, dict):
         return None
     if "interactions" in tree:
-        _refuse_newer(tree, "VCR.py cassette")
-        return _field(tree, "interactions", list), _vcr
+        entries = _field(tree, "interactions", list)
+        if all(_is_go_vcr(entry) for entry in entries):
+            _refuse_newer(tree, "go-vcr cassette" if entries else "cassette", _GO_VCR_VERSION)
+        else:
+            _refuse_newer(tree, "VCR.py cassette")
+        return entries, _vcr
     if "http_interactions" in tree:
         return _field(tree, "http_interactions", list), _vcr
     if "requests" in tree and "responses" in tree:
         return _paired(_field(tree, "requests", list), _field(tree, "responses", list)), _vcr
     if "request" in tree and "response" in tree:
-        return [tree], _vcr
+        return [tree], partial(_vcr, any_tree=True)
     if "Entries" in tree:
         return _field(tree, "Entries", list), _test_proxy
     if isinstance(tree.get("log"), dict):
@@ -54,46 +72,72 @@ def _paired(requests: list[Any], responses: list[Any]) -> list[Any]:
     return [{"request": asked, "response": told} for asked, told in zip(requests, responses, strict=True)]
 
 
-def _vcr(entry: Any, inflater: Inflater) -> Interaction:
-    """VCR.py in all its forms, and Ruby VCR, which it was modelled on."""
+def _is_go_vcr(entry: Any) -> bool:
+    return isinstance(entry, dict) and isinstance(entry.get("response"), dict) and "code" in entry["response"]
+
+
+def _vcr(entry: Any, inflater: Inflater, any_tree: bool = False) -> Interaction:
+    """VCR.py in all its forms, Ruby VCR, which it was modelled on, and go-vcr."""
     request, response = _field(entry, "request", dict), _field(entry, "response", dict)
-    if isinstance(response.get("status"), dict):
-        status = _field(response["status"], "code", int)
-    else:
-        status = _field(response, "status_code" if "status_code" in response else "status", int)
-    interaction = _interaction(
-        _field(request, "method", str),
-        _field(request, "url" if "url" in request else "uri", str),
-        _vcr_body(request),
-        status,
-        _header_pairs(response.get("headers")),
-        _vcr_body(response),
-        inflater,
+    method, url = _field(request, "method", str), _field(request, "url" if "url" in request else "uri", str)
+    status, headers = _vcr_status(response), _header_pairs(response.get("headers"))
+    if (
+        status == 200
+        and calls_a_model(url)
+        and _has_body(method, status)
+        and not response.keys() & _BODY_KEYS
+    ):
+        raise Malformed("the reply's `body` is missing")
+    body = _vcr_body(response, any_tree)
+    streamed = "event-stream" in _header(headers, "content-type")
+    if isinstance(body, list) and (streamed or (calls_a_model(url) and status < 400)):  # Gemini lists errors
+        body = stream_of(body)
+        headers = [(name, value) for name, value in headers if streamed or name.lower() != "content-type"]
+    posted, extension = as_bytes(_vcr_body(request, any_tree=True)), _extension(response)
+    unpacker = None if extension.verbatim else inflater
+    return replace(
+        _interaction(method, url, posted, status, headers, as_bytes(body), unpacker),
+        arrivals=tuple(milliseconds / 1000 for milliseconds in extension.arrivals_ms),
+        severed=extension.severed,
+        test=extension.test,
+        asked_at=as_bytes(extension.asked_at).decode(),
     )
-    if EXTENSION_KEY in response:
-        return _extended(interaction, _field(response, EXTENSION_KEY, dict))
-    return interaction
 
 
-def _vcr_body(message: dict[str, Any]) -> bytes:
+def _vcr_status(response: dict[str, Any]) -> int:
+    if isinstance(response.get("status"), dict):
+        return _field(response["status"], "code", int)
+    return _field(response, next((key for key in ("status_code", "code") if key in response), "status"), int)
+
+
+def _vcr_body(message: dict[str, Any], any_tree: bool) -> Any:
+    """Bytes, text or a tree. Without `any_tree`, a mapping must be a known wrapper or an API's reply."""
     if "parsed_body" in message:
-        return _json_bytes(message["parsed_body"])
-    body = next((message[key] for key in ("body", "_body", "content") if key in message), None)
-    if isinstance(body, dict) and "base64_string" in body:
-        return _from_base64(_field(body, "base64_string", str))
-    if isinstance(body, str) and body.startswith("base64:") and "uri" not in message:  # the one-pair layout
-        return _from_base64(body.removeprefix("base64:"))
-    return _as_bytes(body["string"] if isinstance(body, dict) and "string" in body else body)
+        tree = message["parsed_body"]
+        return tree if isinstance(tree, list) else json_bytes(tree)
+    body = next((message[key] for key in _BODY_KEYS if key in message), None)
+    if isinstance(body, str) and body.startswith("base64:") and not message.keys() & {"uri", "code"}:
+        return from_base64(body.removeprefix("base64:"))  # the one-pair layout
+    if not isinstance(body, dict):
+        return body
+    if "base64_string" in body:
+        return from_base64(_field(body, "base64_string", str))
+    if "parsed_body" in body and not body.get("string"):
+        return _vcr_body(body, any_tree)
+    if "string" in body:
+        return body["string"]
+    if not (any_tree or body.keys() & _REPLY_KEYS):
+        raise Malformed(f"the reply's body is in no known form; its keys are {list(body)[:5]}")
+    return body
 
 
-def _extended(interaction: Interaction, stored: dict[str, Any]) -> Interaction:
+def _extension(response: dict[str, Any]) -> _Extension:
+    stored = _field(response, EXTENSION_KEY, dict) if EXTENSION_KEY in response else {}
     _refuse_newer(stored, EXTENSION_KEY)
     try:
-        extension = msgspec.convert(stored, _Extension)
+        return msgspec.convert(stored, _Extension)
     except (msgspec.ValidationError, UnicodeError) as error:
         raise Malformed(f"{EXTENSION_KEY}: {error}") from None
-    arrivals = tuple(milliseconds / 1000 for milliseconds in extension.arrivals_ms)
-    return replace(interaction, arrivals=arrivals, severed=extension.severed)
 
 
 def _har(entry: Any, inflater: Inflater) -> Interaction | None:
@@ -107,15 +151,39 @@ def _har(entry: Any, inflater: Inflater) -> Interaction | None:
         headers.append(("content-type", str(content.get("mimeType", ""))))
     posted = _har_body(_field(request, "postData", dict)) if request.get("postData") else b""
     method, url = _field(request, "method", str), _field(request, "url", str)
+    if not content.get("text") and _has_body(method, status) and status not in range(300, 400):
+        if method.upper() == "POST" and calls_a_model(url) and (status < 300 or content.get("size")):
+            raise Malformed("the reply's `content.text` is missing; export the HAR file with its content")
+        if content.get("size"):  # browsers leave out images and the like, and an empty one would be a lie
+            return None
     return _interaction(method, url, posted, status, headers, _har_body(content), inflater)
 
 
 def _har_body(content: dict[str, Any]) -> bytes:
     if content.get("encoding") != "base64" or not content.get("text"):
-        return _as_bytes(content.get("text"))
+        return as_bytes(content.get("text"))
     # Polly.JS writes a JSON list, with each network chunk encoded apart.
     chunks = _field(content, "text", str).strip("[]").split(",")
-    return b"".join(_from_base64(chunk.strip(' "')) for chunk in chunks)
+    return b"".join(from_base64(chunk.strip(' "')) for chunk in chunks)
+
+
+def _nock(entry: Any, inflater: Inflater) -> Interaction:
+    """nock keeps JSON as a tree, other text as it is, and compressed or binary bodies in hexadecimal."""
+    method, status = _field(entry, "method", str), _field(entry, "status", int)
+    raw = entry.get("rawHeaders") or entry.get("headers")
+    if isinstance(raw, list):  # names and values in turn
+        headers = [(str(name), str(value)) for name, value in zip(raw[::2], raw[1::2], strict=False)]
+    else:
+        headers = _header_pairs(raw)
+    if "response" not in entry and _has_body(method, status):
+        raise Malformed("`response` is missing")
+    body, posted = entry.get("response"), entry.get("body")
+    if entry.get("responseIsBinary") or (isinstance(body, list) and _header(headers, "content-encoding")):
+        body = from_hex(body if isinstance(body, list) else [body])
+    if isinstance(posted, str) and re.fullmatch("1f8b(?:[0-9a-f]{2})+", posted):
+        posted = from_hex([posted])
+    url = _field(entry, "scope", str) + _field(entry, "path", str)
+    return _interaction(method, url, as_bytes(posted), status, headers, as_bytes(body), inflater)
 
 
 def _test_proxy(entry: Any, inflater: Inflater) -> Interaction:
@@ -129,24 +197,30 @@ def _test_proxy(entry: Any, inflater: Inflater) -> Interaction:
 def _test_proxy_body(body: Any, headers: _Pairs) -> bytes:
     content_type = _header(headers, "content-type")
     if isinstance(body, list) and "json" not in content_type and all(isinstance(line, str) for line in body):
-        return _as_bytes("".join(body))
+        return as_bytes("".join(body))
     if isinstance(body, str) and not _TEXTUAL.search(content_type):
-        return _from_base64(body)
-    return _as_bytes(body)
+        return from_base64(body)
+    return as_bytes(body)
 
 
 def _interaction(
-    method: str, url: str, posted: bytes, status: int, headers: _Pairs, body: bytes, inflater: Inflater
+    method: str, url: str, posted: bytes, status: int, headers: _Pairs, body: bytes, inflater: Inflater | None
 ) -> Interaction:
     if not 200 <= status <= 599:
         raise Malformed(f"the status {status} is not between 200 and 599")
     if not re.fullmatch("[A-Za-z-]+", method):
         raise Malformed(f"{method[:20]!r} is not an HTTP method")
     encoding = _header(headers, "content-encoding")
-    if encoding or not re.search("gzip|zstd|octet-stream", _header(headers, "content-type")):
-        body = inflater.inflate(body, encoding)
+    if inflater:
+        posted = inflater.inflate(posted)
+        if encoding or not re.search("gzip|zstd|octet-stream", _header(headers, "content-type")):
+            body = inflater.inflate(body, encoding)
     kept = with_content_type(useful_headers(headers), body)
-    return Interaction(method.upper(), _as_bytes(url).decode(), inflater.inflate(posted), status, kept, body)
+    return Interaction(method.upper(), as_bytes(url).decode(), posted, status, kept, body)
+
+
+def _has_body(method: str, status: int) -> bool:
+    return method.upper() not in ("HEAD", "OPTIONS") and status not in (204, 304)
 
 
 def _field(holder: Any, name: str, kind: type[_T]) -> _T:
@@ -158,9 +232,9 @@ def _field(holder: Any, name: str, kind: type[_T]) -> _T:
     return value
 
 
-def _refuse_newer(holder: dict[str, Any], what: str) -> None:
-    if "version" in holder and (version := _field(holder, "version", int)) > FORMAT_VERSION:
-        raise Malformed(f"{what} version {version} is newer than {FORMAT_VERSION}; upgrade chat-conformance")
+def _refuse_newer(holder: dict[str, Any], what: str, newest: int = FORMAT_VERSION) -> None:
+    if "version" in holder and (version := _field(holder, "version", int)) > newest:
+        raise Malformed(f"{what} version {version} is newer than {newest}; upgrade chat-conformance")
 
 
 def _header_pairs(headers: Any) -> _Pairs:
@@ -176,24 +250,3 @@ def _header_pairs(headers: Any) -> _Pairs:
 
 def _header(headers: _Pairs, wanted: str) -> str:
     return next((value.strip().lower() for name, value in headers if name.lower() == wanted), "")
-
-
-def _as_bytes(body: Any) -> bytes:
-    if body is None or isinstance(body, bytes):
-        return body or b""
-    # Half a surrogate pair has no UTF-8 form; it goes back to the JSON escape it came from.
-    return body.encode(errors="backslashreplace") if isinstance(body, str) else _json_bytes(body)
-
-
-def _json_bytes(tree: Any) -> bytes:
-    try:
-        return _as_bytes(json.dumps(tree, ensure_ascii=False, separators=(",", ":")))
-    except (TypeError, ValueError, RecursionError) as error:
-        raise Malformed(f"a body stored as a tree is not JSON: {error}") from None
-
-
-def _from_base64(text: str) -> bytes:
-    try:
-        return base64.b64decode("".join(text.split()), validate=True)
-    except ValueError as error:
-        raise Malformed(f"a body is not valid base64: {error}") from None

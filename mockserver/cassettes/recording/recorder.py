@@ -10,15 +10,20 @@ import logging
 import os
 import time
 from collections.abc import AsyncIterator, Awaitable, Mapping
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from mockserver import limits
-from mockserver.cassettes.interaction import CassetteError
-from mockserver.cassettes.reading import holds_interactions
+from mockserver.cassettes.interaction import CassetteError, Interaction
+from mockserver.cassettes.reading import parse_cassette, recorded_in
+from mockserver.cassettes.recording.chains import Chains
+from mockserver.cassettes.recording.entries import interaction_text
 from mockserver.cassettes.recording.take import Take
 from mockserver.cassettes.recording.upstream import Upstream
-from mockserver.cassettes.recording.writer import CassetteWriter, interaction_text
+from mockserver.cassettes.recording.writer import CassetteWriter
+from mockserver.cassettes.replay.matching import SlowMask, endpoint_of, plain_body
 from mockserver.cassettes.replay.player import Replay
 from mockserver.terminal import printable
 from mockserver.wire.errors import mock_error
@@ -27,9 +32,9 @@ from mockserver.wire.exchange import Answer, Request, Responder
 if TYPE_CHECKING:
     import httpx2
 
-Mode = Literal["create", "append", "overwrite"]
+Mode = Literal["create", "append", "update", "overwrite"]
 
-_AFTER_DONE_SECONDS = 1.0
+_AFTER_END_SECONDS = 1.0
 _log = logging.getLogger("mockserver")
 
 
@@ -39,6 +44,7 @@ class _Relay:
     def __init__(self) -> None:
         self.answer: asyncio.Queue[Answer] = asyncio.Queue()
         self.chunks: asyncio.Queue[bytes | None] = asyncio.Queue()
+        self.read = False  # whether the upstream's part is over
         self.whole = False
 
     async def stream(self) -> AsyncIterator[bytes]:
@@ -53,9 +59,11 @@ class Recorder(Responder):
 
     Args:
         mode: "create" refuses a cassette that has recordings; "overwrite" replaces it; "append" replays
-            what it has, matched by `matching` (the options of `Replay`), and records the rest.
+            what it has, matched by `matching` (the options of `Replay`), and records the rest; "update"
+            does as "append", and on closing drops what was not played.
         keys: maps a stand-in key that clients send to the real key to forward in its place.
         linger: how many seconds closing waits for replies that are still coming in.
+        test: a name to store with each exchange. Those that bear another name are left alone.
     """
 
     def __init__(
@@ -66,56 +74,116 @@ class Recorder(Responder):
         mode: Mode = "create",
         keys: Mapping[str, str] | None = None,
         linger: float = 60.0,
+        test: str = "",
         **matching: Any,
     ) -> None:
-        if mode not in ("create", "append", "overwrite"):
-            raise ValueError(f"mode is {mode!r}; choose from create, append and overwrite")
+        if mode not in get_args(Mode):
+            raise ValueError(f"mode is {mode!r}; choose from {', '.join(get_args(Mode))}")
         self.path = Path(path)
         self._upstream = Upstream(upstream, dict(keys or {}))
-        if self.path.is_dir() or self.path.suffix.lower() in (".json", ".har", ".gz"):
+        if os.path.isdir(path) or self.path.suffix.lower() in (".json", ".har", ".gz"):  # noqa: PTH112
             raise CassetteError(f"{path}: recordings are written as VCR.py YAML; name a file like chat.yaml")
-        if mode == "create" and holds_interactions(self.path):
+        self._mode, self._test, self._linger = mode, test, linger
+        self._old: list[Interaction] = []
+        with contextlib.suppress(*([CassetteError] if mode == "overwrite" else [])):
+            self._old = [each for each in recorded_in(self.path) if self._takes_over(each)]
+        if mode == "create" and self._old:
             raise CassetteError(f"{path}: already has recordings; choose to append to it or overwrite it")
-        known = [self.path] if mode == "append" and holds_interactions(self.path) else []
-        self._known = Replay(*known, **matching)
-        self._writer = CassetteWriter(self.path, overwrite=mode == "overwrite")
-        self._linger = linger
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._known = Replay.of([] if mode == "overwrite" else self._old, **matching)
+        self._writer = CassetteWriter(self.path, replaces=self._old if mode == "overwrite" else None)
+        self._flights: dict[asyncio.Task[None], _Relay] = {}
+        self._writable = self._asked = self._troubled = self._closed = False
+        self._setbacks: list[Interaction] = []
         self.label = f"recording {self.path.name}"
+        self.passed: bool | None = None
+        """Whether the client's run succeeded. Whoever knows may say so before closing."""
         self.recorded = 0
+        self.dropped = 0
+        """How many unplayed recordings an update took out."""
         self.failures: list[str] = []
-        """Why exchanges that took place are not in the cassette."""
+        """Why exchanges that were asked for are not in the cassette."""
 
     def create_file(self) -> None:
         """Write the empty cassette now. Otherwise it appears with the first exchange."""
         self._writer.create()
 
     def respond(self, request: Request) -> Answer | Awaitable[Answer]:
-        if recording := self._known.find(request):
-            return recording.answer
+        self._asked = True
+        try:
+            if recording := self._known.find(request):
+                return recording.answer
+        except SlowMask as error:
+            self._troubled = True
+            return mock_error(400, "mock_not_forwarded", str(error))
         if reason := self._upstream.refusal(request):
             return mock_error(400, "mock_not_forwarded", reason)
         relay = _Relay()
-        task = asyncio.create_task(self._forward(request, relay))
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
+        task = asyncio.create_task(self._exchange(request, relay))
+        self._flights[task] = relay
+        task.add_done_callback(self._flights.pop)
         return relay.answer.get()
 
     def unused(self) -> list[str]:
-        return self._known.unused()
+        return [] if self._mode == "update" else self._known.unused()
 
     async def aclose(self) -> None:
-        if self._tasks:
-            _, unfinished = await asyncio.wait(self._tasks, timeout=self._linger)
+        if self._flights:
+            _, unfinished = await asyncio.wait(self._flights, timeout=self._linger)
             for task in unfinished:
-                task.cancel()
+                if task in self._flights and not self._flights[task].read:
+                    task.cancel()
             await asyncio.gather(*unfinished, return_exceptions=True)
         await self._upstream.aclose()
+        if not self._closed:
+            self._closed = True
+            try:
+                await asyncio.to_thread(self._settle)
+            except CassetteError as error:
+                self._fail(str(error))
+        self._writer.close()
+
+    def _takes_over(self, interaction: Interaction) -> bool:
+        """Whether a stored interaction is this recorder's to replay or replace."""
+        return interaction.is_for(self._test)
+
+    def _no_longer_needed(self) -> list[Interaction]:
+        if self._mode == "overwrite":  # they go with the first exchange, unless there was none to make
+            return self._old if self.passed and not self.recorded else []
+        return self._known.unplayed() if self._mode == "update" else []
+
+    def _settle(self) -> None:
+        """A run that broke off has not shown which recordings are no longer needed."""
+        finished = self._asked if self.passed is None else self.passed
+        if finished and not (self._troubled or self.failures):
+            self._writer.drop(stale := self._no_longer_needed())
+            self.dropped = len(stale)
+        elif self._mode == "update" and self._setbacks and not self.passed:
+            self._writer.drop(self._setbacks)  # or every later update would replay a wrong key's 401
+            self.recorded -= len(self._setbacks)
+            _log.warning("The update broke off, so the upstream's errors were not kept.")
+
+    async def _exchange(self, request: Request, relay: _Relay) -> None:
+        try:
+            if not self._writable:
+                await asyncio.to_thread(self._writer.prepare)
+                self._writable = True
+            await self._forward(request, relay)
+        except CassetteError as error:
+            self._writable = False
+            self._fail(str(error))
+        except asyncio.CancelledError:
+            name = endpoint_of(request.method, request.path).name
+            self._fail(f"{self.path}: the recorder stopped while {name} was still being answered")
+            raise
+        finally:
+            relay.chunks.put_nowait(None)
+            if self.failures:  # reaches only a client that has had no answer yet
+                relay.answer.put_nowait(mock_error(400, "mock_not_recorded", self.failures[-1]))
 
     async def _forward(self, request: Request, relay: _Relay) -> None:
         started = time.monotonic()
         try:
-            response = await self._upstream.send(request)
+            response = await self._send(request)
         except Exception as error:  # TLS, proxy and URL errors share no base class with the network's
             relay.answer.put_nowait(self._unreachable(_cause(error)))
             return
@@ -127,51 +195,63 @@ class Recorder(Responder):
             url, headers = self._upstream.url(request), tuple(response.headers.multi_items())
             take = Take(request, url, started, response.status_code, headers, sent)
             relay.answer.put_nowait(self._live_answer(take, relay))
-            await self._record(response, take, relay)
-        except CassetteError as error:
-            self.failures.append(str(error))
-            _log.error("Not recorded: %s", printable(str(error)))
+            await self._read(response, take, relay)
+            relay.read = True
+            await asyncio.to_thread(self._save, take)
+            self.recorded += 1
+            if take.held:
+                relay.chunks.put_nowait(take.held)
+            relay.whole = not take.severed
         finally:
-            relay.chunks.put_nowait(None)
             await response.aclose()
 
-    async def _record(self, response: "httpx2.Response", take: Take, relay: _Relay) -> None:
+    async def _send(self, request: Request) -> "httpx2.Response":
+        response = await self._upstream.send(request)
+        if (
+            response.status_code in (400, 404)
+            and (body := self._chains.spelled_out(plain_body(request)))
+            and b"not found" in (await response.aread()).lower().replace(b"_", b" ")
+        ):
+            headers = [header for header in request.raw_headers if header[0] != b"content-encoding"]
+            return await self._upstream.send(
+                Request(request.method, request.path, request.query, headers, body)
+            )
+        return response
+
+    async def _read(self, response: "httpx2.Response", take: Take, relay: _Relay) -> None:
         import httpx2
 
-        chunks, relayed = response.aiter_bytes(), 0
+        chunks = response.aiter_bytes()
         try:
-            async for chunk in chunks:
-                self._add(take, chunk)
-                if take.said_done:  # clients stop at [DONE], so it waits until the exchange is saved
-                    with contextlib.suppress(asyncio.TimeoutError):
-                        await asyncio.wait_for(self._drain(chunks, take), _AFTER_DONE_SECONDS)
-                    break
-                if (
-                    take.head.status < 400
-                ):  # an error goes out whole, so no secret is cut in two for the journal
-                    relay.chunks.put_nowait(chunk)
-                    relayed += len(chunk)
+            while True:
+                coming = anext(chunks)  # after the last event, some hosts keep the connection open
+                if ready := take.add(
+                    await (asyncio.wait_for(coming, _AFTER_END_SECONDS) if take.ended else coming)
+                ):
+                    relay.chunks.put_nowait(ready)
+                if len(take.body) > limits.REPLY_BYTES:
+                    limit = limits.REPLY_BYTES // limits.MB
+                    raise CassetteError(f"{self.path}: a reply passed the limit of {limit} MB")
+        except (StopAsyncIteration, asyncio.TimeoutError):
+            pass
         except (httpx2.HTTPError, OSError):
             take.severed = True
-        await asyncio.to_thread(self._save, take)
-        self.recorded += 1
-        if held := bytes(take.body[relayed:]):
-            relay.chunks.put_nowait(held)
-        relay.whole = not take.severed
-
-    async def _drain(self, chunks: AsyncIterator[bytes], take: Take) -> None:
-        async for chunk in chunks:
-            self._add(take, chunk)
-
-    def _add(self, take: Take, chunk: bytes) -> None:
-        take.add(chunk)
-        if len(take.body) > limits.REPLY_BYTES:
-            raise CassetteError(
-                f"{self.path}: a reply passed the limit of {limits.REPLY_BYTES // limits.MB} MB"
-            )
 
     def _save(self, take: Take) -> None:
-        self._writer.add(interaction_text(take.interaction(), take.request_headers))
+        interaction = replace(take.interaction(), test=self._test)
+        text = interaction_text(interaction, take.request_headers)
+        self._writer.add(text)
+        self._troubled = interaction.may_pass or interaction.status in (401, 403)
+        if self._troubled:
+            self._setbacks += parse_cassette(b"interactions:\n" + text, self.path)
+
+    @cached_property
+    def _chains(self) -> Chains:
+        return Chains([] if self._mode == "overwrite" else self._old)
+
+    def _fail(self, cause: str) -> None:
+        self.failures.append(cause)
+        _log.error("Not recorded: %s", printable(cause))
 
     def _live_answer(self, take: Take, relay: _Relay) -> Answer:
         headers = [(name.encode(), value.encode()) for name, value in take.head.headers]
@@ -180,6 +260,7 @@ class Recorder(Responder):
         )
 
     def _unreachable(self, cause: str) -> Answer:
+        self._troubled = True
         message = f"The upstream {self._upstream.name} did not answer ({cause}). Nothing was recorded."
         return mock_error(502, "mock_upstream_unreachable", message)
 

@@ -34,7 +34,7 @@ class Upstream:
         if not valid or re.search(r"\s", base_url):
             raise CassetteError(f"the upstream {self.name!r} is not a URL like https://api.openai.com/v1")
         self._origin = f"{parts.scheme}://{parts.netloc}"
-        self._path = parts.path.rstrip("/").removesuffix("/chat/completions")
+        self._path = re.sub("/(chat/completions|responses|embeddings)$", "", parts.path.rstrip("/"))
         self._query = parts.query
         self._keys = {stand_in.encode(): real.encode() for stand_in, real in keys.items()}
         self._via = f"1.1 chat-mock-{uuid.uuid4().hex[:12]}".encode()
@@ -52,6 +52,8 @@ class Upstream:
         path = "/" + request.path.lstrip("/")
         if self._path or path.startswith("/v1/openai/"):
             path = re.sub("^/v1(?=/|$)", "", path)
+        if azure := re.search("/openai(/v1)?$", self._path):  # Azure's clients add this part themselves
+            path = path.removeprefix(azure[0]) if path.startswith(f"{azure[0]}/") else path
         query = "&".join(filter(None, (self._query, request.query)))
         return f"{self._origin}{self._path}{quote(path, safe='/:@,=+')}{'?' if query else ''}{query}"
 

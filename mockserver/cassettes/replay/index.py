@@ -31,8 +31,12 @@ class Recording:
     def summary(self) -> str:
         line = f"{self.interaction.label}: {self.endpoint.name}"
         match parse_body(self.interaction.request_body):
-            case {"messages": [*_, {"content": content}]}:
-                return f"{line} {show(content)}"
+            case (
+                {"messages": [*_, {"content": said}]}
+                | {"input": [*_, {"content": said} | {"output": said}]}
+                | {"input": said}
+            ):
+                return f"{line} {show(said)}"
         return line
 
     @cached_property
@@ -51,6 +55,10 @@ class Recording:
             delay=first,
             source=recorded.label,
         )
+
+
+def _endpoint(interaction: Interaction) -> Endpoint:
+    return endpoint_of(interaction.method, interaction.asked_at or interaction.url)
 
 
 def _waits(arrivals: tuple[float, ...], count: int) -> list[float]:
@@ -86,8 +94,7 @@ class Index:
         """Without a `form`, bodies are not compared."""
         self._form = form
         self.recordings = [
-            Recording(each, endpoint_of(each.method, each.url), self.key(each.request_body), realtime)
-            for each in interactions
+            Recording(each, _endpoint(each), self.key(each.request_body), realtime) for each in interactions
         ]
         self.groups: dict[tuple[str, bytes], Group] = {}
         for recording in self.recordings:

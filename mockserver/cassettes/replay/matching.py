@@ -4,18 +4,28 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
-from urllib.parse import unquote, unquote_plus
+from urllib.parse import quote, unquote, unquote_plus
 
 import msgspec
 
-from mockserver.cassettes.secrets import query_pairs
+from mockserver import limits
+from mockserver.cassettes.interaction import CassetteError, Malformed
+from mockserver.cassettes.reading.compression import Inflater
+from mockserver.cassettes.secrets import REDACTED, credential_fields, query_pairs
+from mockserver.wire.exchange import Request
 from mockserver.wire.secrets import is_secret
 
 CHAT = "chat/completions"
+MASKED = "<masked>"
+MASK_SECONDS = 1.0
+
+Mask = str | re.Pattern[str]
 
 _ORIGIN = re.compile(r"^(?:[A-Za-z][\w+.-]*://[^/]*|<[^>]*>|\{\{[^}]*\}\})")  # a host, or its placeholder
 _DEPLOYMENT = re.compile(r"/deployments/([^/]+)(?=/)")
 _BASE = re.compile(r"^.*/(?:v\d\w*(?:/openai)?|deployments/[^/]+)/|^/openai/")
+_API = re.compile(r"/(embeddings|(?:responses|conversations)(?:/[^/]+){0,3})$")
+_IDLE_QUERY = {("stream", "false")}
 _FIELD = re.compile(r"(?:[^.\[\]\s]+)(?:\.[^.\[\]\s]+|\[(?:\d+|\*)\])*")
 
 
@@ -34,8 +44,24 @@ def endpoint_of(method: str, url: str) -> Endpoint:
     if path.endswith(f"/{CHAT}"):
         return Endpoint(f"{method} /{CHAT}", deployment)
     pairs = sorted((unquote_plus(name), unquote_plus(value)) for name, value in query_pairs(url))
-    query = "&".join(f"{n}={v}" for n, v in pairs if n != "api-version" and not is_secret(n))
-    return Endpoint(f"{method} /{_BASE.sub('', path).lstrip('/')}{'?' if query else ''}{query}", deployment)
+    query = "&".join(
+        f"{n}={v}" for n, v in pairs if n != "api-version" and not is_secret(n) and (n, v) not in _IDLE_QUERY
+    )
+    route = api[1] if (api := _API.search(path)) else _BASE.sub("", path).lstrip("/")
+    return Endpoint(f"{method} /{route}{'?' if query else ''}{query}", deployment)
+
+
+def target_of(request: Request) -> str:
+    """The path and query, written as in a recording's URL."""
+    return quote(request.path, safe="/:@,=+") + (f"?{request.query}" if request.query else "")
+
+
+def plain_body(request: Request) -> bytes:
+    """Some clients compress what they send. Recordings hold it decompressed."""
+    try:
+        return Inflater(limits.BODY_BYTES).inflate(request.raw, request.headers.get("content-encoding", ""))
+    except Malformed:
+        return request.raw
 
 
 def _number(text: str) -> float | int:
@@ -48,10 +74,17 @@ _decode = msgspec.json.Decoder(float_hook=_number).decode
 _encode = msgspec.json.Encoder(order="sorted").encode
 
 
-class BodyForm:
-    """Request bodies without what does not matter: key order, spacing, and whatever the user named."""
+class SlowMask(CassetteError):
+    pass
 
-    def __init__(self, ignore: Iterable[str] = (), *, normalize_ids: bool = False) -> None:
+
+class BodyForm:
+    """Request bodies without key order, spacing, credentials, and whatever else the user named."""
+
+    def __init__(
+        self, ignore: Iterable[str] = (), *, normalize_ids: bool = False, mask: Iterable[Mask] = ()
+    ) -> None:
+        self._masks = [compile_mask(pattern) for pattern in mask]
         self._ignored = [field_path(field) for field in ignore]
         self._normalize_ids = normalize_ids
 
@@ -60,11 +93,47 @@ class BodyForm:
             tree = _decode(body)
             for path in self._ignored:
                 _remove(tree, path)
+            for holder, name in credential_fields(tree):
+                holder[name] = REDACTED.decode()
             if self._normalize_ids:
                 _number_calls(tree)
-            return _encode(tree)
+                _number_items(tree)
+            return _encode(self._masked(tree) if self._masks else tree)
+        except SlowMask:
+            raise
         except (ValueError, RecursionError):
-            return _without_boundary(body)
+            text: str = self._masked(_without_boundary(body).decode(errors="surrogateescape"))
+            return text.encode(errors="surrogateescape")
+
+    def _masked(self, node: Any) -> Any:
+        if isinstance(node, dict):
+            return {key: self._masked(value) for key, value in node.items()}
+        if isinstance(node, list):
+            return [self._masked(item) for item in node]
+        for mask in self._masks if isinstance(node, str) else ():
+            try:
+                node = mask.sub(lambda found: MASKED if found[0] else "", node, timeout=MASK_SECONDS)
+            except TimeoutError:
+                raise SlowMask(
+                    f"the mask {mask.pattern!r} took over {MASK_SECONDS:g} s on one text; make it simpler"
+                ) from None
+        return node
+
+
+def compile_mask(mask: Mask) -> Any:
+    import regex  # unlike `re`, it can give up after a time
+
+    if not isinstance(mask, str | re.Pattern):
+        raise ValueError(f"a mask is a regular expression, not {mask!r}")
+    flags = ("ASCII", "IGNORECASE", "MULTILINE", "DOTALL", "VERBOSE")
+    try:
+        if isinstance(mask, str):
+            return regex.compile(mask)
+        return regex.compile(
+            mask.pattern, sum(getattr(regex, f) for f in flags if mask.flags & getattr(re, f))
+        )
+    except regex.error as error:
+        raise ValueError(f"the mask {mask!r} is not a regular expression: {error}") from None
 
 
 def field_path(field: str) -> list[str]:
@@ -99,6 +168,17 @@ def _number_calls(tree: Any) -> None:
         ]:
             if isinstance(holder.get(key), str):
                 holder[key] = names.setdefault(holder[key], f"call {len(names) + 1}")
+
+
+def _number_items(tree: Any) -> None:
+    """The same for Responses. An output for a call in a previous response keeps the id that it was given."""
+    names: dict[str, str] = {}
+    for item in _objects(tree, "input"):
+        if isinstance(call := item.get("call_id"), str):
+            if not str(item.get("type")).endswith("_output"):
+                names.setdefault(call, f"call {len(names) + 1}")
+            item["call_id"] = names.get(call, call)
+            item.pop("id", None)
 
 
 def _objects(holder: Any, key: str) -> list[dict[str, Any]]:

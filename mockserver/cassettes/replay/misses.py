@@ -24,7 +24,8 @@ _COUNTED = 50
 class Misses:
     """Shortlists by a request's rarest words, so that a miss does not compare against every recording."""
 
-    def __init__(self, recordings: Iterable[Recording]) -> None:
+    def __init__(self, recordings: Iterable[Recording], advice: str = "") -> None:
+        self._advice = advice and f" {advice}"
         self._by_endpoint: dict[str, list[Recording]] = defaultdict(list)
         self._by_word: dict[tuple[str, bytes], list[Recording]] = defaultdict(list)
         for recording in recordings:
@@ -33,9 +34,13 @@ class Misses:
                 self._by_word[recording.endpoint.name, word].append(recording)
 
     def explain(self, endpoint: Endpoint, key: bytes) -> Answer:
+        if not self._by_endpoint:
+            return no_match(f"Nothing is recorded for this request.{self._advice}")
         if endpoint.name not in self._by_endpoint:
             known = ", ".join(islice(self._by_endpoint, 5))
-            return no_match(f"No recording of {endpoint.name}. The recorded endpoints include: {known}.")
+            return no_match(
+                f"No recording of {endpoint.name}. The recorded endpoints include: {known}.{self._advice}"
+            )
         body, words = _comparable(key), _words(key)
         shortlist = sorted(self._shortlist(endpoint, words), key=lambda each: len(words ^ _words(each.key)))
         compared = {each: _differences(each, endpoint, body) for each in shortlist}
@@ -44,9 +49,11 @@ class Misses:
         label = recording.interaction.label
         listed = "; ".join(map(str, found[:_SHOWN])) + ("; and more" if len(found) > _SHOWN else "")
         message = f"No recording matches this request. The nearest is {label}, which differs at {listed}."
+        if any(difference.path == ("previous_response_id",) for difference in found):
+            message += " So it does not go on from the same response: compare the turn before it."
         if not recording.key:
             message += " Its recorder did not keep the request body, so it can only be replayed in order."
-        return no_match(message, source=label, field=found[0].field or None if found else None)
+        return no_match(message + self._advice, source=label, field=found[0].field or None if found else None)
 
     def _shortlist(self, endpoint: Endpoint, words: set[bytes]) -> list[Recording]:
         holders = (self._by_word.get((endpoint.name, word)) for word in sorted(words))

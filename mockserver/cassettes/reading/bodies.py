@@ -1,0 +1,57 @@
+"""A body as a recorder stored it, back to the bytes that were sent."""
+
+import base64
+import json
+from typing import Any
+
+from mockserver.cassettes.interaction import Malformed
+
+_CHUNK_KEYS = {"choices", "type", "error", "usage"}
+
+
+def as_bytes(body: Any) -> bytes:
+    if body is None or isinstance(body, bytes):
+        return body or b""
+    # Half a surrogate pair has no UTF-8 form; it goes back to the JSON escape it came from.
+    return body.encode(errors="backslashreplace") if isinstance(body, str) else json_bytes(body)
+
+
+def json_bytes(tree: Any) -> bytes:
+    try:
+        return as_bytes(json.dumps(tree, ensure_ascii=False, separators=(",", ":")))
+    except (TypeError, ValueError, RecursionError) as error:
+        raise Malformed(f"a body stored as a tree is not JSON: {error}") from None
+
+
+def from_hex(chunks: list[Any]) -> bytes:
+    try:
+        return bytes.fromhex("".join(chunks))
+    except (TypeError, ValueError):
+        raise Malformed("a compressed or binary body is not in hexadecimal") from None
+
+
+def from_base64(text: str) -> bytes:
+    try:
+        return base64.b64decode("".join(text.split()), validate=True)
+    except ValueError as error:
+        raise Malformed(f"a body is not valid base64: {error}") from None
+
+
+def stream_of(chunks: list[Any]) -> bytes:
+    """A stream that was stored as a list: of its own text in pieces, or of its events' data."""
+    if all(isinstance(chunk, str | bytes) for chunk in chunks):
+        pieces = list(map(as_bytes, chunks))
+        if (text := b"".join(pieces)).startswith((b"data:", b"event:", b":")):
+            return text if b"\n" in text else b"".join(map(_line, pieces))
+    chunks = chunks[:-1] if chunks[-1:] == ["[DONE]"] else chunks
+    if not (chunks and all(isinstance(chunk, dict) and chunk.keys() & _CHUNK_KEYS for chunk in chunks)):
+        raise Malformed("the reply's body is a list, but not of a stream's chunks")
+    if all("type" in chunk for chunk in chunks):  # Responses names its events, and has no [DONE]
+        return b"".join(
+            b"event: %s\ndata: %s\n\n" % (as_bytes(each["type"]), json_bytes(each)) for each in chunks
+        )
+    return b"".join(b"data: %s\n\n" % data for data in [*map(json_bytes, chunks), b"[DONE]"])
+
+
+def _line(line: bytes) -> bytes:
+    return line + (b"\n\n" if line.startswith(b"data:") else b"\n") if line else b""
