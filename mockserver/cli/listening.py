@@ -91,10 +91,13 @@ def _allow_many_connections() -> None:
 
 
 def _log(entry: Entry) -> None:
-    line = printable(entry.summary()).replace("\n", "\\n")
     clock = time.strftime("%H:%M:%S", time.localtime(entry.time))
+    lines = [(entry.summary(), _COLOURS[entry.outcome])]
+    lines += [(f"warning: {warning}", "yellow") for warning in entry.warnings]
     with suppress(OSError):  # a closed log must not stop the answers
-        print(clock, paint(line, _COLOURS[entry.outcome], sys.stderr), file=sys.stderr, flush=True)
+        for text, colour in lines:
+            line = printable(text).replace("\n", "\\n")
+            print(clock, paint(line, colour, sys.stderr), file=sys.stderr, flush=True)
 
 
 def _port(text: str) -> int:

@@ -7,11 +7,12 @@ from typing import Any
 from mockserver.cli.listening import announce, open_listener
 from mockserver.cli.program import CommandError
 from mockserver.responders.scripted import ScriptResponder
-from mockserver.script.loading import Script, load_script
+from mockserver.script.loading import Script, load_script, read_script
 from mockserver.server.app import App
 from mockserver.server.delivery import Delivery, Receive, Scope, Send
 from mockserver.server.mounts import Mounts
 from mockserver.server.workers import run_workers
+from mockserver.terminal import note
 from mockserver.wire.errors import mock_error
 from mockserver.wire.exchange import Answer
 
@@ -23,7 +24,9 @@ _NOT_SHARED = (
 def serve_with_workers(args: argparse.Namespace) -> int:
     if args.script is None:
         raise CommandError(f"--workers needs a script. {_NOT_SHARED}")
-    script = load_script(args.script)
+    script = read_script(args.script)
+    for warning in script.warnings:
+        note(f"warning: {warning}")
     _refuse_state(script)
     with open_listener(args) as listener:
         make_app = partial(_worker_app, script.document.data)
@@ -36,13 +39,16 @@ def _refuse_state(script: Script) -> None:
         if rule.ordered:
             message = "--workers cannot share the order of 'replies'. Use 'reply', or one worker."
             raise script.document.error((*rule.path, "replies"), message)
+    if getattr(script.settings.embeddings, "errors", None):
+        message = "--workers cannot share the order of these errors. Remove them, or use one worker."
+        raise script.document.error(("embeddings", "errors"), message)
     if script.settings.seed is not None:
         message = "with --workers each process would repeat the same ids. Remove the seed, or use one worker."
         raise script.document.error(("seed",), message)
 
 
 def _worker_app(data: dict[str, Any]) -> App:
-    app = App(Mounts(ScriptResponder(load_script(data))))
+    app = App(Mounts(ScriptResponder(load_script(data), stateless=True)))
     app.admin = _no_admin
     return app
 
