@@ -5,8 +5,10 @@ holder may use `/_mock/`.
 """
 
 import ipaddress
+from collections.abc import Awaitable, Callable
 from functools import cached_property
 from time import perf_counter
+from typing import ClassVar
 from urllib.parse import parse_qs, urlsplit
 
 from mockserver import limits
@@ -22,7 +24,7 @@ from mockserver.server.delivery import (
 )
 from mockserver.server.mounts import Mounts
 from mockserver.wire.errors import mock_error
-from mockserver.wire.exchange import Answer, Headers, Request
+from mockserver.wire.exchange import Answer, Headers, Request, Responder
 
 # A browser asks for these of its own accord, so they say nothing about the program under test.
 _BROWSER_EXTRAS = ("/favicon.ico", "/apple-touch-icon", "/.well-known/appspecific/")
@@ -30,6 +32,9 @@ _NO_BODY = [(0.0, b"")]
 
 
 class App:
+    intercept: ClassVar[Callable[[Responder, Request], Answer | Awaitable[Answer]] | None] = None
+    """While the sweep sets this, it answers in each responder's place, on every server of the process."""
+
     def __init__(self, mounts: Mounts, token: str | None = None) -> None:
         self.mounts = mounts
         self.token = token
@@ -71,8 +76,14 @@ class App:
             if method == "OPTIONS":
                 return Delivery(_preflight(headers), added)
         started = perf_counter()
+        answer: Answer | Awaitable[Answer]
         try:
-            answer = _too_long() if raw is None else mount.responder.respond(request)
+            if raw is None:
+                answer = _too_long()
+            elif App.intercept:
+                answer = App.intercept(mount.responder, request)
+            else:
+                answer = mount.responder.respond(request)
         except Exception as error:
             answer = internal_error(error)
         return Delivery(answer, added, request, mount.journal, started)
