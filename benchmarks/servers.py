@@ -23,7 +23,7 @@ from mockserver import MockServer
 
 AIMOCK_VERSION = "1.44.0"
 ROOT = Path(__file__).parent.parent
-Kind = Literal["ours", "replay", "aimock", "ceiling"]
+Kind = Literal["ours", "replay", "aimock"]
 
 
 @dataclass
@@ -35,13 +35,7 @@ class Running:
 
     def verify(self) -> None:
         text = post(self.port, self.workload).decode()
-        if self.workload.request.get("stream"):
-            chunks = [json.loads(line[6:]) for line in text.splitlines() if line.startswith("data: {")]
-            pieces = [piece for chunk in chunks if (piece := chunk["choices"][0]["delta"].get("content"))]
-            right = len(pieces) == 100 and "".join(pieces) == self.workload.answer and "[DONE]" in text
-        else:
-            right = json.loads(text)["choices"][0]["message"]["content"] == self.workload.answer
-        if not right:
+        if not self.workload.is_answered_by(text):
             raise RuntimeError(f"wrong answer: {text[:300]}")
 
     def resident_megabytes(self) -> float:
@@ -56,9 +50,7 @@ def pinned(role: Literal["server", "client"]) -> list[str]:
 
 def post(port: int, workload: Workload) -> bytes:
     with closing(HTTPConnection("127.0.0.1", port, timeout=60)) as connection:
-        connection.request(
-            "POST", "/v1/chat/completions", workload.body, {"content-type": "application/json"}
-        )
+        connection.request("POST", workload.path, workload.body, {"content-type": "application/json"})
         return connection.getresponse().read()
 
 
@@ -85,9 +77,6 @@ def _command(kind: Kind, workload: Workload, settings: dict[str, Any], folder: P
     if kind == "aimock":
         file.write_text(json.dumps(workload.aimock_fixtures()))
         return ["node", str(_aimock()), "-h", "127.0.0.1", "-p", port, "-f", str(file), "--log-level", "warn"]
-    if kind == "ceiling":
-        file.write_bytes(_our_reply(workload))
-        return [sys.executable, "-m", "benchmarks.ceiling", port, str(file)]
     data = workload.cassette(_our_reply(workload)) if kind == "replay" else workload.script() | settings
     file.write_text(yaml.safe_dump(json.loads(json.dumps(data))))  # through JSON, to write no aliases
     command = "replay" if kind == "replay" else "serve"

@@ -14,6 +14,7 @@ class Workload:
     request: dict[str, Any]
     answer: str = ANSWER
     rules: int = 1
+    path: str = "/v1/chat/completions"
 
     @property
     def body(self) -> bytes:
@@ -23,6 +24,28 @@ class Workload:
     def needles(self) -> list[str]:
         """The text that each rule looks for. Only the last is in the request."""
         return [f"order {number:04d}" for number in range(MANY - self.rules, MANY)]
+
+    def is_answered_by(self, text: str) -> bool:
+        if self.path.endswith("/embeddings"):
+            vectors = {str(item["embedding"]) for item in json.loads(text)["data"]}
+            return len(vectors) == len(self.request["input"])
+        chat = self.path.endswith("/chat/completions")
+        if not self.request.get("stream"):
+            reply = json.loads(text)
+            said = (
+                reply["choices"][0]["message"]["content"]
+                if chat
+                else reply["output"][0]["content"][0]["text"]
+            )
+            return bool(said == self.answer)
+        events = [json.loads(line[6:]) for line in text.splitlines() if line.startswith("data: {")]
+        if chat:
+            pieces = [piece for event in events if (piece := event["choices"][0]["delta"].get("content"))]
+            ended = "[DONE]" in text
+        else:
+            pieces = [event["delta"] for event in events if event["type"] == "response.output_text.delta"]
+            ended = events[-1]["type"] == "response.completed"
+        return ended and len(pieces) == 100 and "".join(pieces) == self.answer
 
     def script(self) -> dict[str, Any]:
         return {"rules": [{"when": {"user_contains": text}, "reply": self.answer} for text in self.needles]}
@@ -65,14 +88,16 @@ def _tool_round(number: int) -> list[dict[str, Any]]:
 
 _SYSTEM = {"role": "system", "content": "You help a courier firm plan its deliveries. Be brief and exact."}
 _QUESTION = {"role": "user", "content": "Will it rain in Lisbon when order 0999 is due to arrive there?"}
-_REQUEST = {
+_TOOLS = [
+    _tool("get_weather", "Look up the weather in a city as it is at this moment."),
+    _tool("get_forecast", "Look up the forecast for a city, for the next seven days."),
+    _tool("get_traffic", "Look up delays on the main roads into and out of a city."),
+]
+_REQUEST = {"model": "gpt-4o-mini", "messages": [_SYSTEM, _QUESTION], "tools": _TOOLS}
+_RESPONSES_REQUEST = {
     "model": "gpt-4o-mini",
-    "messages": [_SYSTEM, _QUESTION],
-    "tools": [
-        _tool("get_weather", "Look up the weather in a city as it is at this moment."),
-        _tool("get_forecast", "Look up the forecast for a city, for the next seven days."),
-        _tool("get_traffic", "Look up delays on the main roads into and out of a city."),
-    ],
+    "input": [_SYSTEM, _QUESTION],
+    "tools": [{"type": "function", **tool["function"]} for tool in _TOOLS],
 }
 _HISTORY = [_SYSTEM, *(message for number in range(12) for message in _tool_round(number)), _QUESTION]
 
@@ -80,3 +105,14 @@ PLAIN = Workload(_REQUEST)
 LONG = Workload({**_REQUEST, "messages": _HISTORY})
 STREAM = Workload({**_REQUEST, "stream": True}, STREAMED_ANSWER)
 MANY_RULES = Workload(_REQUEST, rules=MANY)
+RESPONSES = Workload(_RESPONSES_REQUEST, path="/v1/responses")
+RESPONSES_STREAM = Workload({**_RESPONSES_REQUEST, "stream": True}, STREAMED_ANSWER, path="/v1/responses")
+
+
+def texts_to_embed(batch: int, encoding: str) -> Workload:
+    """Each batch has texts of its own, so that no cache can answer for it."""
+    texts = [
+        f"Order {batch}-{number} is due in Lisbon on day {number % 30}. {ANSWER}" for number in range(MANY)
+    ]
+    request = {"model": "text-embedding-3-small", "input": texts, "encoding_format": encoding}
+    return Workload(request, path="/v1/embeddings")

@@ -21,7 +21,7 @@ def load(server: Running, seconds: int) -> Load:
         script.write('wrk.headers["Authorization"] = "Bearer sk-benchmark"\n')
         script.write(f"wrk.body = [==[{server.workload.body.decode()}]==]\n")
         script.flush()
-        url = f"http://127.0.0.1:{server.port}/v1/chat/completions"
+        url = f"http://127.0.0.1:{server.port}{server.workload.path}"
         options = ["-t1", f"-c{CONNECTIONS}", f"-d{seconds}s", "--timeout", "30s", "-s", script.name]
         report = subprocess.check_output([*pinned("client"), "wrk", *options, url], text=True)
     if "Non-2xx" in report or "Socket errors" in report:
