@@ -11,6 +11,8 @@ from conformance.judging import Verdict, judge
 from conformance.judging.final_tool import NeedsText, script_for
 from conformance.judging.twin import healthy_twin, needs_twin
 from conformance.judging.verdict import declared, open_outcomes
+from conformance.protocol.features import shapes_in
+from conformance.protocol.messages import ReplyOf
 from conformance.protocol.wire import Greeting, Job, Observation
 from conformance.results import CaseResult, Exchange, Status
 from conformance.runner.adapter import API_KEY, Adapter
@@ -103,8 +105,11 @@ def _attempt(
 
 
 def _judged(case: Case, observations: list[Observation], verdict: Verdict) -> CaseResult:
-    for error in (observation.error for observation in observations):
-        if error and error.in_adapter:
+    for step, observation in zip(case.steps, observations, strict=True):
+        error = observation.error
+        # An adapter has nothing to pass on from a step that failed, and that is not its fault.
+        wanted = [observations[shape.step] for shape in shapes_in(step) if isinstance(shape, ReplyOf)]
+        if error and error.in_adapter and not any(earlier.error for earlier in wanted):
             return result_for(case, "error", reason=f"the adapter's own code raised {error.message}")
     if verdict.passed:
         return result_for(case, "pass", outcome=verdict.outcome)

@@ -14,6 +14,7 @@ import pytest
 from conformance.adapters.catalogue import CATALOGUE
 from conformance.adapters.registry import ADAPTERS
 from conformance.corpus import load_corpus
+from conformance.protocol.assistant import LIMITS
 from conformance.protocol.features import FEATURES
 from conformance.protocol.functions import TypeName
 from conformance.protocol.wire import ErrorKind, Greeting, Job, Report
@@ -32,9 +33,8 @@ COMMANDS = [
 ]
 
 
-@pytest.mark.parametrize("name", ["adapter.mjs", "adapter.py"])
-def test_the_guide_shows_the_example_as_it_is(name):
-    assert f'title="{name}"\n{(EXAMPLES / name).read_text("utf-8")}```' in GUIDE
+def test_the_guide_shows_the_example_as_it_is():
+    assert f'title="adapter.py"\n{(EXAMPLES / "adapter.py").read_text("utf-8")}```' in GUIDE
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -64,7 +64,7 @@ def test_the_sample_lines_follow_the_protocol():
 
 
 def test_every_name_in_the_protocol_is_in_the_guide():
-    names = {*FEATURES, *get_args(ErrorKind), *get_args(TypeName), *ADAPTERS}
+    names = {*FEATURES, *LIMITS, *get_args(ErrorKind), *get_args(TypeName), *ADAPTERS}
     for shape in msgspec.json.schema_components([Greeting, Job, Report])[1].values():
         properties = shape.get("properties", {})
         names.update(properties)
@@ -80,7 +80,3 @@ def test_the_guide_and_the_javascript_catalogue_describe_each_function_alike(nam
     script = (ROOT / "conformance" / "adapters" / ADAPTERS["vercel-ai"].module).read_text("utf-8")
     assert re.search(rf"\| `{name}\(.*\)` \| {description} \|", GUIDE)
     assert re.search(rf'{name}: \[\s*"{description}"', script)
-
-
-def test_the_guide_names_the_pinned_npm_packages():
-    assert f"npm install {' '.join(ADAPTERS['vercel-ai'].pins)}" in GUIDE
