@@ -5,7 +5,7 @@ import pytest
 
 from tests.support import NO_EVIDENCE, evidence_folder
 
-pytest_plugins = ["pytester"]
+pytest_plugins = ["pytester", "tests.browser"]
 
 os.environ.update(AZURE_TELEMETRY_DISABLED="true", OTEL_SDK_DISABLED="true", DO_NOT_TRACK="1")
 

@@ -1,0 +1,169 @@
+"""The `tab` fixture: a test that takes it runs in Chromium and in Firefox, through Selenium.
+
+Without a browser or its driver on PATH, its tests skip. They fail if CHAT_CONFORMANCE_BROWSERS is set.
+"""
+
+import os
+import shutil
+import time
+
+import pytest
+from selenium import webdriver
+from selenium.common import NoSuchElementException, StaleElementReferenceException
+from selenium.webdriver import ActionChains
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.select import Select
+
+PATIENCE = 20
+# Runs before each page's own scripts. Headless browsers share no clipboard, so it notes what was copied.
+WATCH = """() => {
+  const fail = (what) => console.error(`FAILURE ${what}`);
+  addEventListener("error", (event) => fail(event.message));
+  addEventListener("unhandledrejection", (event) => fail(event.reason));
+  addEventListener("securitypolicyviolation", (event) => fail(`blocked ${event.blockedURI}`));
+  if (navigator.clipboard) navigator.clipboard.writeText = async (text) => { window.copied = text; };
+}"""
+
+
+def _programs(*choices):
+    found = [next(filter(None, map(shutil.which, names)), None) for names in choices]
+    if None in found:
+        give_up = pytest.fail if os.environ.get("CHAT_CONFORMANCE_BROWSERS") else pytest.skip
+        give_up(f"no {choices[found.index(None)][0]} on PATH")
+    return found
+
+
+def chromium(*arguments):
+    options = webdriver.ChromeOptions()
+    options.enable_bidi = True
+    options.binary_location, driver = _programs(
+        ["chromium", "chromium-browser", "google-chrome"], ["chromedriver"]
+    )
+    loopback_only = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+    for argument in ("--headless", "--no-sandbox", "--disable-dev-shm-usage", loopback_only, *arguments):
+        options.add_argument(argument)
+    return webdriver.Chrome(options, webdriver.ChromeService(driver))
+
+
+def firefox():
+    options = webdriver.FirefoxOptions()
+    options.enable_bidi = True
+    options.binary_location, driver = _programs(["firefox-esr", "firefox"], ["geckodriver"])
+    options.add_argument("--headless")
+    options.set_preference("network.dns.disabled", True)
+    options.set_preference("network.proxy.type", 0)
+    return webdriver.Firefox(options, webdriver.FirefoxService(driver))
+
+
+class Tab:
+    """A browser tab. Elements are named by CSS selectors, and `driver` is Selenium's own object."""
+
+    def __init__(self, driver):
+        self.driver = driver
+
+    def open(self, url):
+        self.driver.get(url)
+
+    def run(self, script, *arguments):
+        return self.driver.execute_script(script, *arguments)
+
+    def until(self, look, expected=...):
+        """Wait until `look()` gives `expected`, or else anything true, and return what it gave."""
+        deadline, seen = time.monotonic() + PATIENCE, None
+        while time.monotonic() < deadline:
+            try:
+                seen = look()
+                if seen if expected is ... else seen == expected:
+                    return seen
+            except (NoSuchElementException, StaleElementReferenceException) as error:
+                seen = error.msg
+            time.sleep(0.05)
+        raise AssertionError(f"waited for {'a true value' if expected is ... else expected!r}, saw {seen!r}")
+
+    def find(self, selector):
+        return self.until(lambda: self.driver.find_element(By.CSS_SELECTOR, selector))
+
+    def texts(self, selector):
+        """The text of each visible match, now."""
+        matches = "[...document.querySelectorAll(arguments[0])].filter((each) => each.checkVisibility())"
+        return self.run(f"return {matches}.map((each) => each.innerText)", selector)
+
+    def text(self, selector):
+        return "\n".join(self.texts(selector))
+
+    def shows(self, selector, *parts):
+        """Wait until the visible matches hold each of these texts."""
+
+        def lacking():
+            text = self.text(selector)
+            return None if all(part in text for part in parts) else f"{text!r} lacks one of {parts}"
+
+        self.until(lacking, None)
+
+    def click(self, selector, text=""):
+        """Click the first visible match that holds `text`."""
+
+        def clicked():
+            for each in self.driver.find_elements(By.CSS_SELECTOR, selector):
+                if each.is_displayed() and text in each.text:
+                    self.run("arguments[0].scrollIntoView({block: 'center'})", each)
+                    each.click()
+                    return True
+            raise NoSuchElementException(f"no {selector} that holds {text!r}")
+
+        self.until(clicked, True)
+
+    def fill(self, selector, text):
+        field = self.find(selector)
+        field.clear()
+        field.send_keys(text)
+
+    def choose(self, selector, value):
+        Select(self.find(selector)).select_by_value(value)
+
+    def press(self, *keys):
+        ActionChains(self.driver).send_keys(*keys).perform()
+
+    def resize(self, width, height):
+        size = {"width": width, "height": height}
+        self.driver.browsing_context.set_viewport(context=self.driver.current_window_handle, viewport=size)
+
+    @property
+    def focused(self):
+        return self.driver.switch_to.active_element
+
+    @property
+    def copied(self):
+        return self.run("return window.copied")
+
+    @property
+    def fetched(self):
+        """The URL of everything that the page has fetched since it was loaded."""
+        return self.run("return performance.getEntriesByType('resource').map((each) => each.name)")
+
+
+@pytest.fixture(scope="session", params=[chromium, firefox])
+def web_driver(request):
+    with request.param() as driver:
+        driver.script.add_preload_script(function_declaration=WATCH)
+        yield driver
+
+
+@pytest.fixture
+def tab(web_driver):
+    """A new tab of 1280 by 800. The test fails if its page throws, or breaks its content security policy."""
+    logged = []
+    handler = web_driver.script.add_console_message_handler(lambda entry: logged.append(entry.text))
+    first = web_driver.current_window_handle
+    web_driver.switch_to.new_window("tab")
+    opened = Tab(web_driver)
+    opened.resize(1280, 800)
+    yield opened
+    try:
+        opened.run("console.log('END')")
+        opened.until(lambda: "END" in logged)
+    finally:
+        web_driver.script.remove_console_message_handler(handler)
+        web_driver.close()
+        web_driver.switch_to.window(first)
+    assert [line for line in logged if line.startswith("FAILURE")] == []
