@@ -15,7 +15,7 @@ examples:
   chat-mock record session.yaml --upstream https://api.openai.com/v1
   chat-mock replay session.yaml
 """
-_COMMANDS = ("serve", "run", "check", "schema", "replay", "record", "convert")
+_COMMANDS = ("serve", "run", "check", "schema", "replay", "record", "convert", "control")
 _RUN_A_COMMAND = ("run",)
 
 PROGRAM = Program(

@@ -18,7 +18,7 @@ import subprocess
 from mockserver.cassettes import Replay, is_cassette
 from mockserver.cli.program import CommandError
 from mockserver.cli.replay_options import add_matching_options, matching
-from mockserver.harness.outcome import saw_no_request
+from mockserver.harness.outcome import reply_warnings, saw_no_request
 from mockserver.in_process import MockServer
 from mockserver.script.loading import Script, read_script
 from mockserver.terminal import note
@@ -50,7 +50,7 @@ def execute(args: argparse.Namespace) -> int:
         note(f"chat-mock: {problem}")
     if unused := mock.unused_replies:
         note(f"chat-mock: {len(unused)} never given: {', '.join(unused[:20])}")
-    at_end = [_NO_REQUEST] if saw_no_request(mock) else list(dict.fromkeys(mock.warnings))
+    at_end = [_NO_REQUEST] if saw_no_request(mock) else reply_warnings(mock)
     _warn(at_end)
     failed = mock.problems or (args.fail_unused and unused) or (args.fail_warnings and (at_load or at_end))
     return status or int(bool(failed))

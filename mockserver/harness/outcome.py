@@ -5,10 +5,14 @@ from mockserver.in_process import Mount
 _LISTED = 20
 
 
-def failures(mount: Mount, *, count_unused: bool) -> list[str]:
-    """A test that stopped early leaves replies unused, and counting those would only hide the cause."""
-    unused = mount.unused_replies if count_unused else []
-    return [*mount.problems, *(f"never given: {reply}" for reply in unused[:_LISTED])]
+def never_given(mount: Mount) -> list[str]:
+    return [f"never given: {reply}" for reply in mount.unused_replies[:_LISTED]]
+
+
+def reply_warnings(mount: Mount) -> list[str]:
+    """Each once, however often its reply was served."""
+    advice = "If that is on purpose, add 'intended: true' to the reply."
+    return [f"{line} {advice}" if line.endswith(".") else line for line in dict.fromkeys(mount.warnings)]
 
 
 def request_count(mount: Mount) -> int:

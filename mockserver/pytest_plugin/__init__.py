@@ -52,8 +52,14 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, None]:
     report = (yield).get_result()
     if report.when == "call":
         item.stash[_CALL] = report
-    if report.when == "teardown" and _MOUNT in item.stash:
-        del item.stash[_MOUNT]  # items last as long as the run, and a journal can be large
+    if _MOUNT not in item.stash:
+        return
+    if report.failed:
+        from mockserver.pytest_plugin.teardown import show_conversation
+
+        show_conversation(report, item.stash[_MOUNT])
+    if report.failed or report.when == "teardown":
+        del item.stash[_MOUNT]  # it is shown once, and items last as long as the run
 
 
 @pytest.fixture(scope="session")
@@ -91,6 +97,7 @@ def chat_mock(
     call = item.stash[_CALL]
     # A marker on a class or module also covers tests that need no mock.
     needed = request_count(mount) > 0 or not item.stash.get(_MARKER_ONLY, False)
+    # A test that stopped early leaves replies unused, and saying so would only hide the cause.
     count_unused = call is not None and call.passed and needed and not allow_unused
     judge(item, mount, count_unused=count_unused, hint=hint if call and not call.skipped else None)
 
@@ -148,7 +155,9 @@ def _source(request: pytest.FixtureRequest, options: dict[str, Any]) -> Source:
 
         if script is not None:
             pytest.fail("chat_mock takes a script or a cassette, not both.", pytrace=False)
-        return responder_for_test(request, DUMMY_KEY, **options)
+        session = _session(request.config)
+        environment = session.real_environment() if session else os.environ
+        return responder_for_test(request, DUMMY_KEY, environment=environment, **options)
     if unknown := sorted(options.keys() - {"cassette"}):
         known = "script, strict, allow_unused, sweep"
         pytest.fail(f"chat_mock has no option '{unknown[0]}'. Without a cassette: {known}.", pytrace=False)

@@ -5,11 +5,13 @@ from typing import NoReturn
 
 import pytest
 
-from mockserver.harness.outcome import failures, saw_no_request
+from mockserver.harness.conversation import conversation
+from mockserver.harness.outcome import never_given, reply_warnings, saw_no_request
 from mockserver.in_process import Mount
 from mockserver.terminal import printable
 from mockserver.warnings import MockWarning, NoRequestWarning, ReplyWarning
 
+_TITLE = "chat_mock conversation"
 _OPT_OUT = "If this is intended, use @pytest.mark.chat_mock(strict=False), or set chat_mock.strict = False."
 _NO_REQUEST = "No request reached this test's script. If the test called a model, the call went elsewhere. "
 _MADE_EARLY = (
@@ -26,10 +28,10 @@ def no_request_hint(session_intact: bool | None) -> str | None:
 
 
 def judge(item: pytest.Item, mount: Mount, *, count_unused: bool, hint: str | None) -> None:
-    doubts: list[MockWarning] = [ReplyWarning(printable(line)) for line in dict.fromkeys(mount.warnings)]
+    doubts: list[MockWarning] = [ReplyWarning(printable(line)) for line in reply_warnings(mount)]
     if hint and saw_no_request(mount):
         doubts.append(NoRequestWarning(hint))
-    lines = failures(mount, count_unused=count_unused) if mount.strict else []
+    lines = mount.problems + (never_given(mount) if count_unused else []) if mount.strict else []
     advice = [_OPT_OUT] if lines else []
     for doubt in doubts:
         try:
@@ -38,6 +40,16 @@ def judge(item: pytest.Item, mount: Mount, *, count_unused: bool, hint: str | No
             lines.append(f"{type(doubt).__name__}: {doubt}")
     if lines:
         _fail(lines, advice)
+
+
+def show_conversation(report: pytest.TestReport, mount: Mount) -> None:
+    if not (text := conversation(mount)):
+        return
+    # Part of the failure itself where possible, so that --show-capture=no and JUnit files keep it.
+    if add_section := getattr(report.longrepr, "addsection", None):
+        add_section(_TITLE, text)
+    else:
+        report.sections.append((_TITLE, text))
 
 
 def fail_without_script(problems: list[str]) -> NoReturn:

@@ -173,3 +173,54 @@ def test_bad_dropped_tools():
             "ERROR *test_bad_dropped_tools*",
         ]
     )
+
+
+@XDIST
+def test_a_session_records_from_the_real_api_with_the_real_key(pytester, run, real, options):
+    tests = """
+@pytest.mark.chat_mock(cassette=True)
+def test_recorded():
+    assert app.ask(app.at_import) == "from the real API"
+"""
+    run(tests, "--chat-record=once", *options, session=True).assert_outcomes(passed=1)
+    run(tests, session=True).assert_outcomes(passed=1)
+    assert [entry.status for entry in real.requests] == [200]
+
+
+@XDIST
+def test_a_failure_shows_its_conversation_once(pytester, run, options):
+    tests = """
+pytestmark = pytest.mark.chat_mock({"replies": ["an answer"]})
+
+def test_passes():
+    app.ask(app.cached(), "quiet")
+
+def test_bad_assertion():
+    assert not app.ask(app.cached(), "in the call")
+
+def test_bad_twice():
+    app.ask(app.cached(), "in both", temperature=9)
+
+def test_bad_teardown():
+    with pytest.raises(openai.BadRequestError):
+        app.ask(app.cached(), "at teardown", temperature=9)
+
+@pytest.fixture
+def broken():
+    assert not app.ask(app.cached(), "in the setup")
+
+def test_bad_setup(broken):
+    pass
+
+@pytest.mark.filterwarnings("ignore::mockserver.warnings.NoRequestWarning")
+def test_bad_without_traffic():
+    assert False
+"""
+    result = run(tests, "--show-capture=no", "--tb=short", "--junitxml=report.xml", *options)
+    result.assert_outcomes(passed=2, failed=3, errors=3)
+    shown = sorted(line for line in result.outlines if line.startswith("  > user: "))
+    assert shown == [
+        f"  > user: {text}" for text in ("at teardown", "in both", "in the call", "in the setup")
+    ]
+    assert result.stdout.str().count("- chat_mock conversation -") == 4
+    assert "assistant: an answer" in (pytester.path / "report.xml").read_text(encoding="utf-8")

@@ -1,0 +1,142 @@
+"""Serve a test runner's plugin, such as the npm package, which drives it over stdin and stdout.
+
+Each line in is one JSON order, and each line out its answer. The first line out has the protocol's version
+and the environment. It ends when stdin closes, so it cannot outlive the runner. Unlike the HTTP API it can
+name files, since only the process that started it can reach it.
+"""
+
+import argparse
+import json
+import sys
+from typing import Any
+
+import msgspec
+
+from mockserver.cassettes import Replay, is_cassette
+from mockserver.harness.conversation import conversation
+from mockserver.harness.mounting import mount_for_test, server_for_tests, session_environment
+from mockserver.harness.outcome import (
+    never_given,
+    problems_since,
+    reply_warnings,
+    request_count,
+    saw_no_request,
+)
+from mockserver.in_process import MockServer, Mount
+from mockserver.script.loading import read_script
+from mockserver.terminal import printable
+
+VERSION = 1
+
+Json = dict[str, Any]
+
+
+class Begin(msgspec.Struct, tag="begin"):
+    label: str
+
+
+class Matching(msgspec.Struct, rename="camel", forbid_unknown_fields=True):
+    ignore: list[str] = []
+    mask: list[str] = []
+    normalize_ids: bool = False
+    in_order: bool = False
+    repeat: bool = True
+    realtime: bool = False
+
+
+class Load(msgspec.Struct, tag="load"):
+    source: str | Json
+    matching: Matching = msgspec.field(default_factory=Matching)
+
+
+class Look(msgspec.Struct, tag="look"):
+    pass
+
+
+class End(msgspec.Struct, tag="end"):
+    pass
+
+
+class Strays(msgspec.Struct, tag="strays"):
+    """Asks for the requests that came while no test had a mount, since it last asked."""
+
+
+Order = Begin | Load | Look | End | Strays
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    pass
+
+
+def execute(args: argparse.Namespace) -> int:
+    orders = msgspec.json.Decoder(Order)
+    with server_for_tests() as server:
+        tests = _Tests(server)
+        _answer({"version": VERSION, "environment": session_environment(server)})
+        for line in sys.stdin.buffer:
+            try:
+                _answer(tests.obey(orders.decode(line)))
+            except (ValueError, OSError) as error:  # a mistake in a script, cassette or option
+                _answer({"error": printable(str(error))})
+    return 0
+
+
+class _Tests:
+    def __init__(self, server: MockServer) -> None:
+        self._server = server
+        self._mount: Mount = server  # the running test's
+        self._strays_told = 0
+
+    def obey(self, order: Order) -> Json:
+        match order:
+            case Begin():
+                self._mount = mount_for_test(self._server, None, order.label)
+                return self._place()
+            case Load():
+                warnings = self._load(order.source, order.matching)
+                return self._place() | {"warnings": warnings}
+            case Look():
+                return self._journal()
+            case End():
+                return self._end()
+            case Strays():
+                told, self._strays_told = self._strays_told, request_count(self._server)
+                return {"problems": [printable(line) for line in problems_since(self._server, told)]}
+
+    def _place(self) -> Json:
+        return {"base_url": self._mount.base_url, "environment": self._mount.environment}
+
+    def _load(self, source: str | Json, matching: Matching) -> list[str]:
+        if isinstance(source, str) and is_cassette(source):
+            self._mount.load(Replay(source, **msgspec.structs.asdict(matching)))
+            return []
+        script = read_script(source)
+        if matching != Matching():
+            raise ValueError("options for matching apply to a cassette, and this is a script.")
+        self._mount.load(script)
+        return [printable(warning) for warning in script.warnings]
+
+    def _journal(self) -> Json:
+        mount = self._mount
+        return {
+            "requests": [entry.to_json() for entry in mount.requests],
+            "problems": mount.problems,
+            "warnings": mount.warnings,
+            "unused_replies": mount.unused_replies,
+        }
+
+    def _end(self) -> Json:
+        mount, self._mount = self._mount, self._server
+        mount.close()
+        return {
+            "request_count": request_count(mount),
+            "saw_no_request": saw_no_request(mount),
+            "problems": [printable(line) for line in mount.problems],
+            "unused": [printable(line) for line in never_given(mount)],
+            "warnings": [printable(line) for line in reply_warnings(mount)],
+            "conversation": conversation(mount),
+        }
+
+
+def _answer(answer: Json) -> None:
+    print(json.dumps(answer), flush=True)  # in ASCII: some readers also end a line at U+2028

@@ -1,0 +1,86 @@
+"""A mount's traffic as text, for the report of a test that failed."""
+
+from collections.abc import Iterator
+
+from mockserver.apis import Api, api_for
+from mockserver.in_process import Mount
+from mockserver.model.draft import Decoded
+from mockserver.model.transcript import Turn
+from mockserver.server.entry import Entry
+from mockserver.terminal import printable
+
+_EXCHANGES = 10
+_TURNS = 20
+_CHARACTERS = 600
+
+
+def conversation(mount: Mount) -> str:
+    """Each request, with the turns that the one before it did not hold, and its reply."""
+    entries = mount.requests[-_EXCHANGES:]
+    lines = [f"(earlier requests: {entries[0].number - 1})"] if entries and entries[0].number > 1 else []
+    previous: list[str] = []
+    for entry in entries:
+        api = api_for(entry.method, entry.path)
+        turns = _turns(entry, api)
+        shared = len(previous) if len(turns) > len(previous) and turns[: len(previous)] == previous else 0
+        skipped = max(shared, len(turns) - _TURNS)
+        lines.append(_line(f"{entry.number}. {entry.summary()}"))
+        if skipped:
+            lines.append(f"  (earlier turns: {skipped})")
+        lines += [_line(f"  > {turn}") for turn in turns[skipped:]]
+        lines += [_line(f"  < {part}") for part in _reply(entry, api)]
+        previous = turns
+    return printable("\n".join(lines))
+
+
+def _turns(entry: Entry, api: Api | None) -> list[str]:
+    """The body as it is, where it holds no conversation."""
+    turns = api.transcript(entry.body) if api else []
+    return list(map(_turn, turns)) or ([entry.raw.decode(errors="replace")] if entry.raw else [])
+
+
+def _turn(turn: Turn) -> str:
+    speaker = (
+        turn.role + (f" {turn.name}" if turn.name else "") + (f" [{turn.call_id}]" if turn.call_id else "")
+    )
+    parts = [turn.text, *(f"({kind})" for kind in turn.attachments)]
+    parts += [_call(call.name, call.arguments, call.id) for call in turn.calls]
+    return f"{speaker}: {' '.join(filter(None, parts))}"
+
+
+def _call(name: str, arguments: str, call_id: str) -> str:
+    return f"{name}({arguments}) [{call_id}]"
+
+
+def _reply(entry: Entry, api: Api | None) -> Iterator[str]:
+    if entry.outcome != "answered":
+        return  # its summary has the reason
+    text = entry.response_text
+    streamed = "text/event-stream" in entry.response_headers.get("content-type", "")
+    decoded = api.decode(text.encode(), streamed) if api else Decoded()
+    yield from list(_said(decoded)) or filter(None, [text])
+    if decoded.choices and streamed and not decoded.done:
+        yield "(the stream has no closing event)"
+    if entry.ending != "complete":
+        yield {None: "(still open)", "client_left": "(the client left)"}.get(entry.ending, "(disconnected)")
+
+
+def _said(reply: Decoded) -> Iterator[str]:
+    for choice in reply.choices:
+        if choice.content:
+            yield f"assistant: {''.join(choice.content)}"
+        if choice.refusal:
+            yield f"assistant refuses: {''.join(choice.refusal)}"
+        for call in choice.calls:
+            yield f"assistant: {_call(call.name, ''.join(call.arguments), call.id)}"
+        if choice.finish_reason not in (None, "stop", "tool_calls"):
+            yield f"(finish reason: {choice.finish_reason})"
+    if reply.error:
+        yield f"error: {reply.error.get('message', reply.error)}"
+
+
+def _line(text: str) -> str:
+    if len(text) > _CHARACTERS + 50:
+        half = _CHARACTERS // 2
+        text = f"{text[:half]} [{len(text) - _CHARACTERS:,} characters left out] {text[-half:]}"
+    return text.replace("\n", "\n      ")
