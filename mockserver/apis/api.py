@@ -1,16 +1,18 @@
 """What an API that rules answer must provide."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from importlib import import_module
 from typing import Any
 
-from mockserver.model.draft import Decoded, Draft
+from mockserver.model.draft import Decoded, Draft, Json
 from mockserver.model.events import Encoded, Event
 from mockserver.model.hosts import Dialect
 from mockserver.model.prompt import ApiName, Options, Prompt
 from mockserver.model.refusals import Policy, Refusal
 from mockserver.model.transcript import Turn
-from mockserver.script.format import Fault, Reply, ScriptFile, StreamShape
+from mockserver.script.format import Fault, Reply, ScriptFile, StreamShape, Variation
 from mockserver.shaping.errors import ApiError
 from mockserver.shaping.ids import Ids
 from mockserver.shaping.templates import Template
@@ -45,8 +47,36 @@ class Encoder(ABC):
     def error_event(self, error: ApiError, fault: Fault | None, before: list[Event]) -> Event: ...
 
 
+@dataclass
+class Varying:
+    """A reply that a variation changes in place: a body, or else events, the closing one among them."""
+
+    options: Options
+    encoded: Encoded
+    body: Json | None
+
+    @property
+    def chunks(self) -> list[Json]:
+        return [event.data for event in self.encoded.events if isinstance(event.data, dict)]
+
+
+def objects_in(value: Any, key: str) -> list[Json]:
+    """The objects in the list `value[key]`, if there is one."""
+    found = value.get(key) if isinstance(value, dict) else None
+    return [each for each in found if isinstance(each, dict)] if isinstance(found, list) else []
+
+
+Variations = Mapping[Variation, Callable[[Varying], None]]
+
+
 class Api(ABC):
     name: ApiName
+
+    @property
+    def variations(self) -> Variations:
+        """Other ways to put the same reply in this API's form. Most runs never load them."""
+        found: Variations = import_module(f"mockserver.apis.{self.name}.variations").VARIATIONS
+        return found
 
     @abstractmethod
     def parse(self, request: Request, context: Context) -> Prompt | Refusal:

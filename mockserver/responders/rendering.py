@@ -1,6 +1,7 @@
-"""A scripted reply to a Template: its draft, in the API's form, then its fault, then its pacing."""
+"""A scripted reply to a Template: its draft, in the API's form, then its variations, fault and pacing."""
 
 import math
+from dataclasses import replace
 
 from msgspec.structs import asdict
 
@@ -10,6 +11,7 @@ from mockserver.model.draft import Draft
 from mockserver.model.events import Encoded, Event
 from mockserver.model.hosts import DIALECTS
 from mockserver.model.prompt import Options
+from mockserver.responders.varying import reframed, split_awkwardly, varied
 from mockserver.script.format import Error, Fault, Reply, ScriptFile, StreamShape
 from mockserver.shaping import faults
 from mockserver.shaping.drafting import Drafter
@@ -34,6 +36,7 @@ class _Rendering:
         self._options = options
         self._dialect = DIALECTS[reply.dialect or settings.dialect]
         self._shape = _merged(settings.stream, reply.stream)
+        self._variations = list(dict.fromkeys([*settings.variations, *reply.variations]))
         self._encoder = api.encoder(options, self._dialect, self._shape)
 
     def template(self) -> Template:
@@ -78,7 +81,11 @@ class _Rendering:
         headers: dict[str, object] | None = None,
         warnings: tuple[str, ...] = (),
     ) -> Template:
+        encoded = self._varied(encoded)
         reply, fault, body = self._reply, self._reply.fault, encoded.body
+        headers = {**(headers or {}), **reply.headers}
+        if body is None and "no-charset" in self._variations:
+            headers["content-type"] = "text/event-stream"
         if body is None:
             kind, pieces = "stream", self._paced(self._events(encoded, draft), encoded.closing)
         else:
@@ -88,7 +95,7 @@ class _Rendering:
         return Template(
             dialect=self._dialect,
             status=status,
-            headers=fixed_headers(self._dialect, kind, status, {**(headers or {}), **reply.headers}),
+            headers=fixed_headers(self._dialect, kind, status, headers),
             writes=[(delay, SlottedText(data)) for delay, data in pieces],
             ending=faults.ending_of(fault),
             delay=math.inf if fault and fault.hang else reply.delay,
@@ -100,6 +107,9 @@ class _Rendering:
             stored=SlottedText(encoded.stored) if encoded.stored else None,
             warnings=warnings,
         )
+
+    def _varied(self, encoded: Encoded) -> Encoded:
+        return varied(encoded, self._variations, self._api, self._options) if self._variations else encoded
 
     def _events(self, encoded: Encoded, draft: Draft | None) -> list[Event]:
         fault = self._reply.fault
@@ -122,17 +132,20 @@ class _Rendering:
         if draft is None:
             raise UnfitReply(f"is exact traffic, which has no '{fault.place}'. Give its fault a count.")
         cut = faults.cut_draft(draft, fault.place)
-        return self._encoder.encode(cut).events
+        return self._varied(replace(self._encoder.encode(cut), closing=None)).events
 
     def _paced(self, events: list[Event], closing: Event | None) -> list[Piece]:
         shape = self._shape
         frames = [event.framed().replace(b"\n", _LINE_ENDINGS[shape.line_ending]) for event in events]
+        if self._variations:
+            frames = [reframed(frame, self._variations) for frame in frames]
         if shape.write_size and sum(map(len, frames)) > shape.write_size * limits.REPLY_WRITES:
             raise UnfitReply(
                 f"is past the mock's limit of {limits.REPLY_WRITES:,} writes. Raise 'write_size'."
             )
         delays = [0.0 if event is closing else shape.chunk_delay or 0.0 for event in events]
-        return join_instant(zip([shape.first_chunk_delay or 0.0, *delays[1:]], frames, strict=False))
+        pieces = join_instant(zip([shape.first_chunk_delay or 0.0, *delays[1:]], frames, strict=False))
+        return split_awkwardly(pieces) if "split-bytes" in self._variations else pieces
 
 
 def _merged(*shapes: StreamShape | None) -> StreamShape:

@@ -3,7 +3,7 @@
 import asyncio
 import inspect
 from collections.abc import Awaitable
-from typing import Any
+from typing import Any, Protocol
 
 from mockserver import limits
 from mockserver.apis import Api, Context, route
@@ -28,6 +28,15 @@ from mockserver.wire.exchange import Answer, Request, Responder
 _templates: SizedCache[tuple[Reply, Options], Template] = SizedCache(limits.TEMPLATE_CACHE_BYTES)
 
 
+class Editor(Protocol):
+    """Stands between a script's rules and the reply to one request."""
+
+    def again(self, api: Api, prompt: Prompt) -> tuple[Reply, str] | None:
+        """A reply and its source, to be given without using up a rule."""
+
+    def edit(self, api: Api, prompt: Prompt, reply: Reply, script: Script) -> Reply: ...
+
+
 class ScriptResponder(Responder):
     """A script, with one mount's counters and state. `stateless` is for a process that is one of several."""
 
@@ -41,7 +50,7 @@ class ScriptResponder(Responder):
         )
         self._given: dict[LoadedRule, int] = {}
 
-    def respond(self, request: Request) -> Answer | Awaitable[Answer]:
+    def respond(self, request: Request, editor: Editor | None = None) -> Answer | Awaitable[Answer]:
         context = self.context
         context.ids.tick()
         if context.policy.api_key is not None and (refusal := key_refusal(request, context.policy)):
@@ -51,7 +60,7 @@ class ScriptResponder(Responder):
         if callable(served):
             outcome = served(request, context)
         elif isinstance(outcome := served.parse(request, context), Prompt):
-            return self._answer_prompt(served, outcome)
+            return self._answer_prompt(served, outcome, editor)
         return outcome if isinstance(outcome, Answer) else refused(outcome, context.dialect, context.ids)
 
     def unused(self) -> list[str]:
@@ -67,7 +76,9 @@ class ScriptResponder(Responder):
         if isinstance(previous, ScriptResponder):
             self.context.state = previous.context.state
 
-    def _answer_prompt(self, api: Api, prompt: Prompt) -> Answer | Awaitable[Answer]:
+    def _answer_prompt(self, api: Api, prompt: Prompt, editor: Editor | None) -> Answer | Awaitable[Answer]:
+        if editor and (again := editor.again(api, prompt)):
+            return self.answer(api, prompt, *again, reusable=False)
         try:
             rule = self.script.book.choose(prompt, self._given)
             if rule is None:
@@ -75,9 +86,10 @@ class ScriptResponder(Responder):
         except SlowPattern as slow:
             return _too_slow(slow)
         reply = self._take(rule)
-        if isinstance(reply, Reply):
-            return self.answer(api, prompt, reply, rule.label, reusable=True)
-        return self._call(api, prompt, reply, rule.label)
+        if not isinstance(reply, Reply):
+            return self._call(api, prompt, reply, rule.label, editor)
+        edited = editor.edit(api, prompt, reply, self.script) if editor else reply
+        return self.answer(api, prompt, edited, rule.label, reusable=edited is reply)
 
     def _take(self, rule: LoadedRule) -> Reply | ReplyFunction:
         if not rule.ordered:
@@ -86,7 +98,9 @@ class ScriptResponder(Responder):
         self._given[rule] = index + 1
         return rule.replies[index]
 
-    async def _call(self, api: Api, prompt: Prompt, function: ReplyFunction, source: str) -> Answer:
+    async def _call(
+        self, api: Api, prompt: Prompt, function: ReplyFunction, source: str, editor: Editor | None
+    ) -> Answer:
         try:
             value: Any = function(prompt.request)
             reply = load_reply(await value if inspect.isawaitable(value) else value)
@@ -95,6 +109,7 @@ class ScriptResponder(Responder):
         except BaseException as error:  # pytest.fail() and sys.exit() too
             return _bad_reply(source, f"comes from a function that failed: {type(error).__name__}: {error}")
         self.context.ids.tick()
+        reply = editor.edit(api, prompt, reply, self.script) if editor else reply
         return self.answer(api, prompt, reply, source, reusable=False)
 
     def answer(self, api: Api, prompt: Prompt, reply: Reply, source: str, *, reusable: bool) -> Answer:

@@ -18,6 +18,28 @@ Seconds = Annotated[float, Meta(ge=0, le=86_400)]
 Status = Annotated[int, Meta(ge=200, le=599)]
 Texts = str | list[str]
 Place = Literal["half_text", "half_arguments", "first_call", "last_piece"]
+Variation = Literal[
+    "azure",
+    "gemini",
+    "mistral",
+    "interleave",
+    "null-fields",
+    "usage-chunk",
+    "repeat-id",
+    "repeat-name",
+    "index-zero",
+    "calls-finish-stop",
+    "reasoning-first",
+    "choice-without-delta",
+    "keepalive",
+    "no-event-names",
+    "done-line",
+    "no-space",
+    "no-charset",
+    "comments",
+    "crlf",
+    "split-bytes",
+]
 
 ORDINARY_KEYS = ("content", "pieces", "json", "output", "refusal", "reasoning", "tool_calls")
 FAULT_KEYS = ("disconnect_after", "end_after", "error_after", "malformed_after", "hang_after")
@@ -132,6 +154,7 @@ class Reply(Choice):
     dialect: DialectName | None = None
     error: Status | Error | None = None
     stream: StreamShape | None = None
+    variations: list[Variation] = []
     fault: Fault | None = None
     delay: Seconds = 0
     items: list[dict[str, Any]] | None = None
@@ -188,6 +211,7 @@ class ScriptFile(_Closed, rename={"schema": "$schema"}):
     context_window: Size | None = None
     checks: bool | dict[CheckName, bool] = True
     stream: StreamShape | None = None
+    variations: list[Variation] = []
 
 
 def as_list(texts: Texts) -> list[str]:

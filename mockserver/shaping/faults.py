@@ -9,8 +9,8 @@ from mockserver.shaping.drafting import first_characters
 from mockserver.shaping.errors import UnfitReply
 from mockserver.wire.exchange import Ending
 
-_STRING_VALUE = re.compile(r':\s*"((?:[^"\\]|\\.){2,})"')
-_NUMBER_VALUE = re.compile(r":\s*(-?[\d.]{2,})")
+_SCALAR = re.compile(r'"((?:[^"\\]|\\.)*)"(\s*:)?|(-?\d[\d.]*)')
+_CHARACTER = re.compile(r"\\u[dD][89abAB]\w\w\\u\w{4}|\\u\w{4}|\\.|-?\d\.?|.", re.DOTALL)
 _NEEDED = {"half_text": "text", "half_arguments": "a call's arguments", "first_call": "a tool call"}
 
 
@@ -43,11 +43,24 @@ def _first_half(pieces: Pieces) -> Pieces:
 
 
 def _inside_a_value(call: DraftCall) -> DraftCall:
-    """A client that mends cut JSON then runs the tool on a wrong value, which is the harm to show."""
     text = "".join(call.arguments)
-    value = _STRING_VALUE.search(text) or _NUMBER_VALUE.search(text)
-    end = (value.start(1) + value.end(1)) // 2 if value else len(text) // 2
-    return replace(call, arguments=first_characters(call.arguments, end))
+    return replace(
+        call, arguments=first_characters(call.arguments, inside_last_value(text) or len(text) // 2)
+    )
+
+
+def inside_last_value(text: str) -> int | None:
+    """The middle of the last string or number in this JSON that has one.
+
+    A client that mends JSON cut there has every key, and runs the tool on a wrong value.
+    """
+    for found in reversed(list(_SCALAR.finditer(text))):
+        group = 3 if found[3] else 1
+        characters = _CHARACTER.findall(found[group])
+        if len(characters) > 1 and not found[2]:
+            half = "".join(characters[: len(characters) // 2])
+            return found.start(group) + len(half.rstrip(".") if found[3] else half)
+    return None
 
 
 def cut_body(body: bytes) -> bytes:
