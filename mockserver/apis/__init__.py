@@ -17,9 +17,10 @@ Endpoint = Callable[[Request, Context], Answer | Refusal]
 # Rules answer an Api, and an Endpoint answers by itself. Each is imported when it is first asked for.
 _ROUTES = (
     (r"POST .*/chat/completions", "chat", "CHAT"),
+    (r"POST .*/embeddings", "embeddings", "serve"),
     (r"GET .*/models(/(?!chat/completions).+)?", "models", "serve"),
 )
-_SERVED = "A script answers POST .../chat/completions and GET .../models."
+_SERVED = "A script answers POST .../chat/completions and .../embeddings, and GET .../models."
 
 
 @lru_cache(maxsize=64)

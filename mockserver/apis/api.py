@@ -29,6 +29,7 @@ class Context:
     ids: Ids
     state: dict[str, Any] | None = field(default_factory=dict)
     """What each API keeps between requests, by its name. None where processes would have to share it."""
+    embedding_errors_given: int = 0
 
 
 class Encoder(ABC):

@@ -39,7 +39,7 @@ def _refuse_state(script: Script) -> None:
         if rule.ordered:
             message = "--workers cannot share the order of 'replies'. Use 'reply', or one worker."
             raise script.document.error((*rule.path, "replies"), message)
-    if getattr(script.settings.embeddings, "errors", None):
+    if not isinstance(embeddings := script.settings.embeddings, bool) and embeddings.errors:
         message = "--workers cannot share the order of these errors. Remove them, or use one worker."
         raise script.document.error(("embeddings", "errors"), message)
     if script.settings.seed is not None:

@@ -64,12 +64,16 @@ class ScriptResponder(Responder):
         return outcome if isinstance(outcome, Answer) else refused(outcome, context.dialect, context.ids)
 
     def unused(self) -> list[str]:
-        return [
-            format_path((*rule.path, "replies", index))
+        paths = [
+            (*rule.path, "replies", index)
             for rule in self.script.book.rules
             if rule.ordered
             for index in range(self._given.get(rule, 0), len(rule.replies))
         ]
+        if not isinstance(embeddings := self.script.settings.embeddings, bool):
+            left = range(self.context.embedding_errors_given, len(embeddings.errors))
+            paths += [("embeddings", "errors", index) for index in left]
+        return [format_path(path) for path in paths]
 
     def continue_from(self, previous: Responder) -> None:
         """Stored responses belong to the mount, so they outlive a change of script."""

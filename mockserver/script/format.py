@@ -16,6 +16,7 @@ Count = Annotated[int, Meta(ge=0, le=10**12)]
 Size = Annotated[int, Meta(ge=1, le=10**12)]
 Seconds = Annotated[float, Meta(ge=0, le=86_400)]
 Status = Annotated[int, Meta(ge=200, le=599)]
+Float32 = Annotated[float, Meta(ge=-3.4e38, le=3.4e38)]
 Texts = str | list[str]
 Place = Literal["half_text", "half_arguments", "first_call", "last_piece"]
 Variation = Literal[
@@ -189,7 +190,7 @@ class Rule(_Closed):
 class Embeddings(_Closed):
     """Vectors for some texts, and errors. `error` never runs out; `errors` are given one each, in order."""
 
-    vectors: dict[str, Annotated[list[float], Meta(min_length=1)]] = {}
+    vectors: dict[str, Annotated[list[Float32], Meta(min_length=1)]] = {}
     error: Status | Error | None = None
     errors: list[Status | Error] = []
 
