@@ -87,6 +87,7 @@ class Mount:
         self._mounted = mounted  # the server's own record of it
         self.strict = True  # read by the pytest fixture, at teardown
         self._loaded = False  # whether it was given a script, and so expects a request
+        self._last_script: ScriptResponder | None = None
         self._on_load: Callable[[], None] = lambda: None
 
     @property
@@ -138,10 +139,12 @@ class Mount:
         self._mounted.keep_alive = value
 
     def load(self, script: Source) -> None:
-        """Answer from another script from now on. The URL and the journal stay."""
+        """Answer from another script from now on. The URL, the journal and stored responses stay."""
         previous, responder = self._mounted.responder, responder_for(script)
-        if isinstance(responder, ScriptResponder):
-            responder.continue_from(previous)
+        if isinstance(previous, ScriptResponder):
+            self._last_script = previous  # a cassette may come between two scripts
+        if isinstance(responder, ScriptResponder) and self._last_script:
+            responder.continue_from(self._last_script)
         self._mounted.responder = responder
         self._loaded = script is not None
         self._server._retire(previous)
