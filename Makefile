@@ -4,7 +4,7 @@ VENV ?= .venv
 MATRIX_VENV ?= .venv-matrix
 BIN := $(VENV)/bin
 
-.PHONY: conformance test lint install generate constraints check-install bench matrix matrix-check
+.PHONY: conformance test lint install generate constraints check-install check-node bench matrix matrix-check
 
 conformance: install
 	$(BIN)/chat-conformance run $(ARGS)
@@ -25,6 +25,11 @@ generate: install
 
 check-install: install
 	$(BIN)/python -m tools.check_install
+
+# The npm package. It alone needs Node.
+check-node: install
+	cd node && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error && npm run lint
+	cd node && PATH="$(abspath $(BIN)):$$PATH" npm test
 
 bench: install
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -1,0 +1,18 @@
+import { afterAll, beforeEach } from "vitest";
+
+import { begin, checkStrays, end, mock } from "./hooks.js";
+
+/** @type {typeof import("./api.js").useChatMock} */
+export function useChatMock(options = {}) {
+  beforeEach(({ task, onTestFinished }) => {
+    // Unlike afterEach, this runs last, and even when one of the user's hooks has thrown.
+    onTestFinished(() => {
+      const state = task.result?.state;
+      const failure = end(task, state === "fail" ? "failed" : state === "pass" ? "passed" : "skipped");
+      if (failure) throw failure;
+    });
+    begin(task, task.name, options);
+  });
+  afterAll(checkStrays);
+  return mock;
+}

@@ -1,0 +1,2 @@
+replies:
+  - Your order #123 is ready
