@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from mockserver import limits
 from mockserver.apis import Api
-from mockserver.model.draft import Draft
+from mockserver.model.draft import Delta, Draft
 from mockserver.model.events import Encoded, Event
 from mockserver.model.hosts import DIALECTS
 from mockserver.model.prompt import Options
@@ -118,7 +118,11 @@ class _Rendering:
             return encoded.events + closing
         before = self._before(fault, encoded, draft)
         if fault.malformed_after is not None:
-            at = len(before)
+            at = (
+                len(before)
+                if before == encoded.events[: len(before)]
+                else self._up_to(encoded.events, before)
+            )
             return [*encoded.events[:at], self._encoder.malformed_event, *encoded.events[at:], *closing]
         if fault.error_after is not None:
             error = scripted_error(fault.error or Error(), self._dialect, self._options.model)
@@ -133,6 +137,19 @@ class _Rendering:
             raise UnfitReply(f"is exact traffic, which has no '{fault.place}'. Give its fault a count.")
         cut = faults.cut_draft(draft, fault.place)
         return self._varied(replace(self._encoder.encode(cut), closing=None)).events
+
+    def _up_to(self, events: list[Event], cut: list[Event]) -> int:
+        """How many whole events say no more than the cut ones do. A host may send two calls in one."""
+
+        def deltas(some: list[Event]) -> list[list[Delta]]:
+            return self._api.decode(b"".join(replace(e, comment="").framed() for e in some), True).deltas
+
+        left = sum(len(delta.text) for said in deltas(cut) for delta in said)
+        for count, said in enumerate(deltas(events)):
+            left -= sum(len(delta.text) for delta in said)
+            if left < 0:
+                return count
+        return len(cut)
 
     def _paced(self, events: list[Event], closing: Event | None) -> list[Piece]:
         shape = self._shape
