@@ -102,13 +102,15 @@ def test_a_server_or_a_mount_can_close_every_connection(scripts, http, reply):
 
 
 def test_keys_never_reach_the_journal(mount, http):
-    mock = mount(always("hi"))
-    names = ("authorization", "api-key", "x-goog-api-key", "cookie", "x-amz-security-token")
+    names = ["authorization", "api-key", "x-goog-api-key", "cookie", "x-amz-security-token"]
+    names += ["x-session-id", "session_id", "OpenAI-Organization", "OpenAI-Project", "chatgpt-account-id"]
+    mock = mount(always({"content": "hi", "headers": dict.fromkeys([*names, "set-cookie"], "s3cret")}))
     http.post(
         mock.url + "?key=s3cret&v=1", json=body(), headers=dict.fromkeys(names, "s3cret") | {"x-a": "b"}
     )
     [entry] = mock.mount.requests
     assert "s3cret" not in json.dumps(entry.to_json())
+    assert entry.headers["x-session-id"] == entry.response_headers["openai-organization"] == "[redacted]"
     assert (entry.path, entry.headers["x-a"]) == ("/v1/chat/completions?key=[redacted]&v=1", "b")
 
 

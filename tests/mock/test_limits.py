@@ -77,7 +77,9 @@ def test_rendered_replies_are_kept_up_to_a_size_not_a_count(monkeypatch):
     with tracing_memory():
         sent = 0
         for max_tokens in range(1000, 1030):
-            sent += sum(len(data) for _, data in respond(responder, stream=True, max_tokens=max_tokens).pieces)
+            sent += sum(
+                len(data) for _, data in respond(responder, stream=True, max_tokens=max_tokens).pieces
+            )
         kept, _ = tracemalloc.get_traced_memory()
     assert budget / 2 < kept < budget * 2 and sent > budget * 6
 
