@@ -5,7 +5,8 @@ _OPENING = frozenset(b"[{")
 
 
 def nested_deeper_than(text: bytes, limit: int) -> bool:
-    if _count(text, b"{") + _count(text, b"[") <= limit:
+    opening = len(text) - len(text.replace(b"[", b"").replace(b"{", b""))  # much faster than `count`
+    if opening <= limit:
         return False  # too few brackets to be too deep, as in most texts
     depth = 0
     for bracket in _brackets_outside_strings(text):
@@ -13,11 +14,6 @@ def nested_deeper_than(text: bytes, limit: int) -> bool:
         if depth > limit:
             return True
     return False
-
-
-def _count(text: bytes, character: bytes) -> int:
-    """As `text.count(character)`, but several times faster where the character is rare."""
-    return len(text) - len(text.replace(character, b""))
 
 
 def _brackets_outside_strings(text: bytes) -> bytes:

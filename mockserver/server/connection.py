@@ -142,8 +142,8 @@ class _Framing:
             self._owed -= len(data)
         if not self._chunked:
             return data if self._has_body else b""
-        chunk = b"%x\r\n%b\r\n" % (len(data), data) if data else b""
-        return chunk if more else chunk + b"0\r\n\r\n"
+        end = b"" if more else b"0\r\n\r\n"
+        return b"".join((b"%x\r\n" % len(data), data, b"\r\n", end)) if data else end
 
     def reusable(self) -> bool:
         """Whether the client can find the start of another response after this one."""
@@ -226,7 +226,8 @@ class Connection(asyncio.Protocol):
 
     def _write_whole(self, request: _Incoming, answer: Answer, body: bytes) -> None:
         framing = _Framing(request, answer.status, answer.headers)
-        self._write(framing.head + framing.body(body, more=False))
+        if not self._transport.is_closing():
+            self._transport.writelines((framing.head, framing.body(body, more=False)))
         if not framing.reusable():
             self._hang_up()
 
