@@ -12,11 +12,12 @@ _DESCRIPTION = """A strict, scriptable mock of OpenAI's APIs.
 examples:
   chat-mock serve weather.yaml
   chat-mock run weather.yaml -- python app.py
+  chat-mock sweep weather.yaml -- npm test
   chat-mock record session.yaml --upstream https://api.openai.com/v1
   chat-mock replay session.yaml
 """
-_COMMANDS = ("serve", "run", "check", "schema", "replay", "record", "convert", "control")
-_RUN_A_COMMAND = ("run",)
+_COMMANDS = ("serve", "run", "sweep", "check", "schema", "replay", "record", "convert", "control")
+_RUN_A_COMMAND = ("run", "sweep")
 
 PROGRAM = Program(
     "chat-mock", _DESCRIPTION, {name: f"mockserver.cli.{name}" for name in _COMMANDS}, abbreviations=True

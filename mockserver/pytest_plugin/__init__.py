@@ -27,12 +27,30 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         help="record cassettes: once (those that are missing), new_episodes (add new requests), update "
         "(add new requests and drop those not made), rewrite or all (afresh), or none (only replay)",
     )
+    _add_sweep_options(parser)
     parser.addini(
         _SESSION,
         "point OPENAI_BASE_URL at the mock before anything is imported, for clients made at import time",
         type="bool",
         default=False,
     )
+
+
+def _add_sweep_options(parser: pytest.Parser) -> None:
+    add = parser.getgroup("chat_mock").addoption
+    names = partial(add, action="append", default=[], metavar="NAMES")
+    add("--chat-sweep", action="store_true", help="rerun the tests under every awkward host and fault")
+    names("--chat-sweep-only", help="sweep with only these variations and faults, with commas between")
+    names("--chat-sweep-skip", help="leave these out of a sweep")
+    add("--chat-sweep-strict", action="store_true", help="sweep, and also fail on a bug under a fault")
+    add("--chat-sweep-out", metavar="DIR", help="sweep, and write a script that reproduces each bug")
+    add(
+        "--chat-sweep-timeout",
+        type=float,
+        metavar="SECONDS",
+        help="end a rerun after this long (default: 10, or five times the test's real run)",
+    )
+    parser.addini("chat_sweep_skip", "variations and faults to leave out of every sweep", type="args")
 
 
 def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
@@ -45,6 +63,11 @@ def pytest_configure(config: pytest.Config) -> None:
         "markers",
         "chat_mock(script=None, strict=True, allow_unused=False, cassette=None, sweep=True): use the mock",
     )
+    option = config.option
+    if option.chat_sweep or option.chat_sweep_only or option.chat_sweep_strict or option.chat_sweep_out:
+        from mockserver.pytest_plugin import sweeping
+
+        sweeping.start(config)
 
 
 @pytest.hookimpl(hookwrapper=True)
@@ -85,7 +108,8 @@ def chat_mock(
 
     item, options, session = request.node, _marked_options(request), _session(request.config)
     strict, allow_unused = options.pop("strict", True), options.pop("allow_unused", False)
-    options.pop("sweep", None)  # the sweep reads the marker itself
+    for name in ("sweep", "sweep_skip"):
+        options.pop(name, None)  # the sweep reads the marker itself
     item.stash[_CALL] = None  # a test may be run again
     hint = no_request_hint(session.intact if session else None)
     with mount_for_test(chat_mock_server, _source(request, options), item.nodeid) as mount:
@@ -159,6 +183,6 @@ def _source(request: pytest.FixtureRequest, options: dict[str, Any]) -> Source:
         environment = session.real_environment() if session else os.environ
         return responder_for_test(request, DUMMY_KEY, environment=environment, **options)
     if unknown := sorted(options.keys() - {"cassette"}):
-        known = "script, strict, allow_unused, sweep"
+        known = "script, strict, allow_unused, sweep, sweep_skip"
         pytest.fail(f"chat_mock has no option '{unknown[0]}'. Without a cassette: {known}.", pytrace=False)
     return request.path.parent / script if isinstance(script, str | os.PathLike) else script

@@ -1,0 +1,19 @@
+"""The tool that the example apps share."""
+
+from typing import Any
+
+MODEL = "gpt-4o-mini"
+CITY = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
+TOOLS: list[Any] = [{"type": "function", "function": {"name": "get_weather", "parameters": CITY}}]
+
+
+def get_weather(city: str) -> str:
+    return f"{city}: {21 if city == 'Paris' else 14} °C"
+
+
+def call_message(calls: list[dict[str, str]]) -> dict[str, Any]:
+    functions = [
+        {"id": c["id"], "type": "function", "function": {"name": c["name"], "arguments": c["arguments"]}}
+        for c in calls
+    ]
+    return {"role": "assistant", "tool_calls": functions}

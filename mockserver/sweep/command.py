@@ -1,0 +1,99 @@
+"""A command as the subject of a sweep."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from mockserver.in_process import MockServer, Source
+from mockserver.sweep.places import Line, place_in
+from mockserver.sweep.runs import Outcome
+
+_KEPT_BYTES = 1 << 20
+_ESCAPE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
+_ASSERTION = re.compile(r"Assertion\w*Error|ERR_ASSERTION|\bexpect\(|^E +assert |^\s*--- FAIL", re.MULTILINE)
+_ERROR = re.compile(
+    r"^(?:E |#)?\s*((?:[\w.]*(?:Error|Exception)(?: \[\w+\])?|panic)(?:: .*)?)$", re.MULTILINE
+)
+_PYTHON_FRAME = re.compile(
+    r'File "(.+?)", line (\d+)|^\W*?(/\S+\.py|[\w./\\-]+\.py):(\d+):? (?:in )?\w*', re.M
+)
+_OTHER_FRAME = re.compile(r"((?:file://|[A-Za-z]:)?[^\s():]+\.(?:[cm]?[jt]sx?|go|rb|rs)):(\d+)")
+
+
+class Command:
+    asserts = False
+
+    def __init__(self, words: list[str], server: MockServer, source: Callable[[], Source]) -> None:
+        self.name = words[0]
+        self._words = [shutil.which(words[0]) or words[0], *words[1:]]  # `which` finds npm.cmd on Windows
+        self._server = server
+        self._source = source
+
+    def run(self, seconds: float | None) -> Outcome:
+        """Raises OSError."""
+        self._server.load(self._source())
+        # Files, not pipes: a child that the command leaves behind would hold a pipe open.
+        with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
+            process = subprocess.Popen(
+                self._words,
+                stdin=subprocess.DEVNULL,
+                stdout=stdout,
+                stderr=stderr,
+                env={**os.environ, **self._server.environment},
+                start_new_session=True,
+            )
+            try:
+                status = process.wait(seconds)
+            except subprocess.TimeoutExpired:
+                return Outcome(
+                    "hung", f"Still running after {seconds:g} s.", seen={"stdout": "", "stderr": ""}
+                )
+            finally:
+                _end(process)
+            return _outcome(status, _text(stdout), _text(stderr))
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    """With all that it started, which would otherwise take the next run's replies."""
+    if sys.platform == "win32":
+        if process.poll() is None:
+            subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
+    else:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+
+
+def _text(file: IO[bytes]) -> str:
+    file.seek(max(0, file.seek(0, os.SEEK_END) - _KEPT_BYTES))
+    return _ESCAPE.sub("", file.read().decode(errors="replace"))
+
+
+def _outcome(status: int, stdout: str, stderr: str) -> Outcome:
+    seen, output = {"stdout": stdout, "stderr": stderr, "status": str(status)}, f"{stdout}\n{stderr}"
+    if status == 0:
+        return Outcome("passed", seen=seen)
+    last_line = (stderr.strip() or stdout.strip()).rpartition("\n")[2].strip()
+    errors = _ERROR.findall(output)
+    error = errors[-1].strip() if errors else f"Exit status {status}: {last_line}".removesuffix(": ")
+    return Outcome(
+        "failed" if _ASSERTION.search(output) else "raised", error[:300], place_in(_stack(output)), seen
+    )
+
+
+def _stack(output: str) -> list[Line]:
+    """Innermost first. Python prints a stack the other way round."""
+    python = [(m[1] or m[3], m[2] or m[4]) for m in _PYTHON_FRAME.finditer(output)]
+    found = [*reversed(python), *_OTHER_FRAME.findall(output)]
+    paths = (url2pathname(urlsplit(file).path) if file.startswith("file:") else file for file, _ in found)
+    return [Line(str(Path(path).absolute()), int(n)) for path, (_, n) in zip(paths, found, strict=True)]

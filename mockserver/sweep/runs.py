@@ -1,0 +1,74 @@
+"""How one run ended, and whether two runs ended alike."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from mockserver.sweep.places import Place
+from mockserver.sweep.traffic import Traffic
+
+Seen = dict[str, str]
+OUTPUT = ("stdout", "stderr", "log", "warnings")
+
+_CLOCK = re.compile(r"\b\d\d:\d\d:\d\d(?:[.,]\d+)?|\b1\d{9}(?:\d{3})?\b|\b0x[0-9a-fA-F]{6,}|/_m/\w+")
+_DURATION = re.compile(r"\b\d+\.\d+|\b\d+ ?m?s\b")
+_TOKEN = re.compile(r"\w+|\S")
+
+
+@dataclass
+class Outcome:
+    ending: Literal["passed", "unmet", "failed", "raised", "hung", "skipped"]
+    """`unmet` is the fixture's objection, `failed` is the test's, and `raised` is an error from the app."""
+    error: str = ""
+    place: Place | None = None
+    seen: Seen = field(default_factory=dict)  # the output, and the variables of a test that failed
+
+
+@dataclass
+class Run:
+    outcome: Outcome
+    traffic: Traffic
+
+    @cached_property
+    def seen(self) -> Seen:
+        """All that shows what the app did. The order of its requests may be chance, so it is left out."""
+        outcome, conversations = self.outcome, sorted(asked.conversation for asked in self.traffic.requests)
+        turns = [turn for conversation in conversations for turn in conversation]
+        seen = outcome.seen | {
+            "ending": f"{outcome.ending} {outcome.place.number if outcome.place else ''}",
+            "requests": str(len(conversations)),
+            "said": "\n".join(text for role, text in turns if role not in ("tool", "function")),
+            "results": "\n".join(text for role, text in turns if role in ("tool", "function")),
+        }
+        return {
+            key: _CLOCK.sub("", _DURATION.sub("", text) if key in OUTPUT else text)
+            for key, text in seen.items()
+        }
+
+
+def differences(seen: Seen, twin: Seen, again: Seen) -> set[str]:
+    """Where `seen` differs from `twin` by more than `twin` does from a second run of itself."""
+    keys = seen.keys() | (twin.keys() & again.keys())
+    return {key for key in keys if _differs(seen.get(key, ""), twin.get(key, ""), again.get(key, ""))}
+
+
+def words(text: str) -> list[str]:
+    return re.findall(r"\w+", text)
+
+
+def without(seen: Seen, word: str) -> Seen:
+    """The words that are left when one is taken out. Having no value counts as having an empty one."""
+    dropped = ("None", "null", "undefined")
+    left = {
+        key: [w for w in words(text.replace(word, " ")) if w not in dropped] for key, text in seen.items()
+    }
+    return {key: " ".join(kept) for key, kept in left.items() if key != "message"}
+
+
+def _differs(text: str, twin: str, again: str) -> bool:
+    if text in (twin, again) or twin == again:
+        return text not in (twin, again)
+    ours, first, second = (set(_TOKEN.findall(each)) for each in (text, twin, again))
+    steady = first & second
+    return not steady <= ours or len(ours) > max(len(first), len(second))

@@ -1,0 +1,168 @@
+"""`chat-mock sweep`."""
+
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from mockserver.cli import main
+from tests.mock.helpers import COMMAND, wait_until
+
+APP = """
+import json, os, sys, time, urllib.request
+
+body = {"model": "m", "messages": [{"role": "user", "content": "hi"}], "stream": True}
+text, finish, thought = "", None, ""
+url = os.environ["OPENAI_BASE_URL"] + "/chat/completions"
+for line in urllib.request.urlopen(url, json.dumps(body).encode()):
+    if line.startswith(b"data: {"):
+        choice = json.loads(line[6:])["choices"][0]
+        text += choice["delta"].get("content") or ""
+        thought += choice["delta"].get("reasoning_content") or ""
+        finish = choice["finish_reason"]
+"""
+NODE_APP = """
+export async function ask() {
+  const body = JSON.stringify({ model: "m", messages: [{ role: "user", content: "hi" }], stream: true });
+  const response = await fetch(`${process.env.OPENAI_BASE_URL}/chat/completions`, { method: "POST", body });
+  let text = "";
+  for (const line of (await response.text()).split("\\n").filter((line) => line.startsWith("data: {"))) {
+    const choice = JSON.parse(line.slice(6)).choices[0];
+    if (choice.finish_reason === "length") return "Sorry.";
+    text += choice.delta.content ?? "";
+  }
+  return text;
+}
+"""
+NODE_TEST = """
+import assert from "node:assert";
+import test from "node:test";
+import { ask } from "./app.mjs";
+
+test("asks", async () => assert.strictEqual(await ask(), "It is sunny in Paris."));
+"""
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "script.yaml").write_text("replies: [It is sunny in Paris.]")
+    return tmp_path
+
+
+@pytest.fixture
+def sweep(folder, capsys):
+    def run(ending, *options, command=(sys.executable, "-S", "app.py")):
+        (folder / "app.py").write_text(APP + ending)
+        status = main(["sweep", "script.yaml", *options, "--", *command])
+        out, err = capsys.readouterr()
+        verdicts = dict(line.partition("]")[2].split() for line in err.splitlines() if line.startswith("["))
+        return status, verdicts, out + err
+
+    return run
+
+
+def test_a_command_is_judged_by_its_status_and_what_it_prints(sweep):
+    only = "--only=azure,no-space,reasoning-first,cut-text,rate-limit,interleave"
+    status, verdicts, report = sweep("print(time.time(), thought, text)", only)
+
+    assert status == 1
+    assert verdicts == {
+        "azure": "broke",
+        "reasoning-first": "passed",  # it prints more, and loses nothing
+        "no-space": "broke",
+        "cut-text": "silent",
+        "rate-limit": "noticed",
+    }
+    assert "BROKE: IndexError: list index out of range\n   Raised at app.py:9\n" in report
+    assert "It no longer prints what the model said." in report
+    assert "parallel tool calls in a stream [interleave]" in report
+
+
+@pytest.mark.parametrize(
+    ("ending", "verdict"),
+    [
+        ("print(text); sys.exit(finish != 'stop')", "noticed"),
+        ("print(text); finish or print('cut', file=sys.stderr)", "noticed"),
+        ("print(text if finish else 'Sorry.')", "noticed"),
+        ("sys.exit(0 if text.endswith('.') else 'no full stop in ' + text)", "noticed"),
+        ("print('done')", "unchecked"),
+    ],
+)
+def test_a_command_that_reacts_is_not_accused(sweep, ending, verdict):
+    status, verdicts, _ = sweep(ending, "--only=crlf,cut-text", "--strict")
+
+    assert (status, verdicts["cut-text"]) == (0, verdict)
+
+
+def test_the_rerun_command_and_the_script_reproduce_the_finding(sweep, folder):
+    status, _, report = sweep("print(text)", "--only=crlf,cut-text", "--strict", "--out=found")
+    rerun = shlex.split(report.partition("Rerun")[2].splitlines()[0])
+    use = next(
+        line for line in (folder / "found/cut-text.yaml").read_text().splitlines() if "mock run" in line
+    )
+
+    assert status == main(rerun[1:]) == 1
+    assert subprocess.check_output([*COMMAND, *shlex.split(use)[2:]], text=True) == "It is\n"
+
+
+def test_a_hang_is_ended_with_all_that_it_started(sweep, folder):
+    child = "import time; time.sleep(3.5); open('alive', 'w')"
+    ending = (
+        f"import subprocess\nif not finish: subprocess.run([sys.executable, '-c', {child!r}]); time.sleep(60)"
+    )
+    status, verdicts, _ = sweep(ending, "--only=cut-text,error-event", "--timeout=3")
+    sweep("time.sleep(0.5)", "--only=crlf")
+
+    assert (status, verdicts["cut-text"]) == (0, "hung")
+    assert not (folder / "alive").exists()
+
+
+@pytest.mark.parametrize(
+    ("command", "options", "message"),
+    [
+        (
+            [sys.executable, "-c", "raise SystemExit('no key')"],
+            [],
+            "no key\nchat-mock: the command fails with",
+        ),
+        ([sys.executable, "-c", ""], [], "asked the mock for no reply"),
+        (["no-such-program"], [], "no-such-program"),
+        ([], [], "name the command after --"),
+        (["true"], ["--skip=cut_text"], "Did you mean 'cut-text'?"),
+        ([sys.executable, "app.py"], ["--only=interleave"], "nothing could be judged"),
+    ],
+)
+def test_a_sweep_that_cannot_judge_says_why(sweep, command, options, message):
+    status, _, output = sweep("", *options, command=command)
+
+    assert status == 2
+    assert message in output
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="no Node on PATH")
+def test_a_node_test_suite(sweep, folder):
+    (folder / "app.mjs").write_text(NODE_APP)
+    (folder / "app.test.mjs").write_text(NODE_TEST)
+    _, verdicts, report = sweep("", "--only=azure,cut-text,length-text", command=["node", "--test"])
+
+    assert verdicts == {"azure": "broke", "cut-text": "silent", "length-text": "noticed"}
+    assert "BROKE: TypeError: Cannot read properties of undefined" in report
+    assert "Raised at app.mjs:8" in report
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+def test_ctrl_c_reports_what_was_found(folder):
+    (folder / "app.py").write_text(APP + "if not finish: open('stalled', 'w'); time.sleep(60)")
+    words = [*COMMAND, "sweep", "script.yaml", "--only=azure,cut-text", "--", sys.executable, "app.py"]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
+        wait_until((folder / "stalled").exists, 60)
+        process.send_signal(signal.SIGINT)
+        report = process.stdout.read()
+
+    assert process.returncode == 130
+    assert "1. BROKE: IndexError" in report
+    assert "Interrupted" in report

@@ -1,0 +1,217 @@
+"""Who is accused, and who is not."""
+
+import pytest
+
+TEXT = """
+@pytest.mark.chat_mock({"replies": ["It is sunny in Paris today."]})
+def test_it():
+    assert app.ask() == "It is sunny in Paris today."
+"""
+CHECKED = "def ask():\n    text, finish = streamed()\n    if finish != 'stop':\n        {}\n    return text"
+
+
+def test_an_app_that_passes_damage_on_is_silent_and_fails_only_under_strict(sweep):
+    app = "def ask():\n    return streamed()[0]"
+    swept = sweep(app, TEXT, "--chat-sweep-only=faults")
+
+    assert swept.marks == {"test_it": "S..SSS"}
+    assert swept.status == 0
+    assert [verdict for verdict, _ in swept.bugs] == ["SILENT"] * 3
+    assert "Only the test objected: assert 'It is sunny' ==" in swept.report
+    assert sweep(app, TEXT, "--chat-sweep-only=cut-text", "--chat-sweep-strict").status == 1
+
+
+@pytest.mark.parametrize(
+    "reaction",
+    [
+        "raise RuntimeError('cut')",
+        "assert finish == 'stop'",
+        "return 'Sorry.'",
+        "return None",
+        "return text + ' [cut]'",
+        "return streamed()[0]",
+        "print('cut', file=sys.stderr)",
+        "logging.warning('cut at %s', time.time())",
+        "warnings.warn('cut')",
+    ],
+)
+@pytest.mark.parametrize("capture", ["fd", "no"])
+def test_any_reaction_to_damage_will_do(sweep, reaction, capture):
+    only = "--chat-sweep-only=cut-text,length-text"
+    swept = sweep(CHECKED.format(reaction), TEXT, only, "--chat-sweep-strict", f"--capture={capture}")
+
+    assert (swept.marks, swept.status) == ({"test_it": ".."}, 0)
+
+
+@pytest.mark.parametrize(
+    "check", ["assert app.ask().text == 'It is sunny.'", "result = app.ask(); assert 'sunny' in result.text"]
+)
+def test_a_flag_that_no_assertion_reads_counts_as_noticing(sweep, check):
+    app = """
+    class Result:
+        def __init__(self, text, finish):
+            self.text, self.whole, self.at = text, finish == "stop", time.perf_counter()
+
+    def ask():
+        return Result(*streamed())
+    """
+    tests = f"@pytest.mark.chat_mock({{'replies': ['It is sunny.']}})\ndef test_it():\n    {check}"
+
+    assert sweep(app, tests, "--chat-sweep-only=cut-text").marks == {"test_it": "."}
+    blind = app.replace('finish == "stop"', "True")
+    assert sweep(blind, tests, "--chat-sweep-only=cut-text").marks == {"test_it": "S"}
+
+
+def test_ids_and_times_in_the_output_do_not_hide_silence(sweep):
+    app = "import uuid\ndef ask():\n    print(time.time(), uuid.uuid4(), 'asking')\n    return streamed()[0]"
+
+    assert sweep(app, TEXT, "--chat-sweep-only=cut-text").marks == {"test_it": "S"}
+
+
+@pytest.mark.parametrize(
+    ("body", "marks"),
+    [
+        (
+            "try: return json.loads(text)\n    except ValueError: return print(text) or {}",
+            ".",
+        ),
+        ("import jiter\n    return jiter.from_json(text.encode(), partial_mode='trailing-strings')", "S"),
+    ],
+)
+def test_cut_json_is_silent_only_if_it_is_mended(sweep, body, marks):
+    tests = """
+    @pytest.mark.chat_mock({"replies": [{"json": {"days": [1], "city": "Paris"}}]})
+    def test_it():
+        assert app.ask() == {"days": [1], "city": "Paris"}
+    """
+    app = f"def ask():\n    text = create().choices[0].message.content\n    {body}"
+
+    assert sweep(app, tests, "--chat-sweep-only=length-text").marks == {"test_it": marks}
+
+
+@pytest.mark.parametrize(
+    ("result", "marks"),
+    [
+        ("message.content", "S"),
+        ("message.content or ''", "S"),
+        ("message.content or 'Sorry.'", "?"),
+        ("message.refusal or message.content", "."),
+        ("None if message.refusal else message.content", "."),
+    ],
+)
+def test_a_refusal_is_silent_only_if_it_becomes_an_empty_answer(sweep, result, marks):
+    app = f"def ask():\n    message = create().choices[0].message\n    return {result}"
+
+    assert sweep(app, TEXT, "--chat-sweep-only=refusal").marks == {"test_it": marks}
+
+
+def test_a_test_that_does_not_look_leaves_the_fault_unchecked(sweep):
+    swept = sweep(
+        "def ask():\n    return streamed()[0]", TEXT.replace("==", "or"), "--chat-sweep-only=cut-text"
+    )
+
+    assert swept.marks == {"test_it": "?"}
+    assert "unchecked, test_app.py::test_it: Nothing in how it ends depends on this reply." in swept.report
+
+
+LOOP = """
+def ask():
+    message = create(tools=TOOLS).choices[0].message
+    call = message.tool_calls[0]
+    try:
+        result = weather(**json.loads(call.function.arguments))
+    except ValueError:
+        result = {}
+    told = [message, {{"role": "tool", "tool_call_id": call.id, "content": result}}]
+    return create(history=told, tools=TOOLS).choices[0].message.content
+
+def weather(city="Rome"):
+    return city + ": sunny"
+"""
+CALLING = """
+CALL = {"tool_calls": [{"name": "get_weather", "arguments": {"city": "Paris"}}]}
+
+@pytest.mark.chat_mock({"rules": [{"when": {"turn": 1}, "reply": CALL}, {"when": WHEN, "reply": "Sunny."}]})
+def test_it():
+    assert app.ask() == "Sunny."
+"""
+
+
+@pytest.mark.parametrize(
+    ("recovery", "when", "marks"),
+    [
+        ("weather()", {}, "S"),
+        ("weather()", {"tool_result_contains": "Paris"}, "S"),
+        ("'Those arguments are not JSON.'", {}, "."),
+        ("'Those arguments are not JSON.'", {"tool_result_contains": "Paris"}, "?"),
+    ],
+)
+def test_a_tool_that_runs_on_broken_arguments_shows_in_the_next_request(sweep, recovery, when, marks):
+    swept = sweep(LOOP.format(recovery), f"WHEN = {when}" + CALLING, "--chat-sweep-only=broken-arguments")
+
+    assert swept.marks == {"test_it": marks}
+    assert ("The app ran the tool, and sent back 'Rome: sunny'." in swept.report) == (marks == "S")
+    assert ("off-script" in swept.report) == (marks == "?")
+
+
+def test_an_app_that_echoes_the_sdks_message_survives_every_variation(sweep):
+    swept = sweep(LOOP.format("''"), "WHEN = {}" + CALLING, "--chat-sweep-only=variations")
+
+    assert set(swept.marks["test_it"]) == {"."}
+
+
+@pytest.mark.parametrize(
+    ("app", "reason"),
+    [
+        ("@functools.cache\ndef ask():\n    return streamed()[0]", "it makes other requests"),
+        (
+            "said = []\ndef ask():\n    said.append({'role': 'user', 'content': 'x'})\n"
+            "    return create(history=said).choices[0].message.content",
+            "it makes other requests",
+        ),
+    ],
+)
+def test_a_test_with_a_memory_is_unrepeatable(sweep, app, reason):
+    swept = sweep(app, TEXT)
+
+    assert (swept.marks, swept.status) == ({"test_it": "?"}, 0)
+    assert f"Run again with nothing changed, {reason}" in swept.report
+
+
+@pytest.mark.parametrize("failing", ["len(runs) == 3", "len(runs) >= 3"])
+def test_a_failure_that_the_variation_did_not_cause_is_no_bug(sweep, failing):
+    app = f"runs = []\ndef ask():\n    runs.append(1)\n    return streamed()[0] * (not {failing})"
+    swept = sweep(app, TEXT, "--chat-sweep-only=azure")
+
+    assert (swept.marks, swept.status) == ({"test_it": "?"}, 0)
+    assert "unrepeatable" in swept.report
+
+
+def test_a_tests_own_faults_are_left_alone(sweep):
+    tests = """
+    @pytest.mark.chat_mock({"replies": [{"pieces": ["a", "b", "c"], "fault": {"end_after": 3}}]})
+    def test_it():
+        assert app.streamed() == ("ab", None)
+    """
+    swept = sweep("", tests)
+
+    assert (swept.marks, swept.status) == ({"test_it": ""}, 0)
+    assert sweep("", tests, "--chat-sweep-strict").status == 1  # nothing was judged
+
+
+@pytest.mark.parametrize(
+    "app",
+    [
+        "def ask():\n    text, finish = streamed()\n    while not finish:\n        try:\n"
+        "            time.sleep(60)\n        except Exception:\n            pass\n    return text",
+        "async def wait(finish):\n    await (asyncio.sleep(0) if finish else asyncio.sleep(60))\n"
+        "def ask():\n    text, finish = streamed()\n    asyncio.run(wait(finish))\n    return text",
+    ],
+)
+def test_a_hang_is_ended_and_is_a_finding(sweep, app):
+    only = "--chat-sweep-only=cut-text,length-text"
+    swept = sweep(app, TEXT, only, "--chat-sweep-timeout=2", subprocess=True)
+
+    assert swept.marks == {"test_it": "HS"}
+    assert swept.bugs[0] == ("HUNG", "Still running after 2 s.")
+    assert "sleep(60)" in swept.report.partition("Stuck at app.py:")[2]
