@@ -21,7 +21,7 @@ from mockserver.sweep.traffic import Conversation, Exchange, Swap, Traffic, shap
 Verdict = Literal[
     "broke", "hung", "silent", "passed", "noticed", "unchecked", "off-script", "unrepeatable", "untried"
 ]
-PlaceOf = Literal["request", "error", "hang"]
+PlaceOf = Literal["request", "error", "hang", "assertion"]
 BUGS: tuple[Verdict, ...] = ("broke", "hung", "silent")  # worst first
 
 _LEAST_SECONDS = 10
@@ -139,6 +139,8 @@ class Sweep:
                 run.outcome.place,
                 "hang" if run.outcome.ending == "hung" else "error",
             )
+        elif run.outcome.ending == "failed" and not changed.place:
+            finding.place, finding.place_of = run.outcome.place, "assertion"
         return self._reproduced(finding, run)
 
     def _complaint(self, run: Run) -> str:

@@ -28,6 +28,7 @@ _EMPTIED = {
     "arguments": "A tool call that was cut short is dropped, and the answer is empty.",
     "cut": "A stream that was cut short is taken for an empty answer.",
 }
+_PLACES = {"request": "Asked at", "error": "Raised at", "hang": "Stuck at", "assertion": "Failed at"}
 _ORDER = {name: number for number, name in enumerate(CHANGES)}
 _LISTED = 8
 _LABEL = 13
@@ -83,7 +84,7 @@ def _signs(finding: Finding) -> Iterator[object]:
         yield "hung", finding.place and finding.place.file  # a busy loop is stopped on any of its lines
     elif finding.verdict == "silent":
         yield "silent", where, causes
-    elif finding.place_of != "request":
+    elif finding.place_of in ("error", "hang"):
         yield "raised", where, finding.detail.partition(":")[0]
     else:
         yield "wrong", where, finding.change
@@ -178,7 +179,7 @@ class Report:
 
     def _place(self, finding: Finding) -> Iterator[str]:
         if place := finding.place:
-            label = {"request": "Asked at", "error": "Raised at", "hang": "Stuck at"}[finding.place_of]
+            label = _PLACES[finding.place_of]
             yield _labelled(label, self._where(place))
             if place.code:
                 yield _labelled("", f"  {place.code}")
