@@ -1,5 +1,6 @@
 """Small made-up cassettes, and a plain HTTP client to ask for them."""
 
+import asyncio
 import json
 from contextlib import contextmanager
 
@@ -8,6 +9,7 @@ import yaml
 from openai import OpenAI
 
 from mockserver.cassettes import Recorder
+from mockserver.wire.exchange import Answer, Responder
 
 URL = "https://api.openai.com/v1/chat/completions"
 KEY = "sk-proj-Tr1cky0nlyForTests9876543210abcdef"
@@ -83,6 +85,27 @@ def miss(response):
 
 def sdk(mount):
     return OpenAI(base_url=mount.base_url, api_key=KEY, max_retries=0, http_client=_http)
+
+
+class Canned(Responder):
+    """An upstream that answers everything with the same bytes."""
+
+    def __init__(self, *pieces, status=200, headers=None):
+        self.pieces, self.status = pieces, status
+        self.headers = headers or {"content-type": "application/json"}
+
+    def respond(self, request):
+        self.heard = request
+        headers = [(name.encode(), value.encode()) for name, value in self.headers.items()]
+        return Answer(self.status, headers, self._writes())
+
+    def unused(self):
+        return []
+
+    async def _writes(self):
+        for piece in self.pieces:
+            yield piece
+            await asyncio.sleep(0.002)  # so that the next one arrives apart
 
 
 @contextmanager

@@ -12,7 +12,7 @@ import httpx2
 import pytest
 
 from mockserver.cassettes import read_cassette
-from tests.cassettes.helpers import answer, cassette, entry, question, said, send
+from tests.cassettes.helpers import answer, cassette, entry, question, said, sdk, send
 from tests.cassettes.helpers import completion as reply
 
 COMMAND = [sys.executable, "-m", "mockserver"]
@@ -61,6 +61,53 @@ def test_record_then_append(server, tmp_path):
                 answers = [answer(send(served, question(text))) for text in texts]
                 assert f"Recorded in {path}: 1" in stop(served)
     assert answers == ["first", "second"]
+
+
+@posix_only
+def test_update_records_what_changed_and_leaves_the_rest_byte_for_byte(server, tmp_path):
+    kept = cassette(tmp_path, said("Same at 09:15", "kept")).read_bytes().removesuffix(b"version: 1\n")
+    path = cassette(tmp_path, said("Same at 09:15", "kept"), said("Old", "stale"))
+    with (
+        server.mount({"replies": ["fresh"]}) as upstream,
+        serving("record", path, "--upstream", upstream.base_url, "--update", "--mask", r"\d+:\d+") as served,
+    ):
+        assert [answer(send(served, question(text))) for text in ("Same at 17:40", "New")] == [
+            "kept",
+            "fresh",
+        ]
+        assert "Dropped as not played: 1" in stop(served)
+    assert path.read_bytes().startswith(kept)
+    assert [b"fresh" in found.body for found in read_cassette(path)] == [False, True]
+
+
+def test_two_recorders_share_a_file(server, tmp_path):
+    path = tmp_path / "chat.yaml"
+    with (
+        server.mount({"rules": [{"reply": "Hello"}]}) as upstream,
+        serving("record", path, "--upstream", upstream.base_url) as first,
+        serving("record", path, "--upstream", upstream.base_url) as second,
+        ThreadPoolExecutor(6) as pool,
+    ):
+        list(
+            pool.map(
+                lambda number: answer(send((first, second)[number % 2], question(str(number)))), range(60)
+            )
+        )
+    asked = [json.loads(found.request_body)["messages"][0]["content"] for found in read_cassette(path)]
+    assert sorted(map(int, asked)) == list(range(60))
+
+
+@posix_only
+def test_ctrl_c_names_an_exchange_that_it_drops(server, tmp_path):
+    hanging = {"replies": [{"content": "Hello there", "fault": {"hang_after": 2}}]}
+    with (
+        server.mount(hanging) as upstream,
+        serving("record", tmp_path / "chat.yaml", "--upstream", upstream.base_url) as served,
+        sdk(served).chat.completions.create(**question("Hi", stream=True)) as chunks,
+    ):
+        next(chunks)
+        assert "stopped while POST /chat/completions was still being answered" in stop(served)
+        assert served.process.returncode != 0
 
 
 @pytest.mark.parametrize("finished_before_kill", [0, 3, 40])

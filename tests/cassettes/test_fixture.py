@@ -67,3 +67,84 @@ def test_recording_needs_a_named_upstream(run, monkeypatch):
     result = run(["Hi"], "-p", "no:recording", marker="cassette=True, record_mode='once'")
     assert result.ret == 1
     assert "name the server: CHAT_MOCK_UPSTREAM=" in result.stdout.str()
+
+
+SHARED = """
+import openai, pytest
+
+@pytest.mark.chat_mock(cassette={cassette!r})
+@pytest.mark.parametrize("text", {texts!r})
+def test_echo(chat_mock, text):
+    with openai.OpenAI(max_retries=0) as client:
+        reply = client.chat.completions.create(model="m", messages=[dict(role="user", content=text)])
+    assert reply.choices[0].message.content == text
+"""
+QUIET = ("-p", "no:hypothesispytest", "-p", "no:asyncio")
+
+
+@pytest.fixture
+def echo(upstream):
+    upstream.load({"rules": [{"reply": lambda request: request["messages"][-1]["content"]}]})
+    return upstream
+
+
+@pytest.mark.parametrize(
+    ("shared", "texts", "flags"),
+    [
+        ("shared.yaml", list("abcdefghijkl"), ["--record-mode=rewrite"]),
+        ("shared.yaml", list("abcdefghijkl"), ["--chat-record=rewrite", "-n", "3"]),
+        (True, ["6*2", "6/2", "6-2"], ["--chat-record=once"]),
+        (True, ["6*2", "6/2", "6-2"], ["--chat-record=update"]),
+    ],
+)
+def test_tests_that_share_a_file_keep_every_exchange(pytester, echo, shared, texts, flags):
+    pytester.makepyfile(test_app=SHARED.format(cassette=shared, texts=texts))
+    pytester.runpytest(*QUIET, *flags).assert_outcomes(passed=len(texts))
+    pytester.runpytest(*QUIET, flags[0], f"test_app.py::test_echo[{texts[1]}]").assert_outcomes(passed=1)
+    [path] = pytester.path.rglob("*.yaml")
+    assert len(read_cassette(path)) == len(texts)
+    forwarded = len(echo.requests)
+    pytester.runpytest(*QUIET).assert_outcomes(passed=len(texts))
+    assert len(echo.requests) == forwarded
+
+
+def test_a_cassette_without_test_names_is_still_found(pytester):
+    cassette(pytester.path, said("6*2", "6*2"), name="cassettes/test_app/test_echo[6-2].yaml")
+    pytester.makepyfile(test_app=SHARED.format(cassette=True, texts=["6*2"]))
+    pytester.runpytest(*QUIET).assert_outcomes(passed=1)
+
+
+def test_update_mends_a_test_whose_prompt_changed(run, upstream, pytester):
+    path = pytester.path / "cassettes/test_app/test_greeting.yaml"
+    run(["Hi", "Bye"], "-p", "no:recording", "--chat-record=once")
+    kept = path.read_bytes().rpartition(b"- request:")[0]
+    assert "pytest --chat-record=update" in run(["Hi", "Ciao"]).stdout.str()
+    for flags in (["--chat-record=update"], []):
+        result = run(["Hi", "Ciao"], *flags)
+        assert (result.ret, result.got) == (0, ["first", "third"])
+    assert b"first" in kept
+    assert path.read_bytes().startswith(kept)
+
+
+def test_an_update_that_fails_drops_nothing(run, upstream, pytester):
+    path = cassette(pytester.path, said("Hi", "Hello"), said("Bye", "Bye"), name="chat.yaml")
+    before = path.read_bytes()
+    upstream.load({"api_key": "another"})
+    assert run(["Ciao", "Bye"], "--chat-record=update", marker="cassette='chat.yaml'").ret == 1
+    assert path.read_bytes() == before
+
+
+def test_a_cassette_that_cannot_be_written_fails_the_test_before_any_call(pytester, upstream):
+    pytester.makefile("", cassettes="a file where the folder should be")
+    pytester.makepyfile("""
+        import contextlib, openai, pytest
+
+        @pytest.mark.chat_mock(cassette=True, strict=False)
+        def test_forgiving(chat_mock):
+            with contextlib.suppress(openai.APIError), openai.OpenAI() as client:
+                client.chat.completions.create(model="m", messages=[dict(role="user", content="Hi")])
+    """)
+    result = pytester.runpytest(*QUIET, "--chat-record=once")
+    assert result.ret == 1
+    assert "cannot be written" in result.stdout.str()
+    assert not upstream.requests

@@ -1,6 +1,7 @@
 import base64
 import gzip
 import json
+import sys
 import textwrap
 import zlib
 
@@ -15,6 +16,11 @@ from mockserver.cassettes.reading.compression import Inflater
 from mockserver.documents.yaml_reader import parse_yaml
 from mockserver.wire.event_stream import split_events
 from tests.cassettes.helpers import URL, cassette, completion, entry, question, said
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 ASKED = json.dumps(question("Hi"), separators=(",", ":"))
 TOLD = completion("Grüß dich")
@@ -47,6 +53,13 @@ def stored(body, encoding):
     return vcr({**STATUS, "headers": {"Content-Encoding": [encoding]}, "body": {"string": body}})
 
 
+def nock(response, *raw_headers):
+    asked = {"scope": "https://api.openai.com", "method": "POST", "path": "/v1/chat/completions"}
+    return [
+        {**asked, "body": question("Hi"), "status": 200, "response": response, "rawHeaders": [*raw_headers]}
+    ]
+
+
 def read(tmp_path, content):
     path = tmp_path / "sample.yaml"
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
@@ -63,6 +76,13 @@ LAYOUTS = {
     ),
     "deflate body": stored(zlib.compress(TOLD.encode()), "deflate"),
     "brotli body": stored(BROTLI, "br"),
+    "zstd in two frames": stored(zstd.compress(TOLD.encode()[:9]) + zstd.compress(TOLD.encode()[9:]), "zstd"),
+    "go-vcr": vcr(
+        {"status": "200 OK", "code": 200, "body": TOLD}, {"method": "POST", "url": URL, "body": ASKED}
+    )
+    | {"version": 2},
+    "nock text": nock(TOLD),
+    "nock gzip": nock(textwrap.wrap(gzip.compress(TOLD.encode()).hex(), 40), "Content-Encoding", "gzip"),
     "gzip without its header": stored(gzip.compress(TOLD.encode()), "identity"),
     **{f"plain, labelled {name}": stored(TOLD, name) for name in ("gzip", "br", "deflate", "zstd")},
     "old httpx": vcr({"status_code": 200, "content": TOLD, "http_version": "HTTP/1.1"}),
@@ -104,6 +124,35 @@ SAVED_AS = {
 )
 def test_how_a_file_was_saved_does_not_matter(tmp_path, dump, save):
     assert read(tmp_path, save(dump(LAYOUTS["current"])))[0].body == TOLD.encode()
+
+
+@pytest.mark.parametrize(
+    "tree", [vcr({**STATUS, "body": {"parsed_body": json.loads(TOLD)}}), nock(json.loads(TOLD))]
+)
+def test_a_tree_is_served_without_its_wrapper(tmp_path, tree):
+    [found] = read(tmp_path, json.dumps(tree))
+    assert json.loads(found.body) == json.loads(TOLD)
+
+
+@pytest.mark.parametrize(
+    ("chunks", "stream"),
+    [
+        ([{"choices": []}], b'data: {"choices":[]}\n\ndata: [DONE]\n\n'),
+        ([{"type": "response.created"}], b'event: response.created\ndata: {"type":"response.created"}\n\n'),
+    ],
+)
+def test_a_list_of_chunks_is_served_as_a_stream(tmp_path, chunks, stream):
+    [found] = read(tmp_path, yaml.safe_dump(vcr({**STATUS, "body": {"parsed_body": chunks}})))
+    assert (found.body, found.content_type.partition(";")[0]) == (stream, "text/event-stream")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    "text", [yaml.safe_dump(LAYOUTS["go-vcr"]), json.dumps(LAYOUTS["nock text"], indent=2)]
+)
+def test_a_cassette_is_known_in_any_encoding(tmp_path, text, encoding):
+    assert len(read(tmp_path, text.encode(encoding))) == 1
+    assert is_cassette(tmp_path / "sample.yaml")
 
 
 def test_a_tree_keeps_dates_and_numeric_keys_as_json_had_them(tmp_path):
@@ -182,6 +231,11 @@ BROKEN = {
     "not between 200 and 599": yaml.safe_dump(vcr({"status": {"code": 7}})),
     "'POST.' is not an HTTP method": yaml.safe_dump({"interactions": [entry("", "", method="POST.")]}),
     "not valid base64": json.dumps(har({"text": "not base64!", "encoding": "base64"})),
+    "`content.text` is missing": json.dumps(har({"size": 120, "mimeType": "application/json"})),
+    "in no known form; its keys are ['pickled']": yaml.safe_dump(vcr({**STATUS, "body": {"pickled": "x"}})),
+    "the reply's `body` is missing": yaml.safe_dump(vcr({**STATUS, "payload": TOLD})),
+    "a list, but not of a stream's chunks": yaml.safe_dump(vcr({**STATUS, "body": {"parsed_body": [1]}})),
+    "not in hexadecimal": json.dumps(nock(["xyz"], "Content-Encoding", "gzip")),
     "1 requests but 0 responses": "requests: [{}]\nresponses: []",
     "VCR.py cassette version 2 is newer": yaml.safe_dump(LAYOUTS["current"] | {"version": 2}),
     "chat_mock version 2 is newer": yaml.safe_dump({"interactions": [entry("", "", version=2)]}),

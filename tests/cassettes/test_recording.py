@@ -1,10 +1,16 @@
 import asyncio
+import gzip
 import socket
+import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
+import brotli
 import pytest
 import vcr
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 from openai import OpenAI
 
 from mockserver import MockServer, limits
@@ -12,8 +18,10 @@ from mockserver.cassettes import CassetteError, Recorder, Replay, read_cassette
 from mockserver.cassettes.recording.upstream import Upstream
 from mockserver.wire.exchange import Answer, Request
 from tests.cassettes.helpers import (
+    Canned,
     answer,
     cassette,
+    completion,
     question,
     receive,
     said,
@@ -21,6 +29,7 @@ from tests.cassettes.helpers import (
     send,
     upstream_and_recorder,
 )
+from tests.cassettes.test_reading import zstd
 
 TOOLS = [{"type": "function", "function": {"name": "GetWeather"}}]
 CALLS = [{"name": "GetWeather", "arguments": {"location": city}} for city in ("Zürich", "東京")]
@@ -55,6 +64,59 @@ def test_upstream_relay_and_replay_are_byte_identical(server, path, name, stream
         assert sent.body == request
     with server.mount(Replay(path)) as replay:
         assert receive(replay, request) == relayed
+
+
+FRAGMENTS = [
+    b"\x1f\x8b",
+    b"\x28\xb5\x2f\xfd",
+    b"data: ",
+    b"[DONE]",
+    b"\n\n",
+    b"\r",
+    b"{}",
+    b"base64:",
+    b"\xff",
+]
+BODIES = st.lists(
+    st.sampled_from([*FRAGMENTS, gzip.compress(b"inner", mtime=0)]) | st.binary(min_size=1), max_size=5
+)
+TYPES = st.sampled_from(["application/json", "text/event-stream", "application/octet-stream", "audio/mpeg"])
+
+
+@settings(max_examples=40, derandomize=True, deadline=None, database=None)
+@given(asked=BODIES, told=BODIES, kind=TYPES, status=st.sampled_from([200, 400, 503]), zipped=st.booleans())
+@example([b"{}"], [b"\x1f\x8b", b"\x00audio"], "audio/mpeg", 200, True)
+@example(
+    [b"{}"],
+    [b'data: {"text": "data: [DONE]', b'"}\n\n', b"data: [DONE]\n\n"],
+    "text/event-stream",
+    200,
+    False,
+)
+def test_whatever_is_recorded_replays(server, asked, told, kind, status, zipped):
+    def exchange(mount):
+        body = gzip.compress(b"".join(asked)) if zipped else b"".join(asked)
+        response = send(mount, body, headers={"content-encoding": "gzip"} if zipped else {})
+        return response.status_code, response.content
+
+    source = Canned(*told, status=status, headers={"content-type": kind})
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "chat.yaml")
+        with upstream_and_recorder(server, source, path) as (_, proxy):
+            assert exchange(proxy) == (status, b"".join(told))
+        with server.mount(Replay(path)) as replay:
+            assert exchange(replay) == (status, b"".join(told))
+
+
+@pytest.mark.parametrize("encoding", ["gzip", "br", "zstd"])
+def test_a_reply_that_is_compressed_unasked_replays(server, path, encoding):
+    compress = {"gzip": gzip.compress, "br": brotli.compress, "zstd": zstd.compress}[encoding]
+    headers = {"content-type": "application/json", "content-encoding": encoding}
+    source = Canned(compress(completion("Hello").encode()), headers=headers)
+    with upstream_and_recorder(server, source, path) as (_, proxy):
+        assert answer(send(proxy, question("Hi"))) == "Hello"
+    with server.mount(Replay(path)) as replay:
+        assert answer(send(replay, question("Hi"))) == "Hello"
 
 
 def test_vcrpy_replays_the_file_unchanged(server, path):

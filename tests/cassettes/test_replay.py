@@ -1,4 +1,5 @@
 import json
+import re
 
 import openai
 import pytest
@@ -93,6 +94,38 @@ def test_a_changed_prompt_names_the_nearest_of_many(replay):
     assert 'expected "What is the weather in city250?", got "What was the weather in city250?"' in message
     logged = mock.requests[0].to_json()
     assert (logged["outcome"], logged["field"]) == ("unmatched", "messages[0].content")
+
+
+def test_a_miss_names_everything_that_differs(replay):
+    def request(mark):
+        return question("Hi", metadata={f"field{number}": mark for number in range(70)})
+
+    message = miss(send(replay(entry(request("old"), completion("Hello"))), request("new")))
+    assert message.count('expected "old", got "new"') == 20
+    assert set(re.findall(r"metadata\.field(\d+)", message)) == set(map(str, range(70)))
+
+
+def test_a_miss_names_each_changed_line_of_a_prompt(replay):
+    old = [f"Rule {number}: be kind." for number in range(40)]
+    new = ["Be brief.", *old[:20], "Rule 20: be rude.", *old[21:39]]
+    message = miss(send(replay(said("\n".join(old), "Hello")), question("\n".join(new))))
+    assert message.partition("differs at ")[2].split("; ") == [
+        'messages[0].content line 1: expected nothing, got "Be brief."',
+        'messages[0].content line 22: expected "Rule 20: be kind.", got "Rule 20: be rude."',
+        'messages[0].content line 41: expected "Rule 39: be kind.", got nothing.',
+    ]
+
+
+@pytest.mark.parametrize("mask", [r"\d\d:\d\d", [re.compile(r"AT \S+", re.IGNORECASE)]])
+def test_a_masked_timestamp_leaves_the_rest_of_the_prompt_to_match(replay, mask):
+    mock = replay(said("Oslo at 09:15", "Cold"), said("Rome at 09:16", "Warm"), mask=mask)
+    assert [answer(send(mock, question(f"{city} at 17:40"))) for city in ("Rome", "Oslo")] == ["Warm", "Cold"]
+    assert "Bern" in miss(send(mock, question("Bern at 17:40")))
+
+
+def test_a_mask_that_is_no_pattern_is_refused(tmp_path):
+    with pytest.raises(ValueError, match="not a regular expression"):
+        Replay(cassette(tmp_path, said("Hi", "Hello")), mask="(")
 
 
 def test_a_plain_request_never_gets_a_recorded_stream(replay):

@@ -6,7 +6,7 @@ import pytest
 from mockserver.cassettes import Recorder, Replay
 from mockserver.cassettes.secrets import Scrubber
 from mockserver.wire.exchange import Answer
-from tests.cassettes.helpers import KEY, answer, question, send, upstream_and_recorder
+from tests.cassettes.helpers import KEY, Canned, answer, completion, question, send, upstream_and_recorder
 
 SENT = {
     "api-key": "azure0123456789abcdef",
@@ -69,6 +69,46 @@ def test_no_secret_reaches_the_disk_or_the_journal(server, tmp_path, status, tem
     assert [secret for secret in SECRETS if secret in stored or secret in journalled] == []
     assert "?api-version=1" in stored
     assert "Limit for" in stored
+
+
+def credentials(key):
+    azure = {"type": "azure_search", "parameters": {"authentication": {"type": "api_key", "key": key}}}
+    mcp = {"type": "mcp", "headers": {"Authorization": f"Bearer {key}"}}
+    return [{"api_key": key}, {"data_sources": [azure]}, {"tools": [mcp]}]
+
+
+@pytest.mark.parametrize("which", range(3))
+def test_a_credential_in_the_body_is_forwarded_not_stored_and_not_matched(server, tmp_path, which):
+    source, path = Canned(completion("Hello").encode()), tmp_path / "chat.yaml"
+    with upstream_and_recorder(server, source, path) as (_, proxy):
+        send(proxy, question("Hi", **credentials("hunter2")[which]))
+    assert b"hunter2" in source.heard.raw
+    assert "hunter2" not in path.read_text()
+    with server.mount(Replay(path)) as replay:
+        assert answer(send(replay, question("Hi", **credentials("another")[which]))) == "Hello"
+
+
+@pytest.mark.parametrize("key", ["k3y9x", "Zq81mPx2", "opensesame"])
+@pytest.mark.parametrize("status", [200, 401])
+@pytest.mark.parametrize(
+    "echo",
+    [
+        '{"error": {"message": "Bad header Bearer%20KEY"}}',
+        '{"error": {"unknown_keys": {"KEY": true}}}',
+        '{"detail": "Bad key KEY"}',
+        '{"success": false, "msg": "Bad key KEY"}',
+        "Bad key KEY",
+    ],
+)
+def test_a_short_key_is_not_stored_however_it_is_echoed(server, tmp_path, key, status, echo):
+    source = Canned(
+        echo.replace("KEY", key).encode(), status=status, headers={"x-request-id": f"req-{key}-1"}
+    )
+    with upstream_and_recorder(server, source, tmp_path / "chat.yaml") as (_, proxy):
+        assert key in send(proxy, question("Hi"), headers={"authorization": f"Bearer {key}"}).text
+    stored = (tmp_path / "chat.yaml").read_text()
+    assert key not in stored
+    assert "req-REDACTED-1" in stored
 
 
 def test_a_password_in_the_upstream_url_is_not_stored(server, tmp_path):

@@ -1,7 +1,9 @@
 import gzip
 import json
 import os
+import re
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 import yaml
@@ -14,7 +16,7 @@ from mockserver.cassettes import CassetteError, Interaction, read_cassette
 from mockserver.cassettes.reading import parse_cassette
 from mockserver.cassettes.recording.entries import interaction_text
 from mockserver.cassettes.recording.writer import CassetteWriter
-from tests.cassettes.helpers import URL, cassette, completion, said
+from tests.cassettes.helpers import URL, cassette, completion, question, said
 
 AWKWARD = st.lists(
     st.sampled_from(
@@ -49,6 +51,28 @@ def test_any_body_comes_back_exactly_here_and_in_vcrpy(tmp_path_factory, body):
     requests, responses = deserialize(data.decode(), yamlserializer)
     assert ours.body == ours.request_body == responses[0]["body"]["string"] == body
     assert (requests[0].body or b"") == body
+
+
+def test_a_changed_line_of_a_prompt_is_one_line_of_a_diff():
+    def lines(third):
+        prompt = "\n".join(["You are a clerk. " * 20, "  Be brief.", third, "Say 再见."])
+        body = json.dumps(question(prompt, tools=[{"type": "function"}])).encode()
+        return interaction_text(Interaction("POST", URL, body, 200, (), b"{}")).decode().splitlines()
+
+    pairs = zip(lines("Be kind."), lines("Be very, very firm."), strict=True)
+    assert [new.strip() for old, new in pairs if old != new] == ["Be very, very firm.\\\\n\\"]
+
+
+@pytest.mark.skipif(not Path("/proc/self/io").exists(), reason="counts writes as Linux reports them")
+def test_the_bytes_written_grow_with_the_file_not_with_its_square(tmp_path):
+    def written():
+        return int(re.search(r"wchar: (\d+)", Path("/proc/self/io").read_text())[1])
+
+    writer, before = CassetteWriter(tmp_path / "chat.yaml"), written()
+    for number in range(100):
+        writer.add(text(b"%d" % number + b"x" * 2000))
+    assert written() - before < 3 * writer.path.stat().st_size
+    assert len(bodies(writer.path)) == 100
 
 
 OLD = yaml.safe_dump([said("old", "old")])

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from difflib import SequenceMatcher
+from itertools import islice, zip_longest
 from typing import Any
 
 from mockserver.cassettes.replay.index import Recording
@@ -17,8 +18,9 @@ _READ_BYTES = 100_000
 _CLUES = 32
 _RECORDINGS_PER_CLUE = 64
 _SHORTLIST = 8
-_SHOWN = 3
-_COUNTED = 50
+_COUNTED = 1000
+_WITH_VALUES = 20
+_COMPARED_LINES = 2000
 
 
 class Misses:
@@ -47,7 +49,7 @@ class Misses:
         recording = nearest(compared)
         found = compared[recording]
         label = recording.interaction.label
-        listed = "; ".join(map(str, found[:_SHOWN])) + ("; and more" if len(found) > _SHOWN else "")
+        listed = _listed([part for difference in found for part in _by_line(difference)])
         message = f"No recording matches this request. The nearest is {label}, which differs at {listed}."
         if any(difference.path == ("previous_response_id",) for difference in found):
             message += " So it does not go on from the same response: compare the turn before it."
@@ -79,3 +81,27 @@ def _differences(recording: Recording, endpoint: Endpoint, body: Any) -> list[Di
     if not recording.serves(endpoint):
         found.append(Difference(("deployment",), recording.endpoint.deployment, endpoint.deployment))
     return found
+
+
+def _by_line(difference: Difference) -> Iterator[Difference]:
+    """A long prompt may have changed in several places, and a difference shows only the first."""
+    texts = difference.expected, difference.actual
+    if not all(isinstance(text, str) and 0 < text.count("\n") < _COMPARED_LINES for text in texts):
+        yield difference
+        return
+    old, new = (text.split("\n") for text in texts)
+    for change, old_start, old_end, start, end in SequenceMatcher(None, old, new).get_opcodes():
+        if change != "equal":
+            pairs = zip_longest(old[old_start:old_end], new[start:end], fillvalue=ABSENT)
+            for index, (expected, actual) in enumerate(pairs, start):
+                if expected != actual:
+                    place = f"{difference.field or 'body'} line {min(index, end) + 1}"
+                    yield Difference((place,), expected, actual)
+
+
+def _listed(found: list[Difference]) -> str:
+    """Past the first few, the places alone."""
+    listed = "; ".join(map(str, found[:_WITH_VALUES]))
+    if places := dict.fromkeys(difference.field for difference in found[_WITH_VALUES:_COUNTED]):
+        listed += f"; and at {', '.join(places)}"
+    return listed + (f" (only the first {_COUNTED:,} places are named)" if len(found) >= _COUNTED else "")
