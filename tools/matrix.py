@@ -15,7 +15,7 @@ from datetime import datetime, timezone
 from importlib.metadata import distributions
 from pathlib import Path
 
-from conformance.adapters.registry import ADAPTERS, BundledAdapter, NodeAdapter
+from conformance.adapters.registry import ADAPTERS, BuiltAdapter, BundledAdapter, NodeAdapter
 from conformance.results import Results, read_results
 from tools.compatibility import compatibility_page, date_of
 
@@ -34,6 +34,8 @@ def install(adapter: BundledAdapter) -> None:
             [npm, "install", "--prefix", str(WORK), "--save-exact", *quietly, *adapter.pins], check=True
         )
         return
+    if isinstance(adapter, BuiltAdapter):
+        return  # its project pins them, and its first run builds it
     for name, pinned in adapter.packages.items():
         if [each.version for each in distributions(name=name)][:1] != [pinned]:
             sys.exit(

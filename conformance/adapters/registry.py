@@ -2,17 +2,17 @@
 
 import shutil
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import distributions
 from pathlib import Path
 
+from conformance.adapters.building import AdapterUnavailable, built, shell_line
+
+__all__ = ["ADAPTERS", "AdapterUnavailable", "BuiltAdapter", "BundledAdapter", "NodeAdapter"]
+
 _HERE = Path(__file__).parent
 _OFFLINE = {"AZURE_TELEMETRY_DISABLED": "true", "OTEL_SDK_DISABLED": "true", "DO_NOT_TRACK": "1"}
-
-
-class AdapterUnavailable(Exception):
-    """A bundled adapter cannot start here. The message says what to install."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,13 @@ class BundledAdapter:
     packages: Mapping[str, str] = field(default_factory=dict)
     switches: Mapping[str, str] = field(default_factory=dict)
     python: tuple[int, int] = (3, 10)
+    extras: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def pins(self) -> list[str]:
+        """The packages, as their installer takes them."""
+        with_extra = {name: f"{name}[{extra}]" for name, extra in self.extras.items()}
+        return [f"{with_extra.get(name, name)}=={version}" for name, version in self.packages.items()]
 
     def command(self) -> list[str]:
         """How to start it. Raises AdapterUnavailable when its framework is not installed."""
@@ -34,10 +41,8 @@ class BundledAdapter:
             )
         missing = [name for name in self.packages if not any(distributions(name=name))]
         if missing:
-            raise AdapterUnavailable(
-                f"The {self.name} adapter needs {', '.join(missing)}. "
-                f'In a clone of chat-conformance, run: pip install ".[{self.name}]"'
-            )
+            install = shell_line([sys.executable, "-m", "pip", "install", *self.pins])
+            raise AdapterUnavailable(f"The {self.name} adapter needs {', '.join(missing)}. Run: {install}")
         return [sys.executable, "-m", f"conformance.adapters.{self.module}"]
 
     @property
@@ -75,6 +80,38 @@ class NodeAdapter(BundledAdapter):
         return [node, str(_HERE / self.module)]
 
 
+@dataclass(frozen=True, kw_only=True)
+class BuiltAdapter(BundledAdapter):
+    """A compiled adapter, whose project is the folder `module`. Its first use builds it in the cache.
+
+    `build` runs in a copy of the project, and `{folder}` in `run` stands for that copy. `toolchain` says
+    what to install.
+    """
+
+    toolchain: str
+    build: Sequence[str]
+    run: Sequence[str]
+
+    def command(self) -> list[str]:
+        build, run = list(self.build), list(self.run)
+        for words in (build, run):
+            if "{folder}" not in words[0]:
+                words[0] = self._program(words[0])
+        try:
+            folder = built(_HERE / self.module, build, self.environment)
+        except AdapterUnavailable as error:
+            needs = f"The {self.name} adapter needs {self.toolchain}"
+            raise AdapterUnavailable(f"{needs}, and a way to download its packages. {error}") from error
+        return [word.replace("{folder}", str(folder)) for word in run]
+
+    def _program(self, name: str) -> str:
+        if path := shutil.which(name):
+            return path
+        raise AdapterUnavailable(
+            f"The {self.name} adapter needs {self.toolchain}, and {name} is not on the PATH."
+        )
+
+
 ADAPTERS = {
     adapter.name: adapter
     for adapter in [
@@ -86,6 +123,7 @@ ADAPTERS = {
             "AutoGen AgentChat",
             {"autogen-agentchat": "0.7.5", "autogen-ext": "0.7.5"},
             {"AUTOGEN_DISABLE_RUNTIME_TRACING": "true"},
+            extras={"autogen-ext": "openai"},
         ),
         BundledAdapter(
             "semantic-kernel", "frameworks.semantic_kernel", "Semantic Kernel", {"semantic-kernel": "1.45.0"}
@@ -116,6 +154,7 @@ ADAPTERS = {
             "Pydantic AI",
             {"pydantic-ai-slim": "2.82.0"},
             {"PYDANTIC_AI_NO_VERSION_CHECK": "1", "PYDANTIC_AI_NO_BANNER": "1"},
+            extras={"pydantic-ai-slim": "openai"},
             python=(3, 11),
         ),
         BundledAdapter(

@@ -1,10 +1,13 @@
 import re
+import shlex
 import shutil
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
-from conformance.adapters.registry import ADAPTERS, AdapterUnavailable, BundledAdapter, NodeAdapter
+from conformance.adapters.registry import ADAPTERS, AdapterUnavailable, BuiltAdapter, BundledAdapter
 
 ROOT = Path(__file__).parents[2]
 VERCEL = ADAPTERS["vercel-ai"]
@@ -12,9 +15,12 @@ needs_node = pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js"
 
 
 def test_a_missing_framework_says_what_to_install():
-    adapter = BundledAdapter("absent", "absent", packages={"pytest": "1", "no-such-framework": "1"})
-    with pytest.raises(AdapterUnavailable, match=r'needs no-such-framework\. .*pip install "\.\[absent\]"'):
+    packages = {"pytest": "1", "no-such-framework": "2"}
+    adapter = BundledAdapter("absent", "absent", packages=packages, extras={"no-such-framework": "openai"})
+    with pytest.raises(AdapterUnavailable, match=r"needs no-such-framework\. Run: ") as refusal:
         adapter.command()
+    hint = shlex.split(str(refusal.value).partition("Run: ")[2])
+    assert hint == [sys.executable, "-m", "pip", "install", "pytest==1", "no-such-framework[openai]==2"]
 
 
 def test_too_old_a_python_is_named():
@@ -43,10 +49,45 @@ def test_missing_node_is_named(monkeypatch, tmp_path):
         VERCEL.command()
 
 
-@pytest.mark.parametrize(
-    "name", [n for n, a in ADAPTERS.items() if a.packages and not isinstance(a, NodeAdapter)]
-)
+@pytest.mark.parametrize("name", [n for n, a in ADAPTERS.items() if a.packages and type(a) is BundledAdapter])
 def test_each_extra_pins_the_versions_that_the_known_failures_describe(name):
     project = (ROOT / "pyproject.toml").read_text("utf-8")
     extra = re.search(rf"^{name} = \[(.*?)\]$", project, re.MULTILINE | re.DOTALL)[1]
-    assert dict(re.findall(r'"([\w-]+)(?:\[\w+\])?==([\w.]+)', extra)) == ADAPTERS[name].packages
+    assert re.findall(r'"(.+?)"', extra) == ADAPTERS[name].pins
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    (tmp_path / "project").mkdir()
+    (tmp_path / "project/source").write_text("one")
+    return tmp_path / "project"
+
+
+def compiled(project, build="import shutil; shutil.copy('source', 'program')"):
+    build = [sys.executable, "-c", build]
+    return BuiltAdapter("toy", str(project), toolchain="Toy 2", build=build, run=["{folder}/program"])
+
+
+def test_an_adapter_is_built_in_the_cache_once_for_each_state_of_its_sources(project, capsys):
+    [program] = map(Path, compiled(project).command())
+    assert program.read_text() == "one"
+    assert program.is_relative_to(project.parent / "cache")
+    assert [path.name for path in project.iterdir()] == ["source"]
+    assert compiled(project).command() == [str(program)]
+    assert capsys.readouterr().err.count("Building") == 1
+    (project / "source").write_text("two")
+    assert Path(compiled(project).command()[0]).read_text() == "two"
+
+
+def test_shards_that_build_at_once_share_one_whole_build(project):
+    with ThreadPoolExecutor(3) as pool:
+        [program] = set(pool.map(lambda _: Path(compiled(project).command()[0]), range(3)))
+    assert program.read_text() == "one"
+    assert list(program.parent.parent.iterdir()) == [program.parent]
+
+
+def test_a_failed_build_shows_its_output_and_leaves_nothing(project):
+    with pytest.raises(AdapterUnavailable, match=r"(?s)needs Toy 2.*\| too old"):
+        compiled(project, "raise SystemExit('too old')").command()
+    assert list((project.parent / "cache/chat-conformance").iterdir()) == []
