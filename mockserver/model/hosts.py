@@ -10,7 +10,12 @@ DialectName = Literal["openai", "azure", "gemini", "mistral", "ollama", "openrou
 IdStyle = Literal["openai", "call", "hex", "uuid", "short", "numbered", "gen", "nine", "call_00", "empty"]
 ErrorStyle = Literal["openai", "azure", "flat", "numeric", "compact"]
 
-_OWN_PARAMETERS = frozenset({"unknown_parameter", "content_part", "reasoning_model", "web_search"})
+_UNPROVEN = frozenset({"empty_tools"})  # reports on OpenAI conflict
+_OPENAI_ONLY = _UNPROVEN | {
+    *("unknown_parameter", "content_part", "reasoning_model", "output_limit", "web_search"),
+    *("schema", "strict_keyword", "schema_name", "tool_name_length", "call_id_length"),
+    *("image_part", "tool_choice"),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +24,7 @@ class Dialect:
     call_id: IdStyle = "call"
     headers: Literal["openai", "azure", "bare"] = "bare"
     errors: ErrorStyle = "compact"
-    skipped_checks: frozenset[str] = _OWN_PARAMETERS
+    skipped_checks: frozenset[str] = _OPENAI_ONLY
     # Bodies.
     openai_models: bool = False  # snapshots, refusal, annotations, token details, obfuscation
     service_tier: bool = False
@@ -46,7 +51,7 @@ DIALECTS = {
     "openai": Dialect(
         headers="openai",
         errors="openai",
-        skipped_checks=frozenset(),
+        skipped_checks=_UNPROVEN,
         openai_models=True,
         service_tier=True,
         indented=True,
@@ -55,7 +60,7 @@ DIALECTS = {
     "azure": Dialect(
         headers="azure",
         errors="azure",
-        skipped_checks=frozenset(),
+        skipped_checks=_UNPROVEN,
         openai_models=True,
         sorted_keys=True,
         content_filters=True,

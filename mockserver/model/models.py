@@ -1,35 +1,79 @@
-"""What is known about OpenAI's models. A name that is not known has no quirks."""
+"""What is known about OpenAI's models, as one table. A name that is not in it has no quirks."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Literal
 
-SNAPSHOTS = {
-    "gpt-3.5-turbo": "0125",
-    "gpt-4": "0613",
-    "gpt-4o": "2024-08-06",
-    "gpt-4o-mini": "2024-07-18",
-    "gpt-4.1": "2025-04-14",
-    "gpt-4.1-mini": "2025-04-14",
-    "gpt-4.1-nano": "2025-04-14",
-    "gpt-5": "2025-08-07",
-    "gpt-5-mini": "2025-08-07",
-    "gpt-5-nano": "2025-08-07",
-    "o3-mini": "2025-01-31",
-}
+Feature = Literal["stop", "temperature", "system", "audio", "reasoning_effort", "web_search"]
+
 _LONGEST_NAME = 256
 _DATE = re.compile(r"-(\d{4}-\d\d-\d\d|\d{4})$")
-_REASONING = re.compile(r"(o[134]|gpt-5(\.\d+)?)(-mini|-nano|-preview|-pro)?")
 
 
 @dataclass(frozen=True)
 class Model:
-    name: str
-    family: str  # the name without its date
-    snapshot: str  # the name that a reply carries
-    reasoning: bool
-    logprobs_key: bool
-    fingerprint: str | None
+    # What it takes.
+    reasoning: bool = False  # so it refuses `max_tokens`
+    refuses: tuple[Feature, ...] = ()
+    efforts: tuple[str, ...] = ()  # all that it takes, where that is known
+    output_limit: int | None = None
+    refuses_tools: Literal["with_effort", "by_default"] | None = None  # on Chat Completions, while it reasons
+    # How it replies.
+    date: str | None = None  # of the snapshot that answers to the bare name
+    logprobs_key: bool = True
+    fingerprint: str | None = "fp_5c0d41e7a9"
+    # From the name that was asked for.
+    name: str = ""
+    family: str = ""  # the name without its date, or empty for an unknown model
+    snapshot: str = ""  # the name that a reply carries
+
+
+_PLAIN = Model()
+_GPT_4 = Model(refuses=("reasoning_effort", "web_search"))
+_GPT_4O = replace(_GPT_4, output_limit=16_384)
+_O_SERIES = Model(reasoning=True, logprobs_key=False)
+_REASONING = replace(_O_SERIES, fingerprint=None)
+_GPT_5 = replace(_REASONING, refuses=("stop", "temperature", "audio", "web_search"), date="2025-08-07")
+_GPT_5_6 = replace(_REASONING, refuses_tools="by_default")
+
+# Models with the same quirks share a row. A quirk on which reports conflict is left out, such as
+# `temperature` from gpt-5.1 on.
+_ROWS = {
+    "gpt-3.5-turbo": replace(_GPT_4, date="0125", fingerprint=None),
+    "gpt-4": replace(_GPT_4, date="0613", fingerprint=None),
+    "gpt-4o": replace(_GPT_4O, date="2024-08-06"),
+    "gpt-4o-mini": replace(_GPT_4O, date="2024-07-18"),
+    "gpt-4.1 gpt-4.1-mini gpt-4.1-nano": replace(_GPT_4, date="2025-04-14"),
+    "gpt-5 gpt-5-mini gpt-5-nano": _GPT_5,
+    "gpt-5.1 gpt-5.2": replace(_REASONING, refuses=("stop",)),
+    "gpt-5.4 gpt-5.4-mini gpt-5.4-nano gpt-5.5": replace(_REASONING, refuses_tools="with_effort"),
+    "gpt-5.6 gpt-5.6-sol gpt-5.6-terra gpt-5.6-luna": _GPT_5_6,
+    "gpt-6-astra gpt-6.2-astra gpt-6.3-astra gpt-6-luna": _GPT_5_6,
+    "gpt-6-sol gpt-6.1-sol gpt-6.2-sol gpt-6.1-terra": _GPT_5_6,
+    "gpt-5.1-mini gpt-5.3 gpt-5-pro gpt-5.2-pro gpt-5.4-pro gpt-5.5-pro": _REASONING,
+    "gpt-5-codex gpt-5.1-codex gpt-5.1-codex-max codex-mini-latest": _REASONING,
+    "o1 o1-preview": replace(_O_SERIES, refuses=("temperature",)),
+    "o1-mini": replace(_O_SERIES, refuses=("stop", "temperature", "system")),
+    "o3": replace(_O_SERIES, refuses=("stop", "temperature")),
+    "o3-mini": replace(_O_SERIES, refuses=("web_search",), date="2025-01-31"),
+    "o4-mini": replace(_REASONING, refuses=("stop", "temperature"), efforts=("low", "medium", "high")),
+    "o1-pro o3-pro o3-deep-research o4-mini-deep-research": _O_SERIES,
+    "gpt-4o-search-preview gpt-4o-mini-search-preview": Model(logprobs_key=False, fingerprint=""),
+    "gpt-4o-audio-preview gpt-4o-mini-audio-preview gpt-audio gpt-audio-mini": Model(logprobs_key=False),
+    # Too little is known of the rest to refuse anything.
+    "gpt-3.5-turbo-16k gpt-5-chat-latest": Model(fingerprint=None),
+    "gpt-5.1-chat-latest gpt-5.2-chat-latest gpt-5.3-chat-latest gpt-5.6-cyber": Model(fingerprint=None),
+    "gpt-4-32k gpt-4-turbo gpt-4-turbo-preview gpt-4-0125-preview gpt-4-1106-preview": _PLAIN,
+    "gpt-4-vision-preview chatgpt-4o-latest computer-use-preview": _PLAIN,
+    "gpt-daybreak-blue-latest gpt-daybreak-red-latest gpt-6-cyber": _PLAIN,
+    "gpt-rosalind-research gpt-6-rosalind": _PLAIN,
+    "gpt-6.2-astra-law gpt-6.3-astra-law gpt-6-astra-healthcare gpt-6.2-astra-healthcare": _PLAIN,
+    "gpt-6.3-astra-healthcare gpt-6.1-sol-healthcare gpt-6.2-sol-healthcare": _PLAIN,
+    "gpt-6.1-terra-healthcare gpt-6-luna-healthcare": _PLAIN,
+}
+MODELS = {family: model for families, model in _ROWS.items() for family in families.split()}
+SNAPSHOTS = {family: model.date for family, model in MODELS.items() if model.date}
 
 
 def model_named(name: str) -> Model:
@@ -39,17 +83,7 @@ def model_named(name: str) -> Model:
 @lru_cache(maxsize=256)
 def _model(name: str) -> Model:
     family = _DATE.sub("", name)
-    reasoning = bool(_REASONING.fullmatch(family))
-    fingerprint: str | None = "fp_5c0d41e7a9"
-    if "search-preview" in family:
-        fingerprint = ""
-    elif family.startswith(("gpt-5", "o4", "gpt-3.5")) or family == "gpt-4":
-        fingerprint = None
-    return Model(
-        name=name,
-        family=family,
-        snapshot=f"{name}-{SNAPSHOTS[name]}" if name in SNAPSHOTS else name,
-        reasoning=reasoning,
-        logprobs_key=not (reasoning or "search-preview" in family or "-audio" in family),
-        fingerprint=fingerprint,
-    )
+    snapshot = f"{name}-{SNAPSHOTS[name]}" if name in SNAPSHOTS else name
+    if family not in MODELS:
+        return Model(name=name, snapshot=snapshot)
+    return replace(MODELS[family], name=name, family=family, snapshot=snapshot)

@@ -97,4 +97,4 @@ class Prompt(Struct, gc=False):
 
 def served_tier(asked: str | None) -> str:
     """The service tier that a reply names."""
-    return asked if asked in ("priority", "flex") else "default"
+    return {"priority": "priority", "fast": "priority", "flex": "flex"}.get(asked or "", "default")

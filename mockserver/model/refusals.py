@@ -9,17 +9,26 @@ CheckName = Literal[
     "ranges",
     "unknown_parameter",
     "empty_array",
+    "empty_tools",
     "orphan_tool_message",
     "unanswered_tool_call",
     "null_content",
     "message_name",
     "content_part",
     "image_format",
+    "image_part",
+    "tool_choice",
     "tool_name",
     "json_word",
+    "tool_name_length",
+    "call_id_length",
+    "schema_name",
+    "schema",
     "strict_schema",
+    "strict_keyword",
     "dependent_option",
     "reasoning_model",
+    "output_limit",
     "web_search",
     "api_key",
     "model",
@@ -38,13 +47,18 @@ class Refusal:
     secret: str | None = None  # the part of the message that echoes a key
 
 
-def missing(param: str) -> Refusal:
-    return Refusal("types", f"Missing required parameter: '{param}'.", param, "missing_required_parameter")
+def missing(param: str, check: CheckName = "types") -> Refusal:
+    return Refusal(check, f"Missing required parameter: '{param}'.", param, "missing_required_parameter")
 
 
-def empty_array(param: str) -> Refusal:
+def wrong_type(check: CheckName, param: str, expected: str, got: str) -> Refusal:
+    message = f"Invalid type for '{param}': expected {expected}, but got {got} instead."
+    return Refusal(check, message, param, "invalid_type")
+
+
+def empty_array(param: str, check: CheckName = "empty_array") -> Refusal:
     expected = "Expected an array with minimum length 1, but got an empty array instead."
-    return Refusal("empty_array", f"Invalid '{param}': empty array. {expected}", param, "empty_array")
+    return Refusal(check, f"Invalid '{param}': empty array. {expected}", param, "empty_array")
 
 
 def bad_pattern(check: CheckName, param: str, pattern: str) -> Refusal:
@@ -58,6 +72,11 @@ def bad_value(check: CheckName, param: str, value: object, options: tuple[str, .
     supported = f"{', '.join(others)}{',' * (len(others) > 1)} and {last}"
     message = f"Invalid value: '{str(value)[:100]}'. Supported values are: {supported}."
     return Refusal(check, message, param, "invalid_value")
+
+
+def unsupported_parameter(param: str, advice: str = "") -> Refusal:
+    message = f"Unsupported parameter: '{param}' is not supported with this model.{advice}"
+    return Refusal("reasoning_model", message, param, "unsupported_parameter")
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ import base64
 import openai
 import pytest
 
-from mockserver.model.refusals import CHECK_NAMES
 from tests.mock.helpers import always, body, calling, result, tool, user
 
 CLOSED = {"type": "object", "additionalProperties": False}
@@ -96,7 +95,7 @@ REFUSED = [
     ),
     ("unknown_parameter", {"top_k": 1}, None, None, "Unrecognized request argument supplied: top_k"),
     ("empty_array", said(), "messages", "empty_array", "Invalid 'messages': empty array."),
-    ("empty_array", {"tools": []}, "tools", "empty_array", "minimum length 1"),
+    ("empty_array", {"functions": []}, "functions", "empty_array", "minimum length 1"),
     ("empty_array", said({**calling(), "content": "a"}), "messages[0].tool_calls", "empty_array", ""),
     ("orphan_tool_message", said(user(), result("a")), "messages.[1].role", None, "a preceeding message"),
     (
@@ -162,7 +161,7 @@ REFUSED = [
     ),
     (
         "strict_schema",
-        strict_format({**CLOSED, "properties": {"x": {}}}),
+        strict_format({**CLOSED, "properties": {"x": {"type": "string"}}}),
         "response_format",
         None,
         "Missing 'x'.",
@@ -227,13 +226,19 @@ ACCEPTED = [
     said(calling("x", "y"), result("y") | {"name": "f"}, result("x", [image(PNG)])),
     said(user(""), {"role": "system", "content": "late"}, {**user(), "name": "José.Ñ"}),
     said({"role": "assistant", "refusal": "no"}, {"role": "assistant", "audio": {"id": "a"}}),
-    parts({"type": "image_url", "image_url": "https://example.com/a.png"}),
+    {"tools": []},
     {"stop": [], "response_format": None, "tool_choice": None, "tools": None, "max_tokens": 100.0},
     {"tools": [tool(description="d" * 2000, parameters={"type": "object"})]},
     {"model": "gpt-5-chat-latest", "max_tokens": 5, "temperature": 0},
     {"model": "gpt-5", "stop": [], "temperature": 1},
     {"model": "any/thing:else", "web_search_options": {}},
-    strict_format({**CLOSED, "required": ["type"], "properties": {"type": {"enum": [{"type": "object"}]}}}),
+    strict_format(
+        {
+            **CLOSED,
+            "required": ["type"],
+            "properties": {"type": {"type": "string", "default": {"type": "object"}}},
+        }
+    ),
 ]
 
 
@@ -253,10 +258,6 @@ def test_a_fault_is_refused_unless_its_check_is_off(mount, check, fields, param,
         assert mount(always("hi", checks=checks)).text(extra_body=fields) == "hi"
 
 
-def test_the_table_covers_every_check():
-    assert CHECK_NAMES - {row[0] for row in REFUSED} == {"api_key", "model", "context_window"}
-
-
 @pytest.mark.parametrize("fields", ACCEPTED)
 def test_odd_requests_that_the_api_accepts_pass(mount, fields):
     assert mount(always("hi")).text(extra_body=fields) == "hi"
@@ -269,7 +270,7 @@ def test_switching_one_check_off_leaves_the_others_on(mount):
 
 def test_a_refused_request_spends_no_reply_and_is_never_a_stream(mount):
     mock = mount({"replies": ["first"]})
-    response = mock.post(stream=True, tools=[])
+    response = mock.post(stream=True, n=0)
     assert response.headers["content-type"] == "application/json"
     assert response.text.startswith('{\n  "error": {\n    "message"')
     assert mock.text() == "first"

@@ -3,17 +3,38 @@
 import base64
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from mockserver.apis.chat.request import ChatRequest, Message, Part
-from mockserver.apis.checks.access import unknown_model
-from mockserver.apis.checks.schemas import strict_problem
-from mockserver.model.models import SNAPSHOTS, model_named
-from mockserver.model.refusals import Policy, Refusal, bad_pattern, bad_value, empty_array, missing
+from mockserver.apis.checks import names
+from mockserver.apis.checks.access import model_behind, unknown_model
+from mockserver.apis.checks.schemas import output_schema, tool_schema
+from mockserver.documents.misfits import json_type
+from mockserver.model.models import Model
+from mockserver.model.refusals import (
+    Policy,
+    Refusal,
+    bad_pattern,
+    bad_value,
+    empty_array,
+    missing,
+    unsupported_parameter,
+    wrong_type,
+)
 
-_GPT_5 = ("gpt-5", "gpt-5-mini", "gpt-5-nano")
-_NO_STOP = ("o1-mini", "o3", "o4-mini", *_GPT_5)
-_FIXED_TEMPERATURE = ("o1", "o1-preview", *_NO_STOP)
-_TOOL_NAME = re.compile(r"^[a-zA-Z0-9_-]+$")
+_CHOICE_TYPES = ("function", "allowed_tools", "custom")
+_TOOLS_WHILE_REASONING = (
+    "Function tools with reasoning_effort are not supported for {} in /v1/chat/completions. To use function "
+    "tools, use /v1/responses or set reasoning_effort to 'none'."
+)
+_OVER_OUTPUT_LIMIT = (
+    "max_tokens is too large: {0}. This model supports at most {1} completion tokens, whereas you provided "
+    "{0}."
+)
+_ASSISTANT_IMAGE = (
+    "Invalid '{}'. Image URLs are only allowed for messages with role 'user', but this message with role "
+    "'assistant' contains an image URL."
+)
 _JSON_WORD = (
     "'messages' must contain the word 'json' in some form, to use 'response_format' of type 'json_object'."
 )
@@ -32,9 +53,9 @@ _BAD_IMAGE = (
 )
 
 
-def message_fields(messages: list[Message], model_name: str) -> Iterator[Refusal]:
-    if (known := model_named(model_name)).reasoning:
-        yield from _reasoning_messages(messages, known.family)
+def message_fields(messages: list[Message], known: Model) -> Iterator[Refusal]:
+    if known.reasoning:
+        yield from _reasoning_messages(messages, known)
     if not messages:
         yield empty_array("messages")
     for index, message in enumerate(messages):
@@ -46,11 +67,13 @@ def message_fields(messages: list[Message], model_name: str) -> Iterator[Refusal
             for position, call in enumerate(calls):
                 if call.function is None and call.type == "function":
                     yield missing(f"messages[{index}].tool_calls[{position}].function")
+                if len(call.id) > names.LONGEST_CALL_ID:
+                    yield from names.call_id(call.id, f"messages[{index}].tool_calls[{position}].id")
         content = message.content
         if type(content) is str:
             continue
         if type(content) is list:
-            yield from _parts(content, f"messages[{index}].content")
+            yield from _parts(content, message.role, f"messages[{index}]")
         elif not _may_lack_content(message):
             text = "Invalid value for 'content': expected a string, got null."
             yield Refusal("null_content", text, f"messages.[{index}].content")
@@ -97,14 +120,20 @@ def _may_lack_content(message: Message) -> bool:
     return message.role == "function"
 
 
-def _parts(parts: list[Part], param: str) -> Iterator[Refusal]:
+def _parts(parts: list[Part], role: str, message: str) -> Iterator[Refusal]:
+    param = f"{message}.content"
     for index, part in enumerate(parts):
         if part.type not in _PART_TYPES:
             yield bad_value("content_part", f"{param}[{index}].type", part.type, _PART_TYPES)
         elif part.type in ("text", "image_url") and getattr(part, part.type) is None:
             yield missing(f"{param}[{index}].{part.type}")
-        elif part.type == "image_url" and _holds_bad_image(part):
-            yield Refusal("image_format", _BAD_IMAGE, code="invalid_image_format")
+        elif part.type == "image_url":
+            if isinstance(part.image_url, str):
+                yield wrong_type("image_part", f"{param}[{index}].image_url", "an object", "a string")
+            if role == "assistant":
+                yield Refusal("image_part", _ASSISTANT_IMAGE.format(message), message, "invalid_value")
+            if _holds_bad_image(part):
+                yield Refusal("image_format", _BAD_IMAGE, code="invalid_image_format")
 
 
 def _holds_bad_image(part: Part) -> bool:
@@ -138,40 +167,45 @@ def context(in_messages: int, in_tools: int, window: int) -> Iterator[Refusal]:
 
 def model(chat: ChatRequest, deployment: str, policy: Policy) -> Iterator[Refusal]:
     if policy.models and (deployment or chat.model) not in policy.models:
-        yield unknown_model(deployment or chat.model)
+        yield unknown_model(deployment or chat.model or "")
     if not chat.model:
         yield Refusal("types", "you must provide a model parameter")
-    known = model_named(chat.model)
-    if known.reasoning:
-        yield from _reasoning_parameters(chat, known.family)
-    if chat.web_search_options is not None and known.family in SNAPSHOTS:
+    known = model_behind(chat.model or "", deployment)
+    yield from _model_parameters(chat, known)
+    if known.refuses_tools and any(tool.function for tool in chat.tools or ()):
+        effort = chat.reasoning_effort
+        if effort != "none" and (effort or known.refuses_tools == "by_default"):
+            yield Refusal("reasoning_model", _TOOLS_WHILE_REASONING.format(known.name), "reasoning_effort")
+    if (
+        known.output_limit
+        and (asked := chat.max_completion_tokens or chat.max_tokens or 0) > known.output_limit
+    ):
+        yield Refusal("output_limit", _OVER_OUTPUT_LIMIT.format(asked, known.output_limit), "max_tokens")
+
+
+def _model_parameters(chat: ChatRequest, known: Model) -> Iterator[Refusal]:
+    if chat.max_tokens is not None and known.reasoning:
+        yield unsupported_parameter("max_tokens", " Use 'max_completion_tokens' instead.")
+    if chat.stop and "stop" in known.refuses:
+        yield unsupported_parameter("stop")
+    if chat.temperature not in (None, 1) and "temperature" in known.refuses:
+        advice = " Only the default (1) value is supported."
+        yield _unsupported_value("temperature", f"{chat.temperature:g}", advice)
+    if chat.reasoning_effort is not None and "reasoning_effort" in known.refuses:
+        yield Refusal("reasoning_model", "Unrecognized request argument supplied: reasoning_effort")
+    if chat.web_search_options is not None and "web_search" in known.refuses:
         yield Refusal("web_search", "Web search options not supported with this model.", "web_search_options")
 
 
-def _reasoning_parameters(chat: ChatRequest, family: str) -> Iterator[Refusal]:
-    if chat.max_tokens is not None:
-        yield _unsupported_parameter("max_tokens", " Use 'max_completion_tokens' instead.")
-    if chat.stop and family in _NO_STOP:
-        yield _unsupported_parameter("stop")
-    if chat.temperature not in (None, 1) and family in _FIXED_TEMPERATURE:
-        advice = " Only the default (1) value is supported."
-        yield _unsupported_value("temperature", f"{chat.temperature:g}", advice)
-
-
-def _reasoning_messages(messages: list[Message], family: str) -> Iterator[Refusal]:
+def _reasoning_messages(messages: list[Message], known: Model) -> Iterator[Refusal]:
     for index, message in enumerate(messages):
-        param = f"messages[{index}]"
-        if family == "o1-mini" and message.role in ("system", "developer"):
-            yield _unsupported_value(f"{param}.role", f"'{message.role}'")
+        if "system" in known.refuses and message.role in ("system", "developer"):
+            yield _unsupported_value(f"messages[{index}].role", f"'{message.role}'")
         parts = message.content if isinstance(message.content, list) else ()
-        if family in _GPT_5 and any(part.type == "input_audio" for part in parts):
+        if parts and "audio" in known.refuses and any(part.type == "input_audio" for part in parts):
+            param = f"messages[{index}]"
             text = f"Invalid '{param}'. Content blocks are expected to be either text or image_url type."
             yield Refusal("reasoning_model", text, param, "invalid_value")
-
-
-def _unsupported_parameter(param: str, advice: str = "") -> Refusal:
-    message = f"Unsupported parameter: '{param}' is not supported with this model.{advice}"
-    return Refusal("reasoning_model", message, param, "unsupported_parameter")
 
 
 def _unsupported_value(param: str, value: str, advice: str = "") -> Refusal:
@@ -182,35 +216,51 @@ def _unsupported_value(param: str, value: str, advice: str = "") -> Refusal:
 def options(chat: ChatRequest) -> Iterator[Refusal]:
     yield from _tools(chat)
     yield from _dependent_options(chat)
+    if isinstance(chat.tool_choice, dict):
+        yield from _tool_choice(chat.tool_choice)
     yield from _response_format(chat)
 
 
 def _tools(chat: ChatRequest) -> Iterator[Refusal]:
     if chat.tools == []:
-        yield empty_array("tools")
+        yield empty_array("tools", "empty_tools")
     if chat.functions == []:
         yield empty_array("functions")
     for index, tool in enumerate(chat.tools or ()):
-        function = tool.function if tool.type == "function" else tool.custom
+        function, param = (
+            tool.function if tool.type == "function" else tool.custom,
+            f"tools[{index}].{tool.type}",
+        )
         if function is None:
-            yield missing(f"tools[{index}].{tool.type}")
-        elif not _TOOL_NAME.fullmatch(function.name):
-            yield bad_pattern("tool_name", f"tools[{index}].{tool.type}.name", _TOOL_NAME.pattern)
-        elif function.strict and (problem := strict_problem(function.parameters)):
-            message = f"Invalid schema for function '{function.name}': {problem}"
-            param = f"tools[{index}].function.parameters"
-            yield Refusal("strict_schema", message, param, "invalid_function_parameters")
+            yield missing(param)
+        else:
+            yield from names.tool_name(function.name, f"{param}.name")
+            yield from tool_schema(function.name, function.parameters, function.strict, f"{param}.parameters")
+
+
+def _tool_choice(choice: dict[str, Any]) -> Iterator[Refusal]:
+    """Only its shape. Reports conflict on a choice that names a tool which is not offered."""
+    kind = choice.get("type")
+    if kind is None:
+        yield missing("tool_choice.type", "tool_choice")
+    elif kind not in _CHOICE_TYPES:
+        yield bad_value("tool_choice", "tool_choice.type", kind, _CHOICE_TYPES)
+    elif (inner := choice.get(kind)) is None:
+        yield missing(f"tool_choice.{kind}", "tool_choice")
+    elif not isinstance(inner, dict):
+        yield wrong_type("tool_choice", f"tool_choice.{kind}", "an object", json_type(inner))
+    elif kind != "allowed_tools" and inner.get("name") is None:
+        yield missing(f"tool_choice.{kind}.name", "tool_choice")
 
 
 def _response_format(chat: ChatRequest) -> Iterator[Refusal]:
-    wanted = chat.response_format
-    if wanted is None or wanted.type != "json_schema":
+    if chat.response_format is None or chat.response_format.type != "json_schema":
         return
-    if wanted.json_schema is None:
+    if (wanted := chat.response_format.json_schema) is None:
         yield missing("response_format.json_schema")
-    elif wanted.json_schema.strict and (problem := strict_problem(wanted.json_schema.schema)):
-        message = f"Invalid schema for response_format '{wanted.json_schema.name}': {problem}"
-        yield Refusal("strict_schema", message, "response_format")
+    else:
+        yield from names.schema_name(wanted.name, "response_format.json_schema.name")
+        yield from output_schema(wanted.name, wanted.schema, wanted.strict, "response_format")
 
 
 def _dependent_options(chat: ChatRequest) -> Iterator[Refusal]:

@@ -14,6 +14,7 @@ from mockserver.apis.chat.request import ChatRequest, Function, Message
 from mockserver.apis.checks import access, shape
 from mockserver.model import tokens
 from mockserver.model.cache import SizedCache
+from mockserver.model.models import Model
 from mockserver.model.prompt import Options, Prompt, Tool, ToolChoice, served_tier
 from mockserver.model.refusals import Policy, Refusal
 from mockserver.wire.exchange import Request
@@ -36,6 +37,7 @@ class _Parameters:
     """All of a request but its messages."""
 
     options: ChatOptions
+    model: Model
     tool_tokens: int
     wants_json_word: bool
     model_refusal: Refusal | None
@@ -54,7 +56,7 @@ def parse(request: Request, policy: Policy) -> Prompt | Refusal:
     options, message_tokens = parameters.options, _tokens_in(messages)
     refusal = (
         parameters.model_refusal
-        or policy.first(checks.message_fields(messages, options.model))
+        or policy.first(checks.message_fields(messages, parameters.model))
         or parameters.option_refusal
         or (policy.first(checks.json_word(messages)) if parameters.wants_json_word else None)
         or policy.first(checks.tool_pairing(messages))
@@ -86,6 +88,7 @@ def _parameters(chat: ChatRequest, deployment: str, policy: Policy) -> _Paramete
     definitions = [chat.functions] if chat.functions else chat.tools or []
     return _Parameters(
         options=_options(chat),
+        model=access.model_behind(chat.model, deployment),
         tool_tokens=tokens.in_tools(sum(len(msgspec.json.encode(each)) for each in definitions)),
         wants_json_word=chat.response_format is not None and chat.response_format.type == "json_object",
         model_refusal=policy.first(checks.model(chat, deployment, policy)),

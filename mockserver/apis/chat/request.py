@@ -77,7 +77,7 @@ class StreamOptions(Struct):
 
 class ChatRequest(Struct, forbid_unknown_fields=True, gc=False):
     messages: list[Message]
-    model: str = ""  # Azure takes it from the path
+    model: str | None = None  # Azure takes it from the path
     stream: bool | None = None
     stream_options: StreamOptions | None = None
     tools: Annotated[list[Tool], Meta(max_length=128)] | None = None

@@ -1,5 +1,6 @@
 """What a script may demand: a key, and one of its models."""
 
+from mockserver.model.models import Model, model_named
 from mockserver.model.refusals import Policy, Refusal
 from mockserver.wire.exchange import Request
 
@@ -40,3 +41,11 @@ def unknown_model(model: str) -> Refusal:
 def deployment_in(path: str) -> str:
     """On Azure, the path picks the model."""
     return path.partition("/deployments/")[2].partition("/")[0]
+
+
+def model_behind(name: str, deployment: str) -> Model:
+    """The model whose rules apply. Beside a deployment, the body's name is often a stale default."""
+    named = model_named(name)
+    if deployment and ((deployed := model_named(deployment)).family or not named.reasoning):
+        return deployed
+    return named

@@ -1,7 +1,9 @@
 """From bytes to a request's type: JSON, types, ranges and unknown parameters."""
 
 from contextlib import suppress
-from typing import Any, TypeVar, get_args, get_origin
+from functools import reduce
+from operator import getitem
+from typing import Any, TypeVar, cast, get_args, get_origin
 
 import msgspec
 
@@ -9,7 +11,7 @@ from mockserver import limits
 from mockserver.documents.differences import format_path
 from mockserver.documents.misfits import Misfit, fields_of, is_struct, json_type, misfits
 from mockserver.documents.nesting import nested_deeper_than
-from mockserver.model.refusals import Policy, Refusal, bad_value, missing
+from mockserver.model.refusals import Policy, Refusal, bad_value, missing, wrong_type
 from mockserver.wire.exchange import parse_body
 
 S = TypeVar("S", bound=msgspec.Struct)
@@ -49,11 +51,14 @@ def read_object(raw: bytes) -> dict[str, Any] | Refusal:
 def convert(body: dict[str, Any], shape: type[S], policy: Policy) -> S | Refusal:
     with suppress(msgspec.ValidationError):
         return msgspec.convert(body, shape)
-    refusals = filter(None, map(_refusal_for, misfits(body, shape)))
-    return policy.first(refusals) or _salvaged(body, shape)
+    for misfit in list(misfits(body, shape)):
+        if "an integer" in misfit.options and isinstance(misfit.value, float) and misfit.value.is_integer():
+            *parents, last = misfit.path  # JSON does not tell 100.0 from 100
+            reduce(getitem, parents, cast(Any, body))[last] = int(misfit.value)
+    return policy.first(map(_refusal_for, misfits(body, shape))) or _salvaged(body, shape)
 
 
-def _refusal_for(misfit: Misfit) -> Refusal | None:
+def _refusal_for(misfit: Misfit) -> Refusal:
     param, value = format_path(misfit.path), misfit.value
     if misfit.kind == "unknown":
         return Refusal("unknown_parameter", f"Unrecognized request argument supplied: {param}")
@@ -63,11 +68,8 @@ def _refusal_for(misfit: Misfit) -> Refusal | None:
         return bad_value("types", param, value, misfit.options)
     if misfit.kind == "constraint":
         return _out_of_range(param, value, misfit)
-    if "an integer" in misfit.options and isinstance(value, float) and value.is_integer():
-        return None  # JSON does not tell 100.0 from 100
     expected = ("one of " if len(misfit.options) > 1 else "") + " or ".join(misfit.options)
-    message = f"Invalid type for '{param}': expected {expected}, but got {json_type(value)} instead."
-    return Refusal("types", message, param, "invalid_type")
+    return wrong_type("types", param, expected, json_type(value))
 
 
 def _out_of_range(param: str, value: Any, misfit: Misfit) -> Refusal:

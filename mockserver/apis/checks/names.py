@@ -1,0 +1,35 @@
+"""What names and ids must be like. Where reports give two limits, the higher one is used."""
+
+import re
+from collections.abc import Iterator
+
+from mockserver.model.refusals import CheckName, Refusal, bad_pattern
+
+LONGEST_CALL_ID = 64
+_LONGEST_TOOL_NAME = 128
+_NAME = re.compile(r"^[a-zA-Z0-9_-]+$")
+
+
+def tool_name(name: str, param: str) -> Iterator[Refusal]:
+    if not _NAME.fullmatch(name):
+        yield bad_pattern("tool_name", param, _NAME.pattern)
+    if len(name) > _LONGEST_TOOL_NAME:
+        yield _too_long("tool_name_length", name, param, _LONGEST_TOOL_NAME)
+
+
+def schema_name(name: str, param: str) -> Iterator[Refusal]:
+    if not _NAME.fullmatch(name):
+        yield bad_pattern("schema_name", param, _NAME.pattern)
+
+
+def call_id(value: str, param: str) -> Iterator[Refusal]:
+    if len(value) > LONGEST_CALL_ID:
+        yield _too_long("call_id_length", value, param, LONGEST_CALL_ID)
+
+
+def _too_long(check: CheckName, value: str, param: str, limit: int) -> Refusal:
+    message = (
+        f"Invalid '{param}': string too long. Expected a string with maximum length {limit}, "
+        f"but got a string with length {len(value)} instead."
+    )
+    return Refusal(check, message, param, "string_above_max_length")
