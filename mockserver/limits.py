@@ -16,6 +16,7 @@ PARAMETER_CACHE_BYTES = 4 * MB  # for each API
 
 MOUNTS = 10_000
 JOURNAL_BYTES = 32 * MB  # for each mount
+STORE_BYTES = 32 * MB  # of stored responses and conversations, for each mount
 ALL_JOURNALS_BYTES = 512 * MB
 REPLY_BYTES = 64 * MB  # of text, over all choices
 REPLY_EVENTS = 200_000

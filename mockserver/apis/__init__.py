@@ -14,13 +14,30 @@ __all__ = ["Api", "Context", "api_for", "route"]
 
 Endpoint = Callable[[Request, Context], Answer | Refusal]
 
+_STORED = ".*/responses/[^/]+"
+_CONVERSATION = ".*/conversations/[^/]+"
 # Rules answer an Api, and an Endpoint answers by itself. Each is imported when it is first asked for.
 _ROUTES = (
     (r"POST .*/chat/completions", "chat", "CHAT"),
+    (r"POST .*/responses", "responses", "RESPONSES"),
+    (
+        rf"GET {_STORED}(/input_items)?|DELETE {_STORED}|POST {_STORED}/cancel",
+        "responses.routes",
+        "serve_response",
+    ),
+    (
+        rf"POST .*/conversations|(GET|POST|DELETE) {_CONVERSATION}|(GET|POST) {_CONVERSATION}/items"
+        rf"|(GET|DELETE) {_CONVERSATION}/items/[^/]+",
+        "responses.routes",
+        "serve_conversation",
+    ),
     (r"POST .*/embeddings", "embeddings", "serve"),
     (r"GET .*/models(/(?!chat/completions).+)?", "models", "serve"),
 )
-_SERVED = "A script answers POST .../chat/completions and .../embeddings, and GET .../models."
+_SERVED = (
+    "A script answers POST .../chat/completions, .../responses and .../embeddings, the routes of stored "
+    "responses and conversations, and GET .../models. For any other route, record a cassette and replay it."
+)
 
 
 @lru_cache(maxsize=64)

@@ -47,6 +47,10 @@ class Encoder(ABC):
     @abstractmethod
     def error_event(self, error: ApiError, fault: Fault | None, before: list[Event]) -> Event: ...
 
+    def failure(self, error: ApiError, fault: Fault) -> Encoded | None:
+        """What a plain request gets for an error in mid-stream. None for an ordinary HTTP error."""
+        return None
+
 
 @dataclass
 class Varying:

@@ -1,9 +1,13 @@
 """A reply in one API's form. Events stay data until they are framed, so that faults can work on them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import zip_longest
+from typing import Any, TypeVar
 
 import msgspec
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -33,3 +37,7 @@ class Encoded:
     completion_tokens: int = 0
     usage_padding: int = 0  # for the event with the usage, were its token counts of no width
     stored: bytes = b""  # what an API with state keeps of the reply
+
+
+def round_robin(sequences: Iterable[Iterable[T]]) -> list[T]:
+    return [item for row in zip_longest(*sequences) for item in row if item is not None]

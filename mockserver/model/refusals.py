@@ -33,6 +33,11 @@ CheckName = Literal[
     "api_key",
     "model",
     "context_window",
+    "previous_response",
+    "stored_item",
+    "duplicate_item",
+    "item_id",
+    "reasoning_pairing",
 ]
 CHECK_NAMES: frozenset[str] = frozenset(get_args(CheckName))
 

@@ -44,7 +44,9 @@ class _Rendering:
         if reply.error is not None:
             return self._error(Error(reply.error) if isinstance(reply.error, int) else reply.error)
         if fault and fault.error_after is not None and not stream:
-            return self._error(fault.error or Error())
+            error = fault.error or Error()
+            failed = self._encoder.failure(scripted_error(error, self._dialect, self._options.model), fault)
+            return self._sent(failed) if failed else self._error(error)
         if reply.raw is not None:
             raw = reply.raw.encode() if isinstance(reply.raw, str) else reply.raw
             streamed = stream and (reply.status or 200) == 200
@@ -92,6 +94,7 @@ class _Rendering:
             pieces = [(0, faults.cut_body(body) if fault and fault.error_after is None else body)]
         status = reply.status or status
         with_length = self._dialect.headers == "azure" and body is not None and not fault
+        failed_midway = body is None and fault is not None and fault.error_after is not None
         return Template(
             dialect=self._dialect,
             status=status,
@@ -104,7 +107,8 @@ class _Rendering:
             fresh_ids=encoded.fresh_ids,
             completion_tokens=encoded.completion_tokens,
             usage_padding=encoded.usage_padding,
-            stored=SlottedText(encoded.stored) if encoded.stored else None,
+            stored=SlottedText(encoded.stored) if encoded.stored and not failed_midway else None,
+            cut_short=fault is not None and fault.malformed_after is None,
             warnings=warnings,
         )
 

@@ -52,6 +52,9 @@ class SlottedText:
     def __len__(self) -> int:
         return len(self._format)
 
+    def __contains__(self, text: bytes) -> bool:
+        return text in self._format
+
     def fill(self, values: list[bytes]) -> bytes:
         return self._format % self._pick(values) if self._pick else self._format
 
@@ -69,7 +72,8 @@ class Template:
     fresh_ids: int
     completion_tokens: int
     usage_padding: int
-    stored: SlottedText | None
+    stored: SlottedText | None  # what an API with state keeps, where that is not what it sent
+    cut_short: bool
     warnings: tuple[str, ...]
 
     def __post_init__(self) -> None:

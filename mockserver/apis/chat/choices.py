@@ -1,16 +1,15 @@
 """One choice as a message, or as deltas in the order in which the host sends them."""
 
-from collections.abc import Iterable, Iterator
-from itertools import accumulate, chain, zip_longest
-from typing import TypeVar
+from collections.abc import Iterator
+from itertools import accumulate, chain
 
 from mockserver.apis.chat.parse import ChatOptions
 from mockserver.model import tokens
 from mockserver.model.draft import DraftCall, DraftChoice, Json, Pieces, joined
+from mockserver.model.events import round_robin
 from mockserver.model.hosts import Dialect
 from mockserver.model.models import model_named
 
-T = TypeVar("T")
 Step = tuple[Json, Json | None]  # a delta and its log probabilities
 
 _SAFE = {"filtered": False, "severity": "safe"}
@@ -126,10 +125,6 @@ class ChoiceWriter:
     def _logprobs(self, key: str, words: list[str]) -> Json | None:
         top = self._options.top_logprobs
         return None if top is None else {"content": None, "refusal": None, key: tokens.logprobs(words, top)}
-
-
-def round_robin(sequences: Iterable[Iterable[T]]) -> list[T]:
-    return [item for row in zip_longest(*sequences) for item in row if item is not None]
 
 
 def _call(call: DraftCall, arguments: str) -> Json:

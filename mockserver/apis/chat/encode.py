@@ -6,11 +6,11 @@ import msgspec
 from msgspec import UNSET
 
 from mockserver.apis.api import Encoder
-from mockserver.apis.chat.choices import SAFE_CONTENT, ChoiceWriter, round_robin
+from mockserver.apis.chat.choices import SAFE_CONTENT, ChoiceWriter
 from mockserver.apis.chat.parse import ChatOptions
 from mockserver.model import tokens
 from mockserver.model.draft import Draft, Json, TokenCounts
-from mockserver.model.events import Encoded, Event
+from mockserver.model.events import Encoded, Event, round_robin
 from mockserver.model.hosts import Dialect
 from mockserver.model.models import model_named
 from mockserver.script.format import Fault, Reply, StreamShape

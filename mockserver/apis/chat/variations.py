@@ -7,13 +7,13 @@ from functools import partial
 import msgspec
 
 from mockserver.apis.api import Variations, Varying, objects_in
-from mockserver.apis.chat.choices import SAFE_CONTENT, round_robin
+from mockserver.apis.chat.choices import SAFE_CONTENT
 from mockserver.apis.chat.decode import decode
 from mockserver.apis.chat.encode import ChatEncoder
 from mockserver.apis.chat.parse import ChatOptions
 from mockserver.apis.reading import field_of
 from mockserver.model.draft import Json, TokenCounts
-from mockserver.model.events import Event
+from mockserver.model.events import Event, round_robin
 from mockserver.model.hosts import DIALECTS
 from mockserver.script.format import StreamShape
 from mockserver.shaping import templates
