@@ -23,7 +23,7 @@ def execute(arguments: argparse.Namespace) -> int:
     corpus = load_corpus(arguments.cases)
     cases = select(corpus, arguments.suite, arguments.case)
     files: dict[str, dict[str, object]] = {f"{case.id}.json": {"cases": [case]} for case in cases}
-    files["requirements.json"] = {"requirements": list(corpus.requirements.values())}
+    files["requirements.json"] = {"requirements": list(corpus.requirements.values()), "topics": corpus.topics}
     for name, content in files.items():
         options.write_file(arguments.folder / "cases" / name, to_json({"version": FORMAT_VERSION, **content}))
     for name, text in shipped_schemas().items():

@@ -20,6 +20,7 @@ from pathlib import Path
 
 from conformance.commands import options
 from conformance.corpus import Corpus, load_corpus, select
+from conformance.corpus.case import topic_of
 from conformance.corpus.selection import shard_of
 from conformance.errors import NothingMeasured
 from conformance.reports.terminal import Terminal
@@ -134,6 +135,8 @@ def _annotate(
     run.stale_known_failures = known_failures.stale(known, run, corpus.by_id)
     cited = {requirement for result in run.cases for requirement in result.requirements}
     run.requirements = {key: each.wording for key, each in corpus.requirements.items() if key in cited}
+    topics = {topic_of(result.id) for result in run.cases}
+    run.topics = {topic: words for topic, words in corpus.topics.items() if topic in topics}
     for result in run.cases:
         known_failures.mark_known(result, known)
 

@@ -61,11 +61,12 @@ class CaseEntry(CaseDefaults, kw_only=True):
 
 
 class CaseFile(Shape, kw_only=True):
-    """Conformance cases, and the requirements that they cite."""
+    """Conformance cases, the requirements that they cite, and a description of each `suite/topic`."""
 
     version: Literal[1]
     schema: str | None = field(name="$schema", default=None)
     define: Any = None
     defaults: CaseDefaults = field(default_factory=CaseDefaults)
+    topics: dict[str, str] = {}
     requirements: list[Requirement] = []
     cases: list[CaseEntry] = []

@@ -21,6 +21,7 @@ class Corpus:
 
     by_id: dict[str, Case] = field(default_factory=dict)
     requirements: dict[str, Requirement] = field(default_factory=dict)
+    topics: dict[str, str] = field(default_factory=dict)
     own_ids: set[str] = field(default_factory=set)
 
     @property
@@ -38,6 +39,7 @@ class Corpus:
         files = [(document, convert_versioned(document, CaseFile)) for document in documents]
         for document, file in files:
             self._add_requirements(document, file)
+            self.topics |= file.topics
         return {case_id for document, file in files for case_id in self._add_cases(document, file)}
 
     def _add_requirements(self, document: Document, file: CaseFile) -> None:

@@ -49,6 +49,7 @@ def _joined(first: Results, second: Results) -> Results:
         date=max(first.date, second.date),
         shards=sorted(first.shards + second.shards),
         requirements=first.requirements | second.requirements,
+        topics=first.topics | second.topics,
         stale_known_failures=first.stale_known_failures | second.stale_known_failures,
         cases=sorted(first.cases + second.cases, key=lambda case: case.id),
     )

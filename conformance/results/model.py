@@ -13,7 +13,11 @@ NOT_RUN = "not run"
 
 
 class Exchange(Struct, kw_only=True):
-    """One HTTP request to the mock, and what the mock sent back."""
+    """One HTTP request to the mock, and what the mock sent back.
+
+    `request_text` is a body that was not JSON. `ending` is `complete`, `disconnect` if the mock dropped the
+    connection, `client_left`, or `open` if the response had not ended when the case did.
+    """
 
     method: str
     path: str
@@ -21,6 +25,9 @@ class Exchange(Struct, kw_only=True):
     body: Any
     status: int | None
     response_text: str
+    request_text: str = ""
+    response_headers: dict[str, str] = {}
+    ending: str = ""
 
 
 class CaseResult(Struct, kw_only=True, omit_defaults=True):
@@ -84,8 +91,9 @@ class Implementation(Struct):
 class Results(Struct, kw_only=True):
     """One implementation's run.
 
-    `requirements` has the text of each one cited, `shards` the parts (`I/N`) of a sharded run that are here,
-    and `stale_known_failures` says for each listed failure that is one no longer what became of it.
+    `requirements` has the text of each one cited, and `topics` a description of each topic. `shards` has the
+    parts (`I/N`) of a sharded run that are here, and `stale_known_failures` says for each listed failure that
+    is one no longer what became of it.
     """
 
     version: int = FORMAT_VERSION
@@ -93,6 +101,7 @@ class Results(Struct, kw_only=True):
     date: str = ""
     shards: list[str] = field(default_factory=list)
     requirements: dict[str, str] = field(default_factory=dict)
+    topics: dict[str, str] = field(default_factory=dict)
     stale_known_failures: dict[str, str] = field(default_factory=dict)
     cases: list[CaseResult]
 

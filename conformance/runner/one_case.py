@@ -156,4 +156,7 @@ def _exchange(entry: Entry) -> Exchange:
         body=entry.body,
         status=entry.status,
         response_text=entry.response_text,
+        request_text=entry.raw.decode(errors="replace") if entry.body is None else "",
+        response_headers=entry.response_headers,
+        ending=entry.ending or "open",
     )

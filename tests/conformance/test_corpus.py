@@ -50,6 +50,10 @@ def test_no_two_cases_are_the_same(corpus):
     assert [case.id for case in corpus.cases if counts[substance(case)] > 1] == []
 
 
+def test_each_topic_is_described(corpus):
+    assert corpus.topics.keys() == {topic_of(case.id) for case in corpus.cases}
+
+
 def test_each_topic_is_one_file(corpus):
     files = {path.relative_to(BUNDLED).with_suffix("").as_posix() for path in BUNDLED.rglob("*.yaml")}
     assert {topic_of(case.id) for case in corpus.cases} == {

@@ -1,6 +1,20 @@
 # The behaviour of AutoGen.Net's OpenAI and Semantic Kernel packages. Ids are permanent.
 # docs/specification.md is generated from this file and the cases: run `make generate`.
 version: 1
+topics:
+  autogen/agent: What OpenAIChatAgent sends and returns
+  autogen/contracts: Describing functions as tools
+  autogen/flows: Whole conversations, start to finish
+  autogen/functions: Running the functions that the model calls
+  autogen/gpt-agent: GPTAgent, with its connector built in
+  autogen/inbound: Converting messages for the model
+  autogen/kernel-agents: Agents built on Semantic Kernel
+  autogen/middleware: Registering middleware, and printing
+  autogen/orchestrator: Choosing who speaks in a group chat
+  autogen/plugins: Semantic Kernel plugins as tools
+  autogen/replies: Converting the model's replies
+  autogen/streams: Turning a stream into updates
+  autogen/timing: Yielding text early, and cancelling
 requirements:
   - id: AGT-1
     level: must

@@ -2,6 +2,25 @@
 # dialect:  other hosts that serve this API do this, or something like it.
 # fault:    the host, the network, the model or a tool has gone wrong.
 version: 1
+topics:
+  portable/arguments: Decoding sound and broken tool arguments
+  portable/choices: Replies with several choices, or none
+  portable/cuts: Replies that break off or hold an error
+  portable/endings: Finish reasons, token limits and refusals
+  portable/errors: HTTP errors and retries
+  portable/finishing: Knowing when a streamed reply is whole
+  portable/framing: Reading the event stream's lines and bytes
+  portable/history: Carrying a conversation into the next turn
+  portable/hosts: The habits of Azure, Mistral and other hosts
+  portable/images: Sending images
+  portable/joining: Joining the fragments of streamed tool calls
+  portable/loop: Running tools and answering each call
+  portable/names: Sending the names of authors
+  portable/output: Parsing a reply into a type
+  portable/requests: Sending instructions, settings and tools
+  portable/results: Sending back what a tool returned
+  portable/text: Receiving text unchanged
+  portable/usage: Counting tokens
 requirements:
   - {id: P-SSE-1, level: contract, text: "A stream means the same however the network splits its bytes."}
   - {id: P-SSE-2, level: contract, text: "Every framing that the server-sent events standard allows is read."}
