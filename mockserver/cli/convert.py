@@ -28,8 +28,8 @@ def execute(args: argparse.Namespace) -> int:
     conversion = convert(read_library(args.cassettes).interactions, exact=args.exact)
     for line in conversion.left_out:
         note(f"Left out {line}")
-    if not conversion.rules:
-        raise CommandError("Nothing here can be turned into a rule.")
+    if not (conversion.rules or conversion.embeddings):
+        raise CommandError("Nothing here can be turned into a script.")
     script = conversion.text.encode()
     if len(script) > limits.DOCUMENT_BYTES:
         limit = limits.DOCUMENT_BYTES // limits.MB

@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from mockserver.cassettes import read_cassette
-from mockserver.cassettes.converting import convert
+from mockserver.cassettes.converting import convert, rule_for
 from tests.cassettes.helpers import answer, cassette, completion, entry, question, receive, said, send
 from tests.cassettes.test_evidence import FOLDER, INDEX
 from tests.support import ROOT
@@ -115,7 +115,28 @@ def test_a_severed_stream_stays_severed(server, tmp_path):
 
 
 def test_what_a_script_cannot_give_is_named(tmp_path):
-    path = cassette(tmp_path, entry("{}", "{}", url="https://h/v1/embeddings"), entry("not json", "{}"))
+    path = cassette(tmp_path, entry("{}", "{}", url="https://h/v1/moderations"), entry("not json", "{}"))
     first, second = convert(read_cassette(path)).left_out
-    assert "#1" in first and "POST /embeddings" in first
+    assert "#1" in first and "POST /moderations" in first
     assert "#2" in second and "cannot be read" in second
+
+
+def test_one_exchange_becomes_a_rule_that_matches_its_whole_text(server, tmp_path):
+    text, error = "word " * 200, {"message": "Pay up", "type": "billing", "param": None, "code": "no_credit"}
+    reasoned = json.loads(completion("Four"))
+    reasoned["choices"][0]["message"]["reasoning_content"] = "Two and two"
+    path = cassette(
+        tmp_path,
+        entry(question(text), json.dumps({"error": error}), status=402),
+        entry(question("2+2"), json.dumps(reasoned)),
+        entry("{}", "{}", url="https://h/v1/moderations"),
+    )
+    *rules, other = map(rule_for, read_cassette(path))
+    assert other is None
+    assert rules[0] == {
+        "when": {"user": text, "last_role": "user"},
+        "reply": {"error": {"status": 402, **error}},
+    }
+    with server.mount({"rules": rules}) as mock:
+        assert send(mock, question(text)).json() == {"error": error}
+        assert "Two and two" in send(mock, question("2+2")).text

@@ -3,24 +3,22 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urlsplit
 
 from mockserver import limits
-from mockserver.apis import Api, Context, api_for
-from mockserver.cassettes.converting.conditions import Question, distinguish
+from mockserver.apis import api_for
+from mockserver.cassettes.converting.conditions import Question, distinguish, ids_in
+from mockserver.cassettes.converting.embeddings import Pins
+from mockserver.cassettes.converting.rehearsal import Rehearsal, with_polled_replies
 from mockserver.cassettes.converting.replies import reply_for
 from mockserver.cassettes.interaction import Interaction
-from mockserver.cassettes.replay.matching import BodyForm, endpoint_of
+from mockserver.cassettes.replay.matching import endpoint_of
 from mockserver.cassettes.yaml_text import to_yaml
 from mockserver.documents.nesting import nested_deeper_than
-from mockserver.model.hosts import DIALECTS
-from mockserver.model.prompt import Prompt
-from mockserver.model.refusals import CHECK_NAMES, Policy, Refusal
-from mockserver.script.format import ScriptFile
-from mockserver.shaping.ids import Ids
-from mockserver.wire.exchange import Request
+from mockserver.model.refusals import Refusal
 
-__all__ = ["Conversion", "convert"]
+__all__ = ["Conversion", "convert", "rule_for"]
+
+Rule = dict[str, Any]
 
 _RULE_DEPTH = 5  # of a `body` condition within its script
 
@@ -31,52 +29,77 @@ class Conversion:
     rules: int
     left_out: list[str]
     """The recordings that no script can give, each with the reason."""
+    embeddings: int = 0
+    """How many vectors and errors it holds for embeddings."""
 
 
 def convert(interactions: Iterable[Interaction], *, exact: bool = False) -> Conversion:
-    questions: dict[bytes, Question] = {}
-    left_out, failing, form = [], set[str](), BodyForm()
-    for each in interactions:
-        api = api_for(each.method, each.url)
-        if api is None or _obstacle(each):
-            endpoint = endpoint_of(each.method, each.url).name
-            reason = _obstacle(each) or f"scripts answer chat completions only, not {endpoint}"
-            left_out.append(f"{each.label}: {reason}")
-            continue
-        request = Request("POST", urlsplit(each.url).path, "", [], each.request_body)
-        prompt = _parse(api, request, CHECK_NAMES)
-        if isinstance(prompt, Refusal):
-            left_out.append(f"{each.label}: its request cannot be read as a chat completion")
-            continue
-        question = questions.setdefault(form.key(each.request_body), Question(prompt, each.label))
-        question.replies.append(reply_for(each, api, prompt, exact))
-        _add_failing_checks(api, request, failing)
-    rules = [_rule(question, when) for question, when in distinguish(list(questions.values()))]
-    checks = {"checks": dict.fromkeys(sorted(failing), False)} if failing else {}
-    return Conversion(to_yaml({"version": 1, **checks, "rules": rules}), len(rules), left_out)
+    questions: dict[object, Question] = {}
+    left_out, rehearsal, pins = [], Rehearsal(), Pins()
+    for each in with_polled_replies(list(interactions)):
+        heard: Question | str | None
+        if endpoint_of(each.method, each.url).name == "POST /embeddings":
+            heard = pins.add(each, rehearsal)
+        else:
+            heard = _question(each, rehearsal)
+        if isinstance(heard, Question):
+            questions.setdefault(heard.key, heard).recordings.append(each)
+        elif heard:
+            left_out.append(f"{each.label}: {heard}")
+    told_apart = list(distinguish(list(questions.values())))
+    named = {some_id for _, when in told_apart for some_id in ids_in(when)}
+    rules = [
+        {"name": question.recordings[0].label, **_rule(question, when, exact, named)}
+        for question, when in told_apart
+    ]
+    checks = {"checks": dict.fromkeys(sorted(rehearsal.failing), False)} if rehearsal.failing else {}
+    script = {"version": 1, **checks, "rules": rules, **pins.section()}
+    return Conversion(to_yaml(script), len(rules), left_out, len(pins.vectors) + len(pins.errors))
 
 
-def _obstacle(interaction: Interaction) -> str | None:
-    if interaction.status in (204, 205, 304):
-        return f"scripts cannot give the status {interaction.status}"
-    if nested_deeper_than(interaction.request_body, limits.DOCUMENT_NESTING - _RULE_DEPTH):
+def rule_for(exchange: Interaction, earlier: Iterable[Interaction] = ()) -> Rule | None:
+    """The rule that gives this answer again. None if no rule can answer its request.
+
+    `earlier` exchanges supply the turns that a request to the Responses API only refers to.
+    """
+    rehearsal = Rehearsal()
+    for each in earlier:
+        _question(each, rehearsal)
+    question = _question(exchange, rehearsal)
+    if not isinstance(question, Question):
+        return None
+    question.recordings.append(exchange)
+    [(_, when)] = distinguish([question])
+    if results := question.subject("tool_result_contains"):
+        when["tool_result_contains"] = results
+    return _rule(question, when)
+
+
+def _question(recorded: Interaction, rehearsal: Rehearsal) -> Question | str:
+    """Or why no rule can answer it."""
+    if recorded.status in (204, 205, 304):
+        return f"scripts cannot give the status {recorded.status}"
+    if nested_deeper_than(recorded.request_body, limits.DOCUMENT_NESTING - _RULE_DEPTH):
         return "its request is nested deeper than a script may be"
-    return None
+    if (api := api_for(recorded.method, recorded.url)) is None:
+        name = endpoint_of(recorded.method, recorded.url).name
+        return (
+            f"the mock answers {name} by itself"
+            if rehearsal.serves(recorded)
+            else f"no script answers {name}"
+        )
+    prompt = rehearsal.prompt(recorded, api)
+    if isinstance(prompt, Refusal):
+        return f"its request cannot be read: {prompt.message}"
+    return Question(api, prompt)
 
 
-def _parse(api: Api, request: Request, skipped: Iterable[str]) -> Prompt | Refusal:
-    return api.parse(request, Context(ScriptFile(), Policy(frozenset(skipped)), DIALECTS["openai"], Ids()))
-
-
-def _add_failing_checks(api: Api, request: Request, failing: set[str]) -> None:
-    """A recorded request is answered as recorded, so the checks that would refuse it are switched off."""
-    while isinstance(verdict := _parse(api, request, failing), Refusal):
-        if verdict.check is None or verdict.check in failing:
-            return
-        failing.add(verdict.check)
-
-
-def _rule(question: Question, when: dict[str, Any]) -> dict[str, Any]:
-    first, *others = question.replies
-    answers = {"replies": question.replies} if others else {"reply": first}
-    return {"name": question.label, "when": when, **answers}
+def _rule(question: Question, when: Rule, exact: bool = False, named: Iterable[str] = ()) -> Rule:
+    """A reply keeps its very bytes if a condition names one of its ids."""
+    replies = [
+        reply_for(
+            each, question.api, question.prompt, exact or any(name.encode() in each.body for name in named)
+        )
+        for each in question.recordings
+    ]
+    return {"when": when, **({"replies": replies} if replies[1:] else {"reply": replies[0]})}

@@ -6,23 +6,34 @@ from typing import Any
 
 import msgspec
 
+from mockserver.apis import Api
+from mockserver.apis.api import objects_in
+from mockserver.cassettes.interaction import Interaction
+from mockserver.cassettes.replay.matching import BodyForm
 from mockserver.model.prompt import Prompt
 from mockserver.script.matching import CONDITIONS
 
 _ALWAYS = ("user", "last_role")
-_WHERE_NEEDED = ("turn", "stream", "model", "tool_result_contains", "system")
+_WHERE_NEEDED = ("api", "turn", "stream", "model", "tool_result_contains", "system")
 _ROLES = ("system", "developer", "user", "assistant", "tool", "function")
+_NEW_EACH_RUN = "conversation"  # the mock makes that id up
+_FORM = BodyForm([_NEW_EACH_RUN])
 
 _Rules = Iterator[tuple["Question", dict[str, Any]]]
 
 
 @dataclass
 class Question:
-    """One request, and the reply for each time that it was recorded."""
+    """One request, and each time that it was recorded."""
 
+    api: Api
     prompt: Prompt
-    label: str
-    replies: list[Any] = field(default_factory=list)
+    recordings: list[Interaction] = field(default_factory=list)
+
+    @property
+    def key(self) -> object:
+        """Equal for requests that no condition tells apart. Within a conversation, the body may not."""
+        return _FORM.key(self.prompt.request.raw), *map(self.subject, _ALWAYS + _WHERE_NEEDED)
 
     def subject(self, condition: str) -> Any:
         """What the script's own matcher would compare with this condition."""
@@ -45,6 +56,13 @@ def distinguish(questions: list[Question], names: tuple[str, ...] = _ALWAYS + _W
             yield question, ({name: value} if needed else {}) | when
 
 
+def ids_in(when: dict[str, Any]) -> list[str]:
+    """The responses and output items that these conditions name."""
+    body = when.get("body", {})
+    ids = [body.get("previous_response_id"), *(item.get("id") for item in objects_in(body, "input"))]
+    return [each for each in ids if each and isinstance(each, str)]
+
+
 def _looseness(name: str, value: Any) -> int:
     if value is None:
         return 1
@@ -59,7 +77,9 @@ def _by_body(questions: list[Question]) -> _Rules:
         if bodies
         else set()
     )
-    patterns = [{key: value for key, value in body.items() if key not in shared} for body in bodies]
+    patterns = [
+        {key: value for key, value in body.items() if key not in (*shared, _NEW_EACH_RUN)} for body in bodies
+    ]
     for question, pattern in sorted(zip(questions, patterns, strict=True), key=lambda pair: -_size(pair[1])):
         yield question, {"body": pattern} if pattern else {}
 

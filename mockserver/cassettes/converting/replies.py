@@ -7,10 +7,12 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from mockserver.apis import Api
+from mockserver.apis.reading import field_of
 from mockserver.cassettes.interaction import Interaction
 from mockserver.cassettes.yaml_text import readable
 from mockserver.documents import DocumentError
-from mockserver.model.draft import Decoded, DraftChoice, TokenCounts, joined
+from mockserver.documents.differences import differences
+from mockserver.model.draft import Decoded, DraftChoice, Json, TokenCounts, joined
 from mockserver.model.hosts import DIALECTS
 from mockserver.model.prompt import Prompt
 from mockserver.responders.scripted import ScriptResponder
@@ -26,9 +28,8 @@ _RETRY_HEADERS = ("retry-after", "retry-after-ms", "x-should-retry")
 
 def reply_for(recorded: Interaction, api: Api, prompt: Prompt, exact: bool = False) -> Reply:
     if not exact:
-        retry = {name: value for name, value in recorded.headers if name in _RETRY_HEADERS}
         for form in _readable_forms(recorded, api.decode(recorded.body, recorded.streamed)):
-            reply = form | ({"headers": retry} if retry else {})
+            reply = form | retry_headers(recorded)
             if _gives_same_answer(reply, recorded, api, prompt):
                 return reply
     return _exact_form(recorded)
@@ -41,22 +42,39 @@ def ordinary_form(draft: Decoded, with_finish: bool = False) -> Reply:
     return reply | _usage(draft.usage) | ({} if draft.done else {"done": False})
 
 
+def error_form(status: int, error: Json) -> Reply:
+    return {"status": status, **{key: error.get(key) for key in _ERROR_KEYS}}
+
+
+def retry_headers(recorded: Interaction) -> Reply:
+    retry = {name: value for name, value in recorded.headers if name in _RETRY_HEADERS}
+    return {"headers": retry} if retry else {}
+
+
 def _readable_forms(recorded: Interaction, draft: Decoded) -> Iterator[Reply]:
     if recorded.severed:
         return
     if draft.error and not recorded.streamed:
-        yield {"error": {"status": recorded.status, **{key: draft.error.get(key) for key in _ERROR_KEYS}}}
+        yield {"error": error_form(recorded.status, draft.error)}
     elif recorded.status == 200 and not (draft.lossy or draft.error):
         for with_finish in (False, True):
             for dialect in [*_dialects(recorded.url), {}]:
-                yield ordinary_form(draft, with_finish) | dialect
+                yield (_items_form if draft.items else ordinary_form)(draft, with_finish) | dialect
     if recorded.streamed:
         events = [parse_event(event) for event in recorded.events]
-        if not any(event.name for event in events):  # comments may go, but clients heed a name
-            chunks = [parse_body(event.data) for event in events if event.data]
+        chunks = [parse_body(event.data) for event in events if event.data]
+        if events and [event.name for event in events] == [field_of(each, "type", str) for each in chunks]:
+            yield {"chunks": chunks}  # Responses names each event by its type, and has no closing one
+        elif not any(event.name for event in events):  # comments may go, but clients heed a name
             yield {"chunks": chunks[:-1]} if draft.done else {"chunks": chunks, "done": False}
     elif (tree := parse_body(recorded.body)) is not None:
         yield _status(recorded) | {"body": tree}
+
+
+def _items_form(draft: Decoded, with_finish: bool) -> Reply:
+    """For output that the ordinary keys cannot hold, such as a hosted tool's call."""
+    finish = {"finish_reason": draft.choices[0].finish_reason} if with_finish and draft.choices else {}
+    return {"items": draft.items} | finish | _usage(draft.usage)
 
 
 def _dialects(url: str) -> list[Reply]:
@@ -73,6 +91,8 @@ def _choice(said: DraftChoice, with_finish: bool) -> Reply:
             choice["pieces" if key == "content" else key] = tuple(pieces)
         elif pieces:
             choice[key] = pieces[0]
+        elif pieces is not None:  # a reasoning item that shows nothing
+            choice[key] = ""
     if said.calls:
         choice["tool_calls"] = [
             {"name": call.name, "arguments": joined(call.arguments), "id": call.id} for call in said.calls
@@ -119,9 +139,13 @@ def _gives_same_answer(reply: Reply, recorded: Interaction, api: Api, prompt: Pr
     if reply.keys() & {"error", "body"}:
         return bool(parse_body(body) == parse_body(recorded.body))
     ours, theirs = (api.decode(each, recorded.streamed) for each in (body, recorded.body))
+    if any(differences(theirs.items, ours.items, subset=True)):  # the mock adds what a host left out
+        return False
     return _meaning(ours) == _meaning(theirs)
 
 
 def _meaning(draft: Decoded) -> object:
     """What a reply tells a client, apart from ids, times, padding and how arguments are cut up."""
+    if draft.items:  # items are cut up afresh
+        return _items_form(draft, with_finish=True) | {"items": None}, draft.done, draft.lossy, draft.error
     return ordinary_form(draft, with_finish=True), draft.lossy, draft.error

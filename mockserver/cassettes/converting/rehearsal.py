@@ -1,0 +1,86 @@
+"""Recordings played through on a mock, so that each request is read as a script will read it.
+
+That shows which checks would refuse it, and the earlier turns that it names by their ids.
+"""
+
+import contextlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from typing import TypeVar
+
+import msgspec
+
+from mockserver.apis import Api, Context, route
+from mockserver.apis.reading import field_of
+from mockserver.cassettes.converting.replies import reply_for
+from mockserver.cassettes.interaction import Interaction
+from mockserver.cassettes.replay.matching import endpoint_of
+from mockserver.documents import DocumentError
+from mockserver.model.prompt import Prompt
+from mockserver.model.refusals import Policy, Refusal
+from mockserver.responders.scripted import ScriptResponder
+from mockserver.script.loading import load_reply, load_script
+from mockserver.wire.exchange import Answer, Request, parse_body
+
+T = TypeVar("T")
+
+
+class Rehearsal:
+    def __init__(self) -> None:
+        self._mock = ScriptResponder(load_script({"checks": False}))
+        self._conversations: dict[str, str] = {}  # from a recorded id to the mock's own
+        self.failing: set[str] = set()
+        """A recorded request is answered as recorded, so these checks are to be switched off."""
+
+    def read(self, recorded: Interaction, parse: Callable[[Request, Context], T | Refusal]) -> T | Refusal:
+        """Parse a request, and note each check that it fails."""
+        request = self._request(recorded)
+        if isinstance(parsed := parse(request, self._mock.context), Refusal):
+            return parsed
+        while True:
+            verdict = parse(request, replace(self._mock.context, policy=Policy(frozenset(self.failing))))
+            if not isinstance(verdict, Refusal) or verdict.check is None or verdict.check in self.failing:
+                return parsed
+            self.failing.add(verdict.check)
+
+    def prompt(self, recorded: Interaction, api: Api) -> Prompt | Refusal:
+        prompt = self.read(recorded, api.parse)
+        if isinstance(prompt, Prompt) and api.name != "chat":  # later requests may refer to this reply
+            with contextlib.suppress(DocumentError):
+                reply = load_reply(reply_for(recorded, api, prompt, exact=True))
+                self._mock.answer(api, prompt, reply, "", reusable=False)
+        return prompt
+
+    def serves(self, recorded: Interaction) -> bool:
+        """Make a request that no rule answers. Returns whether the mock knows its route."""
+        request = self._request(recorded)
+        endpoint = route(request.method, request.path)
+        answer = None if isinstance(endpoint, Api) else endpoint(request, self._mock.context)
+        if not isinstance(answer, Answer):
+            return True
+        if request.path.endswith("/conversations") and isinstance(answer.pieces, Iterable):
+            made = b"".join(data for _, data in answer.pieces)
+            theirs, ours = (field_of(parse_body(body), "id", str) for body in (recorded.body, made))
+            if theirs and ours:
+                self._conversations[theirs] = ours
+        return answer.outcome != "unmatched"
+
+    def _request(self, recorded: Interaction) -> Request:
+        path, body = recorded.url.partition("?")[0], recorded.request_body
+        for theirs, ours in self._conversations.items():
+            path, body = path.replace(theirs, ours), body.replace(theirs.encode(), ours.encode())
+        return Request(recorded.method, path, "", [], body)
+
+
+def with_polled_replies(interactions: list[Interaction]) -> Iterator[Interaction]:
+    """A request for a background response, as if it had been answered at once with its last poll's reply."""
+    polls = {endpoint_of(each.method, each.url).name: each for each in interactions if each.status == 200}
+    for each in interactions:
+        asked = parse_body(each.request_body)
+        if field_of(asked, "background", bool) and not each.streamed:
+            poll = polls.get(f"GET /responses/{field_of(parse_body(each.body), 'id', str)}")
+            if poll:
+                del asked["background"]
+                yield replace(each, request_body=msgspec.json.encode(asked), body=poll.body)
+                continue
+        yield each
