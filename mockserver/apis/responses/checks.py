@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from mockserver.apis.checks.schemas import strict_problem
+from mockserver.apis.checks.schemas import output_schema, tool_schema
 from mockserver.apis.reading import as_text, field_of
 from mockserver.apis.responses.items import CALL_TEXT, ID_PREFIXES, kind_of, role_of
 from mockserver.apis.responses.request import ResponsesRequest
@@ -94,9 +94,9 @@ def _tool(tool: Json, param: str) -> Iterator[Refusal]:
         yield missing(f"{param}.name")
     elif not _NAME.fullmatch(name):
         yield bad_pattern("tool_name", f"{param}.name", _NAME.pattern)
-    elif tool.get("strict") and (problem := strict_problem(tool.get("parameters"))):
-        message = f"Invalid schema for function '{name}': {problem}"
-        yield Refusal("strict_schema", message, f"{param}.parameters", "invalid_function_parameters")
+    else:
+        schema = field_of(tool, "parameters", dict)
+        yield from tool_schema(name, schema, tool.get("strict") is True, f"{param}.parameters")
 
 
 def _output_format(wanted: Json) -> Iterator[Refusal]:
@@ -105,9 +105,9 @@ def _output_format(wanted: Json) -> Iterator[Refusal]:
     for key in ("name", "schema"):
         if wanted.get(key) is None:
             yield missing(f"text.format.{key}")
-    if wanted.get("strict") and (problem := strict_problem(wanted.get("schema"))):
-        message = f"Invalid schema for response_format '{wanted.get('name')}': {problem}"
-        yield Refusal("strict_schema", message, "text.format.schema", "invalid_json_schema")
+    name, schema = as_text(wanted.get("name")), field_of(wanted, "schema", dict)
+    strict = wanted.get("strict") is True
+    yield from output_schema(name, schema, strict, "text.format.schema", "invalid_json_schema")
 
 
 def item_fields(items: list[Json]) -> Iterator[Refusal]:
