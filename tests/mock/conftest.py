@@ -5,6 +5,7 @@ import pytest
 
 from mockserver import MockServer
 from tests.mock.helpers import Caller
+from tests.mock.responses_helpers import Responding
 
 
 @pytest.fixture(scope="session")
@@ -23,3 +24,8 @@ def http():
 def mount(server, http):
     with ExitStack() as stack:
         yield lambda script: Caller(stack.enter_context(server.mount(script)), http)
+
+
+@pytest.fixture
+def responses(mount):
+    return lambda script: Responding(mount(script))

@@ -95,7 +95,7 @@ def from_items(items: list[Json]) -> tuple[list[Output], int]:
     for number, given in enumerate(items, 1):
         kind = kind_of(given)
         item: Json = {"id": item_id(kind, templates.ID, number), "type": kind}
-        if kind == "message" or kind.endswith("_call"):
+        if kind == "message" or (kind.endswith("_call") and "id" not in given):
             item["status"] = "completed"
         item |= given
         if kind == "message":

@@ -180,7 +180,7 @@ def _read(
 def _parameters(asked: ResponsesRequest, policy: Policy) -> _Parameters:
     system = asked.instructions
     return _Parameters(
-        options=_options(asked),
+        options=options_of(asked),
         instructions=[{"role": "system", "content": system}] if isinstance(system, str) else system or [],
         conversation_id=asked.conversation_id,
         needs_input=not asked.prompt and not asked.conversation,
@@ -189,7 +189,7 @@ def _parameters(asked: ResponsesRequest, policy: Policy) -> _Parameters:
     )
 
 
-def _options(asked: ResponsesRequest) -> ResponsesOptions:
+def options_of(asked: ResponsesRequest) -> ResponsesOptions:
     wanted, streaming = asked.output_format, asked.stream_options
     tool_choice, named_tool = _tool_choice(asked.tool_choice)
     with_logprobs = "message.output_text.logprobs" in (asked.include or ())
