@@ -26,6 +26,7 @@ class BundledAdapter:
     switches: Mapping[str, str] = field(default_factory=dict)
     python: tuple[int, int] = (3, 10)
     extras: Mapping[str, str] = field(default_factory=dict)
+    language: str = "Python"
 
     @property
     def pins(self) -> list[str]:
@@ -59,6 +60,8 @@ class BundledAdapter:
 @dataclass(frozen=True)
 class NodeAdapter(BundledAdapter):
     """A JavaScript adapter. It finds its packages as Node does, from the current folder upwards."""
+
+    language: str = "JavaScript"
 
     @property
     def pins(self) -> list[str]:

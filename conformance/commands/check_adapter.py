@@ -21,6 +21,7 @@ from conformance.runner.one_case import run_case, unsupported
 from mockserver import MockServer
 
 PROBES = Path(__file__).parent / "probes"
+_EXIT_SECONDS = 10  # a large framework on a busy machine takes several to unload
 
 Check = tuple[str, list[str]]  # what was checked, and what is wrong
 
@@ -51,7 +52,7 @@ def _checks(adapter: Adapter) -> Iterator[Check]:
     strange = [unknown("feature", name, known) for name in named if name not in known]
     yield "Declares known features", strange
     yield from _probed(adapter, greeting)
-    yield "Exits when stdin closes", [] if adapter.close() else ["it had to be killed"]
+    yield "Exits when stdin closes", [] if adapter.close(_EXIT_SECONDS) else ["it had to be killed"]
 
 
 def _probed(adapter: Adapter, greeting: Greeting) -> Iterator[Check]:

@@ -150,7 +150,7 @@ def _nearest(pattern: Any, items: list[Any], indexes: Sequence[int]) -> _Parts:
     def distance(index: int) -> tuple[int, int, int]:
         found = list(differences(pattern, items[index], ""))
         depth = min(len(re.findall(r"[.\[<]", each.path)) for each in found)
-        return -depth, sum(each.actual is UNSET for each in found), len(found)
+        return -depth, len(found), sum(each.actual is UNSET for each in found)
 
     if not indexes:
         return None

@@ -113,7 +113,8 @@ FEATURES = {
     "history_limit": "trimming the history to a number of messages",
     "replay_reasoning": "sending `reasoning_content` back to a host that requires it",
 }
-# Declared like features, but each rules cases out: those that name it in `not_for`.
+# Declared like features, but each rules cases out, such as those that name it in `not_for`.
 LIMITS = {
     "raw_completion": "the caller gets the host's completion unread, and picks a choice itself",
+    "own_prompt": "the implementation rewrites turns, calls and results as text of its own",
 }

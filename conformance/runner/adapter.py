@@ -9,7 +9,7 @@ import msgspec
 
 from conformance.protocol.wire import PROTOCOL_VERSION, Greeting, Job, Observation, Report
 from conformance.results import CaseResult
-from conformance.runner.process import AdapterCommand, AdapterFault, AdapterProcess
+from conformance.runner.process import EXIT_GRACE_SECONDS, AdapterCommand, AdapterFault, AdapterProcess
 from mockserver.documents.nesting import nested_deeper_than
 
 API_KEY = "sk-conformance"
@@ -65,13 +65,13 @@ class Adapter:
         self._ready = True
         return report.steps
 
-    def close(self) -> bool:
+    def close(self, grace: float = EXIT_GRACE_SECONDS) -> bool:
         """Returns whether the adapter exited by itself. One that is in the middle of a job gets no grace."""
         with self._starting:
             self._closed = True
         if self._process is None:
             return True
-        return self._process.stop() if self._ready else self._process.stop(grace=0)
+        return self._process.stop(grace if self._ready else 0)
 
 
 def _decode(process: AdapterProcess, line: bytes, shape: type[T]) -> T:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from conformance.corpus import Case
 from conformance.judging import Verdict, judge
 from conformance.judging.final_tool import NeedsText, script_for
+from conformance.judging.own_prompt import needs_usual_messages
 from conformance.judging.twin import healthy_twin, needs_twin
 from conformance.judging.verdict import declared, open_outcomes
 from conformance.protocol.features import shapes_in
@@ -59,6 +60,8 @@ def _why_unsupported(case: Case, greeting: Greeting) -> str | None:
         return ": ".join([f"needs {', '.join(lacking)}{when}", *hints])
     if limits := [feature for feature in case.not_for if feature in features]:
         return f"not for an adapter with {', '.join(limits)}"
+    if "own_prompt" in features and needs_usual_messages(case):
+        return "not for an adapter with own_prompt"
     if case.any_of and not open_outcomes(case, features):
         return "none of its outcomes is for this adapter"
     try:

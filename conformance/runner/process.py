@@ -16,7 +16,7 @@ from typing import IO, cast
 MAX_LINE_BYTES = 32 * 2**20
 _STDERR_TAIL_BYTES = 4000
 _POLL_SECONDS = 0.2
-_EXIT_GRACE_SECONDS = 2.0
+EXIT_GRACE_SECONDS = 2.0
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class AdapterProcess:
         if line is None:
             raise self.fault(f"sent no {awaited} within {timeout:g} s (does it flush after each line?)")
         if not line:
-            code = self._wait(_EXIT_GRACE_SECONDS)
+            code = self._wait(EXIT_GRACE_SECONDS)
             ending = "closed its stdout" if code is None else f"exited with code {code}"
             raise self.fault(f"{ending} before its {awaited}")
         if len(line) == MAX_LINE_BYTES:
@@ -106,7 +106,7 @@ class AdapterProcess:
         self.stop(grace=0)
         return AdapterFault(f"the adapter {problem}", bytes(self._stderr_tail).decode(errors="replace"))
 
-    def stop(self, grace: float = _EXIT_GRACE_SECONDS) -> bool:
+    def stop(self, grace: float = EXIT_GRACE_SECONDS) -> bool:
         """Close its stdin, then end it and its children. Returns whether it had exited by itself."""
         self._to_send.put(None)
         exited = self._wait(grace) is not None

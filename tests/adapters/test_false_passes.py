@@ -6,7 +6,10 @@ from pathlib import Path
 import pytest
 
 from conformance.corpus import load_corpus, select
+from conformance.protocol.features import FEATURES
+from conformance.protocol.wire import Greeting
 from conformance.runner import AdapterCommand, run_cases
+from conformance.runner.one_case import unsupported
 
 ODD_ADAPTER = Path(__file__).parent / "odd_adapter.py"
 
@@ -42,3 +45,10 @@ def test_an_agent_that_ends_with_a_tool_call_is_judged_if_it_says_so(corpus):
         "pass"
     }
     assert "pass" not in {result.status for result in results(corpus, "undeclared-final-tool", *globs)}
+
+
+def test_an_agent_with_a_prompt_of_its_own_is_not_judged_on_its_messages(corpus):
+    greeting = Greeting(protocol=1, name="a", version="1", features=[*FEATURES, "own_prompt"])
+    ruled_out = {case.id for case in corpus.cases if unsupported(case, greeting)}
+    assert {"portable/results/zero", "portable/joining/repeated-id"} <= ruled_out
+    assert not {"portable/requests/tool-schema", "portable/cuts/end-in-arguments"} & ruled_out

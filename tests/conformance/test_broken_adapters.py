@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from conformance.adapters.catalogue import CATALOGUE
 from conformance.commands.check_adapter import PROBES
 from conformance.corpus import Corpus
 from conformance.protocol.features import FEATURES
@@ -165,3 +166,9 @@ def test_check_adapter_notices_each_key_that_an_adapter_leaves_out(cli):
         if "FAIL" in line
     ]
     assert [key for key in keys if not any(f"`{key}`" in line for line in failed)] == []
+
+
+def test_the_probes_ask_for_the_whole_catalogue():
+    probes = Corpus()
+    probes.read(PROBES)
+    assert set(probes.case("probe/ask/catalogue").assistant.tools) == set(CATALOGUE)

@@ -3,7 +3,7 @@
 from importlib.metadata import version
 from typing import Any
 
-from agent_framework import Agent, Content, Message
+from agent_framework import Agent, AgentResponse, Content, Message
 from agent_framework.openai import OpenAIChatCompletionClient
 
 from conformance.adapters.kit import Answer, Ask, Asker, Setup, Turn, Usage, serve_assistant
@@ -32,7 +32,7 @@ def build(setup: Setup) -> Asker:
             response = await agent.run(messages, session=session)
         usage = response.usage_details or {}
         return Answer(
-            text="".join(last.text for last in response.messages[-1:]),  # `response.text` joins every turn
+            text=AgentResponse(messages=last_reply(response.messages, ask.stream)).text,
             finish_reason=response.finish_reason,
             usage=Usage(
                 prompt_tokens=usage.get("input_token_count"),
@@ -42,6 +42,12 @@ def build(setup: Setup) -> Asker:
         )
 
     return answer
+
+
+def last_reply(messages: list[Message], streamed: bool) -> list[Message]:
+    """A response holds every round. A streamed reply is several messages if its id changed on the way."""
+    last_round = max((index + 1 for index, each in enumerate(messages) if each.role == "tool"), default=0)
+    return messages[last_round:] if streamed else messages[-1:]
 
 
 def message(turn: Turn) -> Message:

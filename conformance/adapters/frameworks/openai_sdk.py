@@ -69,7 +69,7 @@ def read(completion: ChatCompletion) -> Answer:
         if usage
         else None,
         tool_calls=[
-            Call(id=call.id, name=call.function.name, arguments=str(call.function.arguments or ""))
+            Call(id=call.id, name=call.function.name, arguments=call.function.arguments)
             for call in choice.message.tool_calls or []
             if call.type != "custom"
         ],

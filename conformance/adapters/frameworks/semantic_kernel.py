@@ -36,14 +36,16 @@ def build(setup: Setup) -> Asker:
 
     async def answer(ask: Ask) -> Answer:
         messages: list[str | ChatMessageContent] = [message(turn) for turn in ask.turns]
-        reply: ChatMessageContent | None
+        reply: ChatMessageContent
         if ask.stream:
             parts = [item.message async for item in agent.invoke_stream(messages, thread=thread)]
-            reply = reduce(add, parts) if parts else None  # the kernel's own way to join them
+            stored = [each async for each in thread.get_messages()]
+            # `+` is the kernel's own way to join parts. With none, the caller has what the thread stored.
+            reply = reduce(add, parts) if parts else stored[-1]
         else:
             reply = (await agent.get_response(messages, thread=thread)).message
         await thread.reduce()
-        return Answer(text="") if reply is None else read(reply)
+        return read(reply)
 
     return answer
 

@@ -20,6 +20,7 @@ const SETTINGS = {
   "openai.chat()": "the default is the Responses API",
   [`stopWhen: isStepCount(${MAX_ROUNDS})`]: "the default stops after one round of tools",
   allowSystemInMessages: "some cases put a system message in the history",
+  onError: "streamText reports a failure there, and by default only logs it",
 };
 const ACCIDENTS = [TypeError, RangeError, ReferenceError];
 

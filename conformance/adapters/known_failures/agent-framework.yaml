@@ -26,7 +26,6 @@ defects:
     reason: Calls that Copilot puts in separate choices go back as assistant messages in a row. The mock refuses
       that, as OpenAI would.
     cases:
-    - portable/hosts/copilot-call
     - portable/hosts/copilot-two-calls
   reused-index:
     reason: Two calls with one index raise ContentError.
@@ -38,3 +37,44 @@ defects:
     cases:
     - portable/framing/comment-after-id
     - portable/framing/retry-block
+pins:
+  portable/arguments/not-json-with-defaults:
+    invocations: {$length: 1}
+  portable/arguments/not-json-with-defaults-streamed:
+    invocations: {$length: 1}
+  portable/cuts/end-before-arguments:
+    invocations: {$length: 1}
+  portable/endings/error-in-arguments:
+    invocations: {$length: 1}
+  portable/finishing/empty-object-first:
+    invocations: {$length: 1}
+  portable/finishing/length-before-arguments:
+    invocations: {$length: 1}
+  portable/finishing/length-before-arguments-streamed:
+    invocations: {$length: 1}
+  portable/framing/comment-after-id:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: ChatClientException}
+  portable/framing/retry-block:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: ChatClientException}
+  portable/hosts/content-as-parts: {answer.text: ''}
+  portable/hosts/content-as-parts-streamed: {answer.text: ' world'}
+  portable/hosts/copilot-two-calls:
+    error:
+      kind: http_error
+      status: 400
+      message: {$contains: ChatClientException}
+    requests[1]: {$contains: 'rejected: An assistant message with ''tool_calls'' must be fol'}
+  portable/hosts/thinking-parts: {answer.text: ''}
+  portable/hosts/thinking-parts-streamed: {answer.text: ' world'}
+  portable/joining/two-calls-one-index:
+    error:
+      kind: other
+      message: {$contains: ContentError}
+    invocations: []
+    requests: {$length: 1}

@@ -83,3 +83,113 @@ defects:
     cases:
     - portable/framing/comment-after-id
     - portable/framing/retry-block
+pins:
+  portable/choices/none:
+    steps[1].error:
+      kind: other
+      crash: true
+      message: {$contains: IndexError}
+  portable/cuts/end-in-an-event: {error: null}
+  portable/cuts/end-in-text: {error: null}
+  portable/cuts/error-body-under-200:
+    steps[1].error:
+      kind: other
+      crash: true
+      message: {$contains: TypeError}
+  portable/cuts/error-body-under-200-streamed: {answer.text: ''}
+  portable/cuts/web-page-under-200:
+    steps[1].error:
+      kind: other
+      crash: true
+      message: {$contains: AttributeError}
+  portable/cuts/web-page-under-200-streamed: {answer.text: ''}
+  portable/endings/error-after-text: {error: null}
+  portable/endings/error-after-text-streamed: {error: null}
+  portable/endings/error-before-text: {error: null}
+  portable/endings/filter-after-text: {error: null}
+  portable/endings/filter-after-text-streamed: {error: null}
+  portable/endings/filter-before-text: {error: null}
+  portable/endings/filter-before-text-streamed: {error: null}
+  portable/endings/length-after-text: {error: null}
+  portable/endings/length-after-text-streamed: {error: null}
+  portable/endings/length-before-text: {error: null}
+  portable/endings/length-before-text-streamed: {error: null}
+  portable/endings/out-of-resources: {error: null}
+  portable/endings/refusal: {answer.text: ''}
+  portable/endings/refusal-beside-empty-text: {answer.text: ''}
+  portable/endings/refusal-beside-empty-text-streamed: {answer.text: ''}
+  portable/endings/refusal-streamed: {answer.text: ''}
+  portable/framing/comment-after-id:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: JSONDecodeError}
+  portable/framing/retry-block:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: JSONDecodeError}
+  portable/hosts/azure-annotation-after-finish:
+    answer: null
+    error:
+      kind: other
+      crash: true
+      message: {$contains: AttributeError}
+  portable/hosts/azure-choice-without-delta:
+    answer: null
+    error:
+      kind: other
+      crash: true
+      message: {$contains: AttributeError}
+  portable/hosts/content-as-parts:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: ValidationError}
+  portable/hosts/content-as-parts-streamed:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: RuntimeError}
+  portable/hosts/copilot-call:
+    answer.text: Let me look.
+    invocations: []
+  portable/hosts/copilot-two-calls:
+    invocations: []
+  portable/hosts/thinking-before-call:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: RuntimeError}
+    invocations: []
+  portable/hosts/thinking-parts:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: ValidationError}
+  portable/hosts/thinking-parts-streamed:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: RuntimeError}
+  portable/joining/empty-arguments:
+    invocations: []
+    requests[1].messages[2].content: 'Error: Expecting value: line 1 column 1 (char 0)'
+  portable/joining/empty-arguments-streamed:
+    invocations: []
+    requests[1].messages[2].content: 'Error: Expecting value: line 1 column 1 (char 0)'
+  portable/joining/repeated-header:
+    invocations: []
+    requests[1].messages[1].tool_calls[0].function.name: get_weatherget_weather
+    requests[1].messages[1].tool_calls[0].id: call_Acall_A
+  portable/joining/repeated-id: {'requests[1].messages[1].tool_calls[0].id': call_Acall_Acall_A}
+  portable/joining/repeated-name:
+    invocations: []
+    requests[1].messages[1].tool_calls[0].function.name: get_weatherget_weatherget_weather
+  portable/joining/two-calls-no-index:
+    invocations: []
+    requests[1].messages[1].tool_calls: {$length: 1}
+  portable/joining/two-calls-one-index:
+    invocations: []
+    requests[1].messages[1].tool_calls: {$length: 1}
+  portable/usage/before-the-last-chunk: {answer.usage.completion_tokens: 0, answer.usage.prompt_tokens: 0}

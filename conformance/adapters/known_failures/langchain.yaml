@@ -61,3 +61,78 @@ defects:
     cases:
     - portable/framing/comment-after-id
     - portable/framing/retry-block
+pins:
+  portable/arguments/cut-in-a-number-streamed:
+    invocations: {$length: 1}
+  portable/arguments/cut-in-a-text-streamed:
+    invocations: {$length: 1}
+  portable/arguments/two-objects-streamed:
+    invocations: {$length: 1}
+  portable/choices/none:
+    steps[1].error:
+      kind: other
+      crash: true
+      message: {$contains: IndexError}
+  portable/cuts/end-before-arguments:
+    invocations: {$length: 1}
+  portable/cuts/end-in-arguments:
+    invocations: {$length: 1}
+  portable/endings/error-in-arguments:
+    invocations: {$length: 1}
+  portable/endings/reason-twice: {answer.finish_reason: stopstop}
+  portable/finishing/cut-call-said-to-be-whole:
+    invocations: {$length: 1}
+  portable/finishing/empty-object-first:
+    invocations: {$length: 1}
+  portable/finishing/length-before-arguments:
+    invocations: {$length: 1}
+  portable/finishing/length-before-arguments-streamed:
+    invocations: {$length: 1}
+  portable/framing/comment-after-id:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: JSONDecodeError}
+  portable/framing/retry-block:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: JSONDecodeError}
+  portable/hosts/copilot-call:
+    answer.text: Let me look.
+    invocations: []
+  portable/hosts/copilot-two-calls:
+    invocations: []
+  portable/hosts/openrouter-text: {answer.finish_reason: stopstop}
+  portable/joining/index-twice-in-a-chunk:
+    error:
+      kind: other
+      message: {$contains: ValidationError}
+    invocations: []
+    requests: {$length: 1}
+  portable/joining/no-ids:
+    error:
+      kind: other
+      message: {$contains: TypeError}
+    requests: {$length: 1}
+  portable/joining/repeated-header:
+    invocations: []
+    requests[1].messages[1].tool_calls[0].function.name: get_weatherget_weather
+  portable/joining/repeated-name:
+    invocations: []
+    requests[1].messages[1].tool_calls[0].function.name: get_weatherget_weatherget_weather
+  portable/names/assistant-with-space:
+    answer.text: Done.
+    requests[1]: {$contains: 'rejected: Invalid ''messages[1].name'': string does not match '}
+    steps[0].error:
+      kind: http_error
+      status: 400
+      message: {$contains: OpenAIInvalidRequestError}
+  portable/names/assistant-with-space-streamed:
+    answer.text: Done.
+    requests[1]: {$contains: 'rejected: Invalid ''messages[1].name'': string does not match '}
+    steps[0].error:
+      kind: http_error
+      status: 400
+      message: {$contains: OpenAIInvalidRequestError}
+  portable/usage/running-totals: {answer.usage.completion_tokens: 17, answer.usage.prompt_tokens: 33}

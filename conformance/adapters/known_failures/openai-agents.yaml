@@ -59,3 +59,95 @@ defects:
     cases:
     - portable/framing/comment-after-id
     - portable/framing/retry-block
+pins:
+  portable/cuts/end-before-arguments:
+    invocations: {$length: 1}
+  portable/cuts/end-in-an-event: {error: null}
+  portable/cuts/end-in-text: {error: null}
+  portable/cuts/error-body-under-200-streamed: {answer.text: ''}
+  portable/cuts/web-page-under-200-streamed: {answer.text: ''}
+  portable/endings/error-after-text: {error: null}
+  portable/endings/error-after-text-streamed: {error: null}
+  portable/endings/error-before-text: {error: null}
+  portable/endings/error-in-arguments:
+    invocations: {$length: 1}
+  portable/endings/filter-after-text: {error: null}
+  portable/endings/filter-after-text-streamed: {error: null}
+  portable/endings/length-after-text: {error: null}
+  portable/endings/length-after-text-streamed: {error: null}
+  portable/endings/out-of-resources: {error: null}
+  portable/finishing/length-before-arguments:
+    invocations: {$length: 1}
+  portable/finishing/length-before-arguments-streamed:
+    invocations: {$length: 1}
+  portable/framing/comment-after-id:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: JSONDecodeError}
+  portable/framing/retry-block:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: JSONDecodeError}
+  portable/hosts/content-as-parts:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: ValidationError}
+  portable/hosts/content-as-parts-streamed:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: ValidationError}
+  portable/hosts/copilot-call:
+    answer.text: Let me look.
+    invocations: []
+  portable/hosts/copilot-two-calls:
+    invocations: []
+  portable/hosts/gemini-call:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: ModelBehaviorError}
+    invocations: []
+  portable/hosts/thinking-before-call:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: ValidationError}
+    invocations: []
+  portable/hosts/thinking-parts:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: ValidationError}
+  portable/hosts/thinking-parts-streamed:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: ValidationError}
+  portable/joining/empty-ids:
+    error:
+      kind: other
+      message: {$contains: ModelBehaviorError}
+    invocations: []
+    requests: {$length: 1}
+  portable/joining/empty-ids-streamed:
+    error:
+      kind: other
+      message: {$contains: ModelBehaviorError}
+    invocations: []
+    requests: {$length: 1}
+  portable/joining/no-ids:
+    error:
+      kind: other
+      message: {$contains: ModelBehaviorError}
+    invocations: []
+    requests: {$length: 1}
+  portable/joining/two-calls-no-index:
+    invocations: []
+    requests[1].messages[1].tool_calls: {$length: 1}
+  portable/joining/two-calls-one-index:
+    invocations: []
+    requests[1].messages[1].tool_calls: {$length: 1}

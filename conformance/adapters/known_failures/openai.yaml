@@ -43,3 +43,68 @@ defects:
     cases:
     - portable/framing/comment-after-id
     - portable/framing/retry-block
+pins:
+  portable/cuts/error-body-under-200-streamed:
+    steps[1].error:
+      kind: other
+      crash: true
+      message: {$contains: AssertionError}
+  portable/cuts/web-page-under-200-streamed:
+    steps[1].error:
+      kind: other
+      crash: true
+      message: {$contains: AssertionError}
+  portable/framing/comment-after-id:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: JSONDecodeError}
+  portable/framing/retry-block:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: JSONDecodeError}
+  portable/hosts/content-as-parts-streamed: {answer.text: ' world'}
+  portable/hosts/gemini-call:
+    answer: null
+    error:
+      kind: other
+      crash: true
+      message: {$contains: TypeError}
+  portable/hosts/thinking-parts-streamed: {answer.text: ' world'}
+  portable/joining/first-index-is-one:
+    answer: null
+    error:
+      kind: other
+      crash: true
+      message: {$contains: IndexError}
+  portable/joining/gap-in-indexes:
+    answer: null
+    error:
+      kind: other
+      crash: true
+      message: {$contains: IndexError}
+  portable/joining/no-index:
+    answer: null
+    error:
+      kind: other
+      crash: true
+      message: {$contains: TypeError}
+  portable/joining/null-id-and-name:
+    answer: null
+    error:
+      kind: other
+      crash: true
+      message: {$contains: AssertionError}
+  portable/joining/repeated-header: {'answer.tool_calls[0].id': call_Acall_A, 'answer.tool_calls[0].name': get_weatherget_weather}
+  portable/joining/repeated-id: {'answer.tool_calls[0].id': call_Acall_Acall_A}
+  portable/joining/repeated-name: {'answer.tool_calls[0].name': get_weatherget_weatherget_weather}
+  portable/joining/two-calls-no-index:
+    answer: null
+    error:
+      kind: other
+      crash: true
+      message: {$contains: TypeError}
+  portable/joining/two-calls-one-index:
+    answer.tool_calls: {$length: 1}
+  portable/usage/before-the-last-chunk: {answer.usage: null}

@@ -40,3 +40,39 @@ defects:
     cases:
     - portable/framing/comment-after-id
     - portable/framing/retry-block
+pins:
+  portable/cuts/end-before-arguments:
+    invocations: {$length: 1}
+  portable/cuts/end-in-an-event: {'steps[1].answer.finish_reason': stop}
+  portable/cuts/end-in-text: {'steps[1].answer.finish_reason': stop}
+  portable/endings/error-in-arguments:
+    invocations: {$length: 1}
+  portable/finishing/length-before-arguments:
+    invocations: {$length: 1}
+  portable/finishing/length-before-arguments-streamed:
+    invocations: {$length: 1}
+  portable/framing/comment-after-id:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: ModelAPIError}
+  portable/framing/retry-block:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: ModelAPIError}
+  portable/hosts/copilot-call:
+    answer.text: Let me look.
+    invocations: []
+  portable/hosts/copilot-two-calls:
+    invocations: []
+  portable/joining/repeated-header:
+    invocations: []
+    requests[1].messages[1].tool_calls[0].function.name: get_weatherget_weather
+  portable/joining/repeated-name:
+    invocations: []
+    requests[1].messages[1].tool_calls[0].function.name: get_weatherget_weatherget_weather
+  portable/joining/two-calls-one-index:
+    invocations: []
+    requests[1].messages[1].tool_calls: {$length: 1}
+  portable/usage/running-totals: {answer.usage.completion_tokens: 17, answer.usage.prompt_tokens: 33}

@@ -92,3 +92,125 @@ defects:
     cases:
     - portable/framing/comment-after-id
     - portable/framing/retry-block
+pins:
+  portable/arguments/fraction-for-integer:
+    invocations: {$length: 1}
+  portable/arguments/null-for-optional: {'invocations[0].arguments.note': None}
+  portable/arguments/null-for-required:
+    invocations: {$length: 1}
+  portable/arguments/quoted-false:
+    invocations: {$length: 1}
+  portable/choices/none:
+    steps[1].error:
+      kind: other
+      crash: true
+      message: {$contains: IndexError}
+  portable/cuts/end-before-arguments:
+    invocations: {$length: 1}
+  portable/cuts/end-in-an-event: {error: null}
+  portable/cuts/end-in-text: {error: null}
+  portable/cuts/error-body-under-200:
+    steps[1].error:
+      kind: other
+      crash: true
+      message: {$contains: TypeError}
+  portable/cuts/error-body-under-200-streamed: {answer.text: ''}
+  portable/cuts/web-page-under-200-streamed: {answer.text: ''}
+  portable/endings/filter-after-text-streamed: {error: null}
+  portable/endings/filter-before-text-streamed: {error: null}
+  portable/endings/length-after-text-streamed: {error: null}
+  portable/endings/length-before-text-streamed: {error: null}
+  portable/endings/refusal-beside-empty-text-streamed: {answer.text: ''}
+  portable/endings/refusal-streamed: {answer.text: ''}
+  portable/endings/unknown-reason:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: ValueError}
+  portable/endings/unknown-reason-streamed:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: ValueError}
+  portable/finishing/length-before-arguments:
+    invocations: {$length: 1}
+  portable/finishing/length-before-arguments-streamed:
+    invocations: {$length: 1}
+  portable/framing/comment-after-id:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: JSONDecodeError}
+  portable/framing/retry-block:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: JSONDecodeError}
+  portable/history/answer-after-tools-streamed: {'requests[2].messages[3].content': Let me look.First answer}
+  portable/hosts/content-as-parts:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: ValidationError}
+  portable/hosts/content-as-parts-streamed:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: ValidationError}
+  portable/hosts/copilot-call:
+    answer.text: ''
+    invocations: []
+  portable/hosts/copilot-two-calls:
+    invocations: []
+  portable/hosts/gemini-call:
+    answer: null
+    error:
+      kind: http_error
+      status: 400
+      message: {$contains: ServiceResponseException}
+    requests[1]: {$contains: 'rejected: Invalid parameter: ''tool_call_id'' of ''unknown'' not'}
+  portable/hosts/thinking-before-call:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: ValidationError}
+    invocations: []
+  portable/hosts/thinking-parts:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: ValidationError}
+  portable/hosts/thinking-parts-streamed:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: ValidationError}
+  portable/joining/empty-ids:
+    error:
+      kind: http_error
+      status: 400
+      message: {$contains: ServiceResponseException}
+    requests[1]: {$contains: 'rejected: Invalid parameter: ''tool_call_id'' of ''unknown'' not'}
+  portable/joining/empty-ids-streamed:
+    error:
+      kind: http_error
+      status: 400
+      message: {$contains: ServiceResponseException}
+    requests[1]: {$contains: 'rejected: Invalid type for ''messages[1].tool_calls[0].id'': e'}
+  portable/joining/empty-object-inside: {'invocations[0].arguments.text': x = ; y}
+  portable/joining/index-twice-in-a-chunk:
+    error:
+      kind: http_error
+      status: 400
+      message: {$contains: ServiceResponseException}
+    invocations: []
+    requests[1]: {$contains: 'rejected: Invalid type for ''messages[1].tool_calls[1].id'': e'}
+    requests[1].messages[1].tool_calls: {$length: 2}
+  portable/joining/no-ids:
+    error:
+      kind: http_error
+      status: 400
+      message: {$contains: ServiceResponseException}
+    requests[1]: {$contains: 'rejected: Invalid type for ''messages[1].tool_calls[0].id'': e'}
+  portable/loop/text-with-call: {'requests[1].messages[1].content': null}
+  portable/loop/text-with-call-streamed: {'requests[1].messages[1].content': null}

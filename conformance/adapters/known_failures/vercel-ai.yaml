@@ -19,3 +19,52 @@ defects:
     - portable/hosts/gemini-call
     - portable/joining/no-index
     - portable/joining/two-calls-no-index
+pins:
+  portable/hosts/content-as-parts:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: AI_APICallError}
+  portable/hosts/content-as-parts-streamed:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: AI_TypeValidationError}
+  portable/hosts/copilot-call:
+    answer.text: Let me look.
+    invocations: []
+  portable/hosts/copilot-two-calls:
+    invocations: []
+  portable/hosts/gemini-call:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: AI_TypeValidationError}
+    invocations: []
+  portable/hosts/thinking-before-call:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: AI_TypeValidationError}
+  portable/hosts/thinking-parts:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: AI_APICallError}
+  portable/hosts/thinking-parts-streamed:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: AI_TypeValidationError}
+  portable/joining/no-index:
+    error:
+      kind: other
+      message: {$contains: AI_TypeValidationError}
+    invocations: []
+    requests: {$length: 1}
+  portable/joining/two-calls-no-index:
+    error:
+      kind: other
+      message: {$contains: AI_TypeValidationError}
+    invocations: []
+    requests: {$length: 1}

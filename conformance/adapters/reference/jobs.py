@@ -7,7 +7,7 @@ from conformance.adapters.reference.steps import perform_steps
 from conformance.protocol.wire import Job, Observation
 
 _KERNEL_FEATURES = ("kernel_plugin", "kernel_agent", "kernel_content", "plugin_stream", "web_search_plugin")
-_INSTALL_KERNEL = 'install Semantic Kernel: pip install ".[kernel]" in a clone'
+_INSTALL_KERNEL = 'install Semantic Kernel: pip install "semantic-kernel>=1.45,<2"'
 
 MISSING = {} if find_spec("semantic_kernel") else dict.fromkeys(_KERNEL_FEATURES, _INSTALL_KERNEL)
 FEATURES = {

@@ -58,6 +58,12 @@ cases:
     assistant: {tools: [get_weather, add]}
     expect: {requests: [{tools: {$text: {$contains: [get_weather, Get the weather in a city, Add two integers]}}}]}
 
+  - id: probe/ask/catalogue
+    title: "tools: has every function of the catalogue"
+    assistant:
+      tools: &all [get_weather, get_time, forecast, add, check_answer, do_nothing, explode, echo, is_even, get_stock, list_orders, set_thermostat, plot]
+    expect: {requests: [{tools: {$length: 13, $text: {$contains: *all}}}]}
+
   - id: probe/ask/calls
     title: "tools: reports the calls that are handed over"
     not_for: [tool_loop]
