@@ -35,11 +35,11 @@ bench: install
 	$(BIN)/python -m benchmarks $(ARGS)
 
 matrix: $(MATRIX_VENV)/.installed
-	$(MATRIX_VENV)/bin/python -m tools.matrix
+	$(MATRIX_VENV)/bin/python -m tools.matrix $(ARGS)
 
 matrix-check: $(MATRIX_VENV)/.installed
 	$(MATRIX_VENV)/bin/mypy --exclude '^$$' --cache-dir $(MATRIX_VENV)/mypy conformance/adapters/frameworks/*.py
-	$(MATRIX_VENV)/bin/python -m tools.matrix --check
+	$(MATRIX_VENV)/bin/python -m tools.matrix --check $(ARGS)
 
 # Needs uv, which resolves for every platform and Python version at once.
 constraints:

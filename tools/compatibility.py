@@ -1,42 +1,40 @@
-"""The compatibility page, from the results of the bundled adapters."""
+"""The compatibility page, from the measurements of the bundled adapters."""
 
 import re
 from collections.abc import Iterable, Sequence
 
 from conformance.adapters.registry import ADAPTERS
-from conformance.results import CaseResult, Results
-from conformance.results.defects import FoundDefect, defects_in
-from conformance.results.tally import tally
+from tools.measurement import APIS, Defect, Measurement, committed_measurements, sections_measured_apart
 
 _MANNERS = ("silent", "crash", "loud")
 
 _OPENING = """\
 # Compatibility
 
-The defects that the {cases} cases of the `portable` suite find in {count} implementations, worst first.
-A defect is one cause, however many cases it fails. Measured on {date} by `make matrix`.
+The defects that the suite finds in each library, worst first. A defect is one cause, however many cases
+it fails.
 
 {table}
-| Column | Counts |
+| Word | Means |
 |---|---|
-| Silent | Defects that lose, corrupt or hide something while reporting success. |
-| Crash | Defects that end in an accident, such as an `IndexError` or a bare assertion. |
-| Loud | Defects that raise a deliberate error on traffic that should have worked. |
-| Inherited | Defects of a library underneath. Each is counted once, in that library's row. |
-| Cases passed | Of those that need no feature that the implementation lacks. |
-| Advice followed | [Cases](#advice) that rest on opinion, or on traffic that no known host sends. |
-
-Read the figures with these limits in mind:
+| silent | Something is lost, corrupted or hidden, and the library reports success. |
+| crash | The library falls over by accident, as with an `IndexError` or a bare assertion. |
+| loud | The library raises a deliberate error on traffic that should have worked. |
+| inherited | A defect of a library underneath. It is counted once, in that library's row. |
+| only with other hosts | Of its own defects, those that OpenAI's traffic does not show. |
 
 - The runner decides each pass and failure. The cases, and the grouping and wording of the defects, are
   model-labelled, and no project's maintainers have reviewed them.
 - The traffic is scripted, much of it after public bug reports. It is not recorded from live hosts.
-- Each implementation runs through its usual API, with a custom base URL. Its section lists every other
-  setting that is not the default. Where we know that another setting mends a defect, the defect says so.
-- A `dialect` defect shows only with other hosts, for which the project may have another connector.
-  A `contract` defect shows on traffic that the API allows, and a `fault` defect when something goes wrong.
-- An implementation with more features meets more cases, so the order is no ranking of quality.
+- Cases that rest on opinion, or on traffic that no known host sends, are [advice](#advice), and no defect.
+- Each library runs through its usual API, with a custom base URL, and with retries off unless a case is about
+  them. Its section lists every other setting that is not the default, and any that we know to mend a defect.
+- A library that does more, such as running tools, meets more cases, so the order is no ranking of quality.
 - The reference was written alongside the suite, so its row is not independent evidence.
+
+`make matrix` measured these {dates}.
+Below, `contract` traffic is what the API allows, and `fault` is something going wrong. `dialect` is what
+other hosts send, for which a project may have another connector.
 """
 
 _CLOSING = """\
@@ -47,106 +45,122 @@ chat-conformance show portable/arguments/cut-in-a-text-streamed
 chat-conformance run --adapter langchain --case portable/arguments/cut-in-a-text-streamed
 ```
 
-The second command says what to install. `make matrix` also writes `build/matrix/report.html`, with the HTTP
-exchange of every failure. If you think that a verdict is wrong, look first at the adapter, in
-`conformance/adapters/frameworks/`, and see [Writing an adapter](adapters.md).
+The second command says what to install. In a clone, `make matrix ARGS=langchain` measures one library again.
+It also writes `build/matrix/portable/report.html`, with the HTTP exchange of every failure. If you think that
+a verdict is wrong, look first at the adapter, in `conformance/adapters/frameworks/`, and see
+[Writing an adapter](adapters.md).
 """
 
 
-def date_of(page: str) -> str:
-    found = re.search(r"Measured on (\S+)", page)
-    return found[1] if found else ""
+def committed_page() -> str:
+    return "\n".join([compatibility_page(committed_measurements()), *sections_measured_apart()])
 
 
-def compatibility_page(runs: Sequence[Results], date: str) -> str:
-    runs = sorted(runs, key=_own_counts, reverse=True)
+def compatibility_page(runs: Sequence[Measurement]) -> str:
+    names = sorted({run.adapter for run in runs})
+    by_library = [[run for run in runs if run.adapter == name] for name in names]
+    by_library.sort(key=lambda own: _counts([each for run in own for each in run.own]), reverse=True)
+    first, last = min(run.date for run in runs), max(run.date for run in runs)
+    dates = f"on {last}" if first == last else f"from {first} to {last}"
     sections = [
-        _OPENING.format(count=len(runs), cases=len(runs[0].cases), date=date, table=_overview(runs)),
-        *(_section(run, runs) for run in runs),
+        _OPENING.format(dates=dates, table=_overview(by_library)),
+        *(_section(own, runs) for own in by_library),
         _advice(runs),
         _CLOSING,
     ]
     return "\n".join(sections)
 
 
-def _own(run: Results) -> list[FoundDefect]:
-    return [defect for defect in defects_in(run.cases) if not defect.inherited_from]
+def _counts(defects: Sequence[Defect]) -> list[int]:
+    return [sum(defect.manner == manner for defect in defects) for manner in _MANNERS]
 
 
-def _inherited(run: Results) -> list[FoundDefect]:
-    return [defect for defect in defects_in(run.cases) if defect.inherited_from]
-
-
-def _own_counts(run: Results) -> list[int]:
-    manners: list[str] = [defect.manner for defect in _own(run)]
-    return [manners.count(manner) for manner in _MANNERS]
-
-
-def _overview(runs: Sequence[Results]) -> str:
+def _overview(by_library: Sequence[Sequence[Measurement]]) -> str:
     rows = []
-    for run in runs:
-        total = tally(run.cases)
-        defects = [*_own_counts(run), len(_inherited(run))]
-        advice = f"{total.advice_followed}/{total.advice_followed + total.advice_ignored}"
-        name = _link(run.implementation.name)
+    for runs in by_library:
+        name, by_suite = runs[0].adapter, {run.suite: _in_words(run) for run in runs}
+        own = [defect for run in runs for defect in run.own]
+        elsewhere = sum(defect.levels == ["dialect"] for defect in own)
         rows.append(
-            [name, run.implementation.version, *map(str, defects), f"{total.passed}/{total.run}", advice]
+            [
+                f"{_link(name)} {runs[0].version}",
+                ADAPTERS[name].language,
+                "yes" if runs[0].runs_tools else "no",
+                *(by_suite.get(suite, "not run") for suite in APIS),
+                f"{elsewhere} of {len(own)}" if own else "",
+            ]
         )
-    counted = [*map(str.title, _MANNERS), "Inherited", "Cases passed", "Advice followed"]
-    return _table(["Implementation", "Version", *counted], rows)
+    apis = [f"Defects on {api}" for api in APIS.values()]
+    return table(["Library", "Language", "Runs tools", *apis, "Only with other hosts"], rows)
 
 
-def _section(run: Results, runs: Sequence[Results]) -> str:
-    adapter = ADAPTERS[run.implementation.name]
+def _in_words(run: Measurement) -> str:
+    counted = zip(_counts(run.own), ("**{} silent**", "{} crash", "{} loud"), strict=True)
+    own = ", ".join(words.format(count) for count, words in counted if count) or "none"
+    return f"{own}; {len(run.inherited)} inherited" if run.inherited else own
+
+
+def _section(own: Sequence[Measurement], runs: Sequence[Measurement]) -> str:
+    adapter = ADAPTERS[own[0].adapter]
     packages = ", ".join(f"{name} {version}" for name, version in adapter.packages.items())
     parts = [
         f"## {adapter.title}\n",
-        f"`--adapter {adapter.name}`{f', with {packages}' if packages else ''}.",
+        f"`--adapter {adapter.name}`{f', with {packages}' if packages else ''}.\n",
     ]
-    settings = [f"`{setting}` ({why})" for setting, why in run.implementation.settings.items()]
-    parts.append(f"Settings that are not the default: {'; '.join(settings) or 'none'}.\n")
-    rows = [
-        [
-            "**silent**" if defect.manner == "silent" else defect.manner,
-            ", ".join(sorted({case.level for case in defect.cases})),
-            defect.reason + _heirs(adapter.name, defect, runs),
-            _names(defect.cases),
-        ]
-        for defect in _own(run)
-    ]
-    parts.append(
-        _table(["Manner", "Traffic", "Defect", "Cases"], rows) if rows else "No defects of its own.\n"
-    )
-    for source in sorted({defect.inherited_from for defect in _inherited(run)}):
-        cases = [case for case in run.cases if case.inherited_from == source and not case.advice]
-        parts.append(f"Through defects of the {_link(source)}, it also fails {_names(cases)}.\n")
+    for run in own:
+        parts += _on_one_api(run, [other for other in runs if other.suite == run.suite])
     return "\n".join(parts)
 
 
-def _heirs(source: str, defect: FoundDefect, runs: Sequence[Results]) -> str:
+def _on_one_api(run: Measurement, runs: Sequence[Measurement]) -> list[str]:
+    advice = run.advice_followed + sum(map(len, run.ignored_advice.values()))
+    settings = [f"`{setting}` ({why})" for setting, why in run.settings.items()]
+    parts = [
+        f"**{APIS[run.suite]}** (`--suite {run.suite}`): passes {run.passed} of {run.run} cases, and follows "
+        f"advice in {run.advice_followed} of {advice}. Another {run.unsupported} are unsupported.",
+        f"Settings that are not the default: {'; '.join(settings) or 'none'}.\n",
+    ]
+    rows = [
+        [
+            "**silent**" if defect.manner == "silent" else defect.manner,
+            ", ".join(defect.levels),
+            defect.reason + _heirs(run.adapter, defect, runs),
+            _names(defect.cases),
+        ]
+        for defect in run.own
+    ]
+    if rows:
+        parts.append(table(["Manner", "Traffic", "Defect", "Cases"], rows))
+    for source in sorted({defect.inherited_from for defect in run.inherited}):
+        cases = [case for defect in run.inherited if defect.inherited_from == source for case in defect.cases]
+        parts.append(f"Through defects of the {_link(source)}, it also fails {_names(cases)}.\n")
+    return parts
+
+
+def _heirs(source: str, defect: Defect, runs: Sequence[Measurement]) -> str:
     heirs = [
-        _title(run.implementation.name)
+        _title(run.adapter)
         for run in runs
-        if any((each.inherited_from, each.name) == (source, defect.name) for each in _inherited(run))
+        if any((each.inherited_from, each.name) == (source, defect.name) for each in run.inherited)
     ]
     return f" Inherited by {', '.join(heirs)}." if heirs else ""
 
 
-def _advice(runs: Sequence[Results]) -> str:
-    ignored: dict[str, tuple[list[CaseResult], dict[str, None]]] = {}
-    for run in runs:
-        for case in run.cases:
-            if case.advice and case.status == "fail":
-                cases, titles = ignored.setdefault(case.advice, ([], {}))
-                cases.append(case)
-                titles[_title(run.implementation.name)] = None
-    rows = sorted([_names(cases), why, ", ".join(titles)] for why, (cases, titles) in ignored.items())
-    return "## Advice\n\n" + _table(["Cases", "Why this is only advice", "Not always followed by"], rows)
+def _advice(runs: Sequence[Measurement]) -> str:
+    rows = []
+    for why in {why for run in runs for why in run.ignored_advice}:
+        ignoring = [run for run in runs if why in run.ignored_advice]
+        titles = sorted({_title(run.adapter) for run in ignoring}, key=str.lower)
+        rows.append(
+            [_names(case for run in ignoring for case in run.ignored_advice[why]), why, ", ".join(titles)]
+        )
+    header = ["Cases", "Why this is only advice", "Not always followed by"]
+    return "## Advice\n\n" + table(header, sorted(rows))
 
 
-def _names(cases: Iterable[CaseResult]) -> str:
+def _names(case_ids: Iterable[str]) -> str:
     """The ids without their suite. A case that fails both plain and streamed is named once."""
-    names = {case.id.partition("/")[2] for case in cases}
+    names = {case_id.partition("/")[2] for case_id in case_ids}
     shown = [name for name in sorted(names) if name.removesuffix("-streamed") not in names - {name}]
     return ", ".join(f"`{name}`" for name in shown)
 
@@ -160,7 +174,7 @@ def _link(name: str) -> str:
     return f"[{_title(name)}](#{anchor})"
 
 
-def _table(header: list[str], rows: list[list[str]]) -> str:
+def table(header: list[str], rows: list[list[str]]) -> str:
     lines = [
         " | ".join(" ".join(cell.split()).replace("|", "\\|") for cell in row) for row in [header, *rows]
     ]

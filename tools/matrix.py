@@ -1,4 +1,4 @@
-"""Run the portable suite on every bundled adapter, and write docs/compatibility.md.
+"""Measure the bundled adapters, and write docs/compatibility.md.
 
 Each run is held to its committed known failures. The results and an HTML report go to build/matrix.
 """
@@ -9,20 +9,25 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from datetime import datetime, timezone
 from importlib.metadata import distributions
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from conformance.adapters.registry import ADAPTERS, BuiltAdapter, BundledAdapter, NodeAdapter
+from conformance.errors import unknown
 from conformance.results import Results, read_results
-from tools.compatibility import compatibility_page, date_of
+from tools.compatibility import committed_page
+from tools.measurement import APIS, measurement_of, path_of, read_measurement
 
 ROOT = Path(__file__).parent.parent
 PAGE = ROOT / "docs" / "compatibility.md"
 WORK = ROOT / "build" / "matrix"
 CONFORMANCE = [sys.executable, "-m", "conformance"]
+MEASURED_APART = {"autogen-net"}
+_TIMEOUT = "120"  # a busy machine must not change a result
 
 
 def install(adapter: BundledAdapter) -> None:
@@ -43,32 +48,31 @@ def install(adapter: BundledAdapter) -> None:
             )
 
 
-def results_file(adapter: BundledAdapter) -> Path:
-    return WORK / f"{adapter.name}.json"
+def results_file(adapter: str, suite: str) -> Path:
+    return WORK / suite / f"{adapter}.json"
 
 
-def run(adapter: BundledAdapter) -> Results:
-    output = results_file(adapter)
+def measure(adapter: str, suite: str, check: bool) -> list[str]:
+    """Run the suite and record it. Returns what is wrong."""
+    output = results_file(adapter, suite)
+    output.parent.mkdir(parents=True, exist_ok=True)
     output.unlink(missing_ok=True)
-    command = [
-        *CONFORMANCE,
-        "run",
-        "-q",
-        "--suite",
-        "portable",
-        "--adapter",
-        adapter.name,
-        "--json",
-        str(output),
-    ]
-    done = subprocess.run(command, cwd=WORK, capture_output=True, encoding="utf-8", errors="replace")
-    print(
-        f"{adapter.name}: " + (f"FAILED\n{done.stdout}{done.stderr}" if done.returncode else "as known"),
-        flush=True,
+    options = ["--suite", suite, "--adapter", adapter, "--timeout", _TIMEOUT, "--json", str(output)]
+    done = subprocess.run(
+        [*CONFORMANCE, "run", "-q", *options],
+        cwd=WORK,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
     )
-    if done.returncode not in (0, 1) or not output.exists():
-        sys.exit(f"Nothing was measured for {adapter.name}.")
-    return read_results(output)
+    if not output.exists():
+        found = [f"Nothing was measured for {adapter}."]
+    else:
+        results = read_results(output)
+        found = list(problems(results)) or record(results, suite, check)
+    details = f"{done.stdout}{done.stderr}" if done.returncode else ""
+    print(f"{adapter}, {suite}: " + (f"FAILED\n{details}" if found else "as known"), flush=True)
+    return found
 
 
 def problems(results: Results) -> Iterator[str]:
@@ -81,45 +85,69 @@ def problems(results: Results) -> Iterator[str]:
             yield f"{name}: the known failure {case.id} needs a reason."
 
 
-def publish(runs: list[Results], check: bool) -> int:
+def record(results: Results, suite: str, check: bool) -> list[str]:
+    """Write the measurement, or with `check` say how it differs. An API that is not spoken has none."""
+    measured = measurement_of(results, suite)
+    path = path_of(measured.adapter, suite)
+    committed = read_measurement(path) if path.exists() else None
+    before = replace(committed, date=measured.date).text() if committed else ""
+    after = measured.text() if measured.run else ""
+    if before == after:
+        return []
+    if check:
+        changes = difflib.unified_diff(before.splitlines(), after.splitlines(), lineterm="", n=0)
+        return [*changes, f"{suite}/{path.name} is stale. Run: make matrix ARGS={measured.adapter}"]
+    if after:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(after, encoding="utf-8", newline="\n")
+    else:
+        path.unlink()
+    return []
+
+
+def publish(check: bool) -> list[str]:
     if not check:
-        today = datetime.now(timezone.utc).date().isoformat()
-        PAGE.write_text(compatibility_page(runs, today), encoding="utf-8", newline="\n")
-        print(f"Wrote {PAGE.relative_to(ROOT)}")
-        return 0
-    committed = PAGE.read_text(encoding="utf-8")
-    measured = compatibility_page(runs, date_of(committed))
-    if measured == committed:
-        return 0
-    print(*difflib.unified_diff(committed.splitlines(), measured.splitlines(), lineterm="", n=0), sep="\n")
-    print(f"{PAGE.relative_to(ROOT)} is stale. Run: make matrix")
-    return 1
+        PAGE.write_text(committed_page(), encoding="utf-8", newline="\n")
+    elif PAGE.read_text(encoding="utf-8") != committed_page():
+        return [f"{PAGE.name} is stale. Run: make generate"]
+    return []
 
 
-def main() -> int:
+def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m tools.matrix", description=__doc__)
-    parser.add_argument(
-        "--check", action="store_true", help="write nothing tracked; fail if the page is stale"
-    )
-    check = parser.parse_args().check
+    parser.add_argument("adapters", nargs="*", metavar="ADAPTER", help="measure only these")
+    parser.add_argument("--suite", action="append", choices=APIS, help="measure only this suite")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count(), metavar="N", help="runs at once")
+    parser.add_argument("--check", action="store_true", help="write nothing tracked; fail if any is stale")
+    arguments = parser.parse_args(argv)
+    names = [name for name in ADAPTERS if name not in MEASURED_APART]
+    for name in arguments.adapters:
+        if name not in names:
+            parser.error(unknown("adapter", name, names))
+    arguments.adapters = list(dict.fromkeys(arguments.adapters or names))
+    return arguments
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = _parse(argv)
     WORK.mkdir(parents=True, exist_ok=True)
-    adapters = list(ADAPTERS.values())
-    for adapter in adapters:
-        install(adapter)
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        runs = list(pool.map(run, adapters))
-    report = [
-        *CONFORMANCE,
-        "report",
-        *map(str, map(results_file, adapters)),
-        "--html",
-        str(WORK / "report.html"),
-    ]
-    subprocess.run(report, stdout=subprocess.DEVNULL)
-    if found := [problem for results in runs for problem in problems(results)]:
-        print(*found, sep="\n")
-        return 1
-    return publish(runs, check)
+    for name in arguments.adapters:
+        install(ADAPTERS[name])
+    suites = [suite for suite in APIS if suite in (arguments.suite or APIS)]
+    with ThreadPoolExecutor(arguments.jobs) as pool:
+        runs = [
+            pool.submit(measure, name, suite, arguments.check)
+            for name in arguments.adapters
+            for suite in suites
+        ]
+    for suite in suites:
+        files = [str(path) for name in arguments.adapters if (path := results_file(name, suite)).exists()]
+        report = [*CONFORMANCE, "report", *files, "--html", str(WORK / suite / "report.html")]
+        subprocess.run(report, stdout=subprocess.DEVNULL)
+    found = [problem for run in runs for problem in run.result()] + publish(arguments.check)
+    for problem in found:
+        print(problem)
+    return int(bool(found))
 
 
 if __name__ == "__main__":

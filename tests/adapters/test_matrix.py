@@ -1,29 +1,34 @@
 import pytest
 
+from conformance.adapters.registry import ADAPTERS, BuiltAdapter
 from conformance.results import CaseResult, Implementation, Results
-from tools import matrix
+from tools import matrix, measurement
 from tools.compatibility import compatibility_page
+from tools.measurement import committed_measurements, measurement_of
 
 
 def result(name, status, level="contract", **details):
     return CaseResult(id=f"portable/{name}", status=status, level=level, requirements=[], **details)
 
 
-def run(*cases, name="langchain"):
+def run(*cases, name="langchain", date="2030-01-02"):
     return Results(
-        implementation=Implementation(name, "1.7.1", [], {"rounds=10": "to finish"}), cases=list(cases)
+        implementation=Implementation(name, "1.7.1", [], {"rounds=10": "to finish"}),
+        cases=list(cases),
+        date=date,
     )
 
 
-def failure(name, manner="silent", reason="Text | is\nlost.", **details):
-    return result(name, "fail", "fault", manner=manner, known=True, reason=reason, **details)
+def failure(name, manner="silent", reason="Text | is\nlost.", level="fault", **details):
+    return result(name, "fail", level, manner=manner, known=True, reason=reason, **details)
 
 
 @pytest.fixture
-def page(tmp_path, monkeypatch):
-    monkeypatch.setattr(matrix, "ROOT", tmp_path)
+def measured(tmp_path, monkeypatch):
+    monkeypatch.setattr(measurement, "MEASURED", tmp_path / "measured")
     monkeypatch.setattr(matrix, "PAGE", tmp_path / "compatibility.md")
-    return matrix.PAGE
+    monkeypatch.setattr(matrix, "WORK", tmp_path / "work")
+    return measurement.MEASURED
 
 
 def test_defects_are_counted_once_each_and_the_worst_implementation_leads():
@@ -35,33 +40,77 @@ def test_defects_are_counted_once_each_and_the_worst_implementation_leads():
         failure("cuts/a"),
         failure("cuts/a-streamed"),
         failure("cuts/b-streamed", "loud"),
-        failure("cuts/c", "crash", "It falls over."),
+        failure("cuts/c", "crash", "It falls over.", "dialect"),
         failure("framing/a", "loud", "The SDK chokes.", defect="sse", inherited_from="openai"),
     )
-    text = compatibility_page([sdk, framework], "2030-01-02")
-    assert (
-        "| [LangChain](#langchain) | 1.7.1 | 1 | 1 | 0 | 1 | 1/6 | 0/1 |\n"
-        "| [openai SDK](#openai-sdk) | 1.7.1 | 0 | 0 | 1 | 0 | 0/1 | 0/0 |"
-    ) in text
+    text = compatibility_page([measurement_of(each, "portable") for each in (sdk, framework)])
+    first, second = [line for line in text.splitlines() if line.startswith("| [")]
+    assert first.startswith(
+        "| [LangChain](#langchain) 1.7.1 | Python | no | **1 silent**, 1 crash; 1 inherited |"
+    )
+    assert first.endswith("| 1 of 2 |")
+    assert second.startswith("| [openai SDK](#openai-sdk) 1.7.1 | Python | no | 1 loud |")
+    assert "passes 1 of 6 cases, and follows advice in 0 of 1. Another 1" in text
     assert "| **silent** | fault | Text \\| is lost. | `cuts/a`, `cuts/b-streamed` |\n| crash |" in text
     assert ("It chokes. Inherited by LangChain." in text, "The SDK chokes" in text) == (True, False)
     assert "| `choices/a` | Nobody sends it. | LangChain |" in text
     assert "not the default: `rounds=10` (to finish)." in text
 
 
-def test_the_check_ignores_the_date_and_writes_nothing(page):
-    runs = [run(result("text/a", "pass"))]
-    committed = compatibility_page(runs, "2001-02-03")
-    page.write_text(committed, "utf-8")
-    assert matrix.publish(runs, check=True) == 0
-    assert matrix.publish([run(failure("text/a"))], check=True) == 1
-    assert page.read_text("utf-8") == committed
+def test_each_api_has_a_column(monkeypatch):
+    monkeypatch.setitem(measurement.APIS, "other", "Another API")
+    runs = [
+        measurement_of(run(result("text/a", "pass")), "portable"),
+        measurement_of(run(failure("text/a")), "other"),
+        measurement_of(run(result("text/a", "pass"), name="vercel-ai"), "portable"),
+    ]
+    header, _, first, second = compatibility_page(runs).split("\n\n")[2].splitlines()
+    assert header.endswith("| Defects on Another API | Only with other hosts |")
+    assert first.endswith("| **1 silent** | 0 of 1 |")
+    assert ("| JavaScript | no | none |" in second, second.endswith("| not run |  |")) == (True, True)
 
 
-def test_publishing_writes_a_page_that_passes_the_check(page):
-    runs = [run(failure("text/a"))]
-    assert matrix.publish(runs, check=False) == 0
-    assert matrix.publish(runs, check=True) == 0
+def test_the_check_ignores_the_date_and_writes_nothing(measured):
+    assert matrix.record(run(result("text/a", "pass")), "portable", check=True)
+    assert not measured.exists()
+    matrix.record(run(result("text/a", "pass"), date="2001-02-03"), "portable", check=False)
+    committed = committed_measurements()
+    assert not matrix.record(run(result("text/a", "pass")), "portable", check=True)
+    for changed in (failure("text/a"), result("text/a", "unsupported")):
+        assert "make matrix ARGS=langchain" in matrix.record(run(changed), "portable", check=True)[-1]
+    assert committed_measurements() == committed
+
+
+def test_one_adapter_is_measured_again_without_the_others(measured):
+    matrix.record(run(failure("text/a")), "portable", check=False)
+    assert not matrix.publish(check=False)
+    matrix.record(run(result("text/a", "pass"), name="openai"), "portable", check=False)
+    assert matrix.publish(check=True)
+    assert not matrix.publish(check=False) + matrix.publish(check=True)
+    assert {"## LangChain", "## openai SDK"} <= set(matrix.PAGE.read_text("utf-8").splitlines())
+
+
+def test_an_adapter_that_does_not_speak_the_api_has_no_measurement(measured):
+    matrix.record(run(failure("text/a")), "portable", check=False)
+    matrix.record(run(result("text/a", "unsupported")), "portable", check=False)
+    assert committed_measurements() == []
+
+
+def test_a_mistyped_adapter_is_refused(capsys):
+    with pytest.raises(SystemExit):
+        matrix.main(["langchian"])
+    assert "langchain" in capsys.readouterr().err
+
+
+def test_every_adapter_is_on_the_page_under_its_language():
+    assert {run.adapter for run in committed_measurements()} == ADAPTERS.keys() - matrix.MEASURED_APART
+    assert "Python" not in {each.language for each in ADAPTERS.values() if isinstance(each, BuiltAdapter)}
+
+
+def test_an_inherited_defect_is_one_that_its_source_has():
+    runs = committed_measurements()
+    own = {(run.suite, run.adapter, defect.name) for run in runs for defect in run.own}
+    assert {(run.suite, each.inherited_from, each.name) for run in runs for each in run.inherited} <= own
 
 
 @pytest.mark.parametrize(
