@@ -1,14 +1,42 @@
-"""The habits of each host, as data."""
+"""Each host as one row of data: its habits, its refusals and what it lets through."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from mockserver.model.refusals import CHECK_NAMES, CheckName
+from mockserver.model.refusals import CHECK_NAMES, CheckName, Leniency
 
-DialectName = Literal["openai", "azure", "gemini", "mistral", "ollama", "openrouter", "deepseek", "groq"]
-IdStyle = Literal["openai", "call", "hex", "uuid", "short", "numbered", "gen", "nine", "call_00", "empty"]
-ErrorStyle = Literal["openai", "azure", "flat", "numeric", "compact"]
+DialectName = Literal[
+    "openai",
+    "azure",
+    "gemini",
+    "mistral",
+    "ollama",
+    "openrouter",
+    "deepseek",
+    "groq",
+    "vllm",
+    "llamacpp",
+    "copilot",
+]
+IdStyle = Literal[
+    "openai",
+    "call",
+    "hex",
+    "uuid",
+    "short",
+    "numbered",
+    "gen",
+    "nine",
+    "call_00",
+    "empty",
+    "chat_hex",
+    "tool_hex",
+    "chat_letters",
+    "letters",
+]
+ErrorStyle = Literal["openai", "azure", "flat", "numeric", "compact", "vllm", "llamacpp"]
 
 _UNPROVEN = frozenset({"empty_tools"})  # reports on OpenAI conflict
 _OPENAI_ONLY = _UNPROVEN | {
@@ -16,6 +44,7 @@ _OPENAI_ONLY = _UNPROVEN | {
     *("schema", "strict_keyword", "schema_name", "tool_name_length", "call_id_length"),
     *("image_part", "tool_choice"),
 }
+_SELF_HOSTED = _OPENAI_ONLY | {"json_word", "strict_schema", "message_name", "tool_name", "dependent_option"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +53,15 @@ class Dialect:
     call_id: IdStyle = "call"
     headers: Literal["openai", "azure", "bare"] = "bare"
     errors: ErrorStyle = "compact"
+    thinking_models: str = ""  # a pattern for the models that think unasked
+    # Requests.
     skipped_checks: frozenset[str] = _OPENAI_ONLY
+    accepts: tuple[Leniency, ...] = ()
+    # Its own refusals, for a script that names it as `host`.
+    refuses: tuple[CheckName, ...] = ()
+    refused_fields: tuple[str, ...] = ()  # a parameter, or a role and a key of its messages
+    own_fields: tuple[str, ...] | None = None  # if given, it takes no others beyond OpenAI's
+    wording: Literal["google", "mistral", "deepseek", "groq"] | None = None
     # Bodies.
     openai_models: bool = False  # snapshots, refusal, annotations, token details, obfuscation
     service_tier: bool = False
@@ -33,18 +70,32 @@ class Dialect:
     content_filters: bool = False
     native_finish_reason: bool = False
     reasoning_key: str = "reasoning_content"
+    thinking_parts: bool = False  # reasoning is a part of the content
+    signs_calls: bool = False
+    empty_calls: bool = False  # `tool_calls: []` beside text
+    content_beside_calls: str | None = None
+    choice_per_call: bool = False
+    stop_reason: bool = False
+    timings: bool = False
     extra_keys: dict[str, Any] = field(default_factory=dict)
     # Streams.
     chunk_ids: bool = True
     comment: str = ""
     padding_key: str | None = None
+    opening: dict[str, Any] | None = None  # a first delta that is the same for every reply
     role_on_every_delta: bool = False
+    brace_with_name: bool = False  # a call's first delta holds the `{` of its arguments
     whole_calls: bool = False
     call_index: bool = True
     streamed_call_finish: str = "tool_calls"
     finish_with_data: bool = False
-    usage: Literal["own_chunk", "finish_chunk", "second_finish_chunk", "x_groq"] = "own_chunk"
+    usage: Literal["own_chunk", "unannounced_chunk", "finish_chunk", "second_finish_chunk", "x_groq"] = (
+        "own_chunk"
+    )
     error_event: str = ""
+
+    def thinks(self, model: str) -> bool:
+        return bool(self.thinking_models and re.search(self.thinking_models, model))
 
 
 DIALECTS = {
@@ -69,6 +120,12 @@ DIALECTS = {
     "gemini": Dialect(
         completion_id="short",
         call_id="empty",
+        thinking_models="gemini-3",
+        refuses=("host_field", "thought_signature"),
+        refused_fields=("frequency_penalty", "store"),
+        own_fields=("extra_body",),
+        wording="google",
+        signs_calls=True,
         chunk_ids=False,
         whole_calls=True,
         call_index=False,
@@ -79,6 +136,11 @@ DIALECTS = {
         completion_id="hex",
         call_id="nine",
         errors="flat",
+        accepts=("untyped_tools", "any_tool_choice", "empty_calls"),
+        refuses=("host_field", "call_id_format"),
+        refused_fields=("max_completion_tokens", "assistant.reasoning_content", "user.name"),
+        wording="mistral",
+        thinking_parts=True,
         padding_key="p",
         whole_calls=True,
         finish_with_data=True,
@@ -94,6 +156,8 @@ DIALECTS = {
     "openrouter": Dialect(
         completion_id="gen",
         errors="numeric",
+        skipped_checks=_OPENAI_ONLY | {"strict_schema"},
+        accepts=("own_tools",),
         native_finish_reason=True,
         reasoning_key="reasoning",
         extra_keys={"provider": "OpenAI"},
@@ -101,19 +165,61 @@ DIALECTS = {
         role_on_every_delta=True,
         usage="second_finish_chunk",
     ),
-    "deepseek": Dialect(completion_id="uuid", call_id="call_00", usage="finish_chunk"),
+    "deepseek": Dialect(
+        completion_id="uuid",
+        call_id="call_00",
+        thinking_models="^deepseek-(reasoner|v4|flash)",
+        refuses=("developer_role", "json_schema_format", "reasoning_sent_back"),
+        wording="deepseek",
+        usage="finish_chunk",
+    ),
     "groq": Dialect(
+        refuses=("host_field",),
+        refused_fields=("assistant.reasoning_content",),
+        wording="groq",
         reasoning_key="reasoning",
         whole_calls=True,
         usage="x_groq",
         error_event="error",
     ),
+    "vllm": Dialect(
+        completion_id="chat_hex",
+        call_id="tool_hex",
+        errors="vllm",
+        skipped_checks=_SELF_HOSTED,
+        accepts=("untyped_tools", "empty_calls"),
+        refuses=("empty_tools",),
+        reasoning_key="reasoning",
+        empty_calls=True,
+        stop_reason=True,
+        opening={"role": "assistant"},
+        finish_with_data=True,
+    ),
+    "llamacpp": Dialect(
+        completion_id="chat_letters",
+        call_id="letters",
+        errors="llamacpp",
+        skipped_checks=_SELF_HOSTED,
+        accepts=("empty_calls",),
+        content_beside_calls="",
+        timings=True,
+        extra_keys={"system_fingerprint": "b1-0000000"},
+        opening={"role": "assistant", "content": None},
+        brace_with_name=True,
+        usage="unannounced_chunk",
+    ),
+    "copilot": Dialect(choice_per_call=True),
 }
 
 
 def checks_off(dialect: str, host: str | None, switches: bool | Mapping[CheckName, bool]) -> frozenset[str]:
     """The checks that a script does not apply."""
+    usual = (
+        DIALECTS[host].skipped_checks - set(DIALECTS[host].refuses)
+        if host
+        else DIALECTS[dialect].skipped_checks
+    )
     if isinstance(switches, bool):
-        return DIALECTS[host or dialect].skipped_checks if switches else CHECK_NAMES
+        return usual if switches else CHECK_NAMES
     on = {name for name, enabled in switches.items() if enabled}
-    return DIALECTS[host or dialect].skipped_checks.union(switches) - on
+    return usual.union(switches) - on

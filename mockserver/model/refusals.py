@@ -33,6 +33,12 @@ CheckName = Literal[
     "api_key",
     "model",
     "context_window",
+    "host_field",
+    "thought_signature",
+    "call_id_format",
+    "reasoning_sent_back",
+    "json_schema_format",
+    "developer_role",
     "previous_response",
     "stored_item",
     "duplicate_item",
@@ -40,6 +46,8 @@ CheckName = Literal[
     "reasoning_pairing",
 ]
 CHECK_NAMES: frozenset[str] = frozenset(get_args(CheckName))
+# What a host may take although OpenAI does not, where the rest of the check still holds.
+Leniency = Literal["untyped_tools", "own_tools", "any_tool_choice", "empty_calls"]
 
 
 @dataclass(frozen=True)
@@ -50,6 +58,7 @@ class Refusal:
     code: str | None = None
     status: int = 400
     secret: str | None = None  # the part of the message that echoes a key
+    body: bytes | None = None  # the whole error, where a host has a form of its own for it
 
 
 def missing(param: str, check: CheckName = "types") -> Refusal:
@@ -93,6 +102,7 @@ class Policy:
     models: tuple[str, ...] = ()
     context_window: int | None = None
     host: str | None = None  # whose own refusals apply
+    accepts: tuple[Leniency, ...] = ()
 
     def first(self, refusals: Iterable[Refusal]) -> Refusal | None:
         """The first refusal by a check that is on."""

@@ -13,7 +13,7 @@ from mockserver.documents import Document, DocumentError, read_document
 from mockserver.documents.differences import JsonPath, format_path
 from mockserver.documents.errors import TOO_DEEP
 from mockserver.documents.nesting import nested_deeper_than
-from mockserver.model.hosts import checks_off
+from mockserver.model.hosts import DIALECTS, checks_off
 from mockserver.model.refusals import Policy
 from mockserver.script import mistakes
 from mockserver.script.doubts import doubts
@@ -44,6 +44,7 @@ class Script:
             models=tuple(settings.models or ()),
             context_window=settings.context_window,
             host=settings.host,
+            accepts=DIALECTS[settings.host or settings.dialect].accepts,
         )
 
 

@@ -85,6 +85,7 @@ _AZURE = {
         "Your requests to MODEL for MODEL in eastus have exceeded rate limit.", code="RateLimitReached"
     ),
 }
+_VLLM_TYPES = {400: "BadRequestError", 404: "NotFoundError", 500: "InternalServerError"}
 _PHRASES = {status.value: status.phrase for status in HTTPStatus}
 
 
@@ -102,7 +103,7 @@ class ApiError:
 
     def kind(self, dialect: Dialect) -> Kind:
         """OpenAI's gateway answers some errors itself, in a style of its own."""
-        at_gateway = self.status in (401, 429) or self.code == "model_not_found"
+        at_gateway = self.status in (401, 429) or (self.code == "model_not_found" and self.status != 400)
         return "gateway" if at_gateway and dialect.errors == "openai" else "json"
 
     def to_json(self, dialect: Dialect) -> dict[str, Any]:
@@ -111,11 +112,21 @@ class ApiError:
             return {"object": "error", **fields}
         if dialect.errors == "numeric":
             return {"error": {"message": self.message, "code": self.status if self.status > 200 else 502}}
+        if dialect.errors == "vllm":
+            return {"error": fields | {"type": _VLLM_TYPES.get(self.status, self.type), "code": self._number}}
+        if dialect.errors == "llamacpp":
+            kind = "exceed_context_size_error" if self.code == "context_length_exceeded" else self.type
+            return {"error": {"code": self._number, "message": self.message, "type": kind}}
         if dialect.errors == "azure" and self.code == "content_filter":
             return {"error": fields | {"status": self.status, "innererror": _AZURE_FILTER_DETAILS}}
         if dialect.errors == "azure" and self.status != 400:
             return {"error": {"code": self.code or str(self.status), "message": self.message}}
         return {"error": fields}
+
+    @property
+    def _number(self) -> int:
+        """The code, where a host's codes are statuses."""
+        return self.code if isinstance(self.code, int) else self.status if self.status > 200 else 500
 
     def body(self, dialect: Dialect) -> bytes:
         text = msgspec.json.encode(self.to_json(dialect))
@@ -154,10 +165,10 @@ def retry_headers(error: Error, dialect: Dialect) -> dict[str, object]:
 
 def refused(refusal: Refusal, dialect: Dialect, ids: Ids) -> Answer:
     error = ApiError(refusal.status, refusal.message, param=refusal.param, code=refusal.code)
-    if dialect.errors == "azure" and refusal.status != 400:
+    if dialect.errors == "azure" and refusal.status != 400 and refusal.check in ("api_key", "model"):
         error = scripted_error(Error(refusal.status), dialect, "")
     headers = fresh_headers(dialect, ids) + fixed_headers(dialect, error.kind(dialect), error.status, {})
-    answer = Answer(error.status, headers, [(0, error.body(dialect))], outcome="rejected")
+    answer = Answer(error.status, headers, [(0, refusal.body or error.body(dialect))], outcome="rejected")
     answer.source, answer.field, answer.detail = refusal.check, refusal.param, error.message
     if refusal.secret:
         kept = replace(error, message=error.message.replace(refusal.secret, f"provided: {REDACTED}. "))

@@ -41,7 +41,10 @@ class Ids:
 ID_MAKERS: dict[IdStyle, Callable[[Ids], bytes]] = {
     "openai": lambda ids: ids.id_prefix + ids.letters(24),
     "call": lambda ids: b"call_" + ids.letters(24),
-    "call_00": lambda ids: b"call_00_" + ids.letters(24),
+    "chat_hex": lambda ids: b"chatcmpl-%032x" % ids.bits(128),
+    "tool_hex": lambda ids: b"chatcmpl-tool-%032x" % ids.bits(128),
+    "chat_letters": lambda ids: b"chatcmpl-" + ids.letters(32),
+    "letters": lambda ids: ids.letters(32),
     "hex": lambda ids: b"%032x" % ids.bits(128),
     "uuid": Ids.uuid,
     "short": lambda ids: ids.letters(22),
@@ -50,3 +53,9 @@ ID_MAKERS: dict[IdStyle, Callable[[Ids], bytes]] = {
     "gen": lambda ids: b"gen-" + ids.created + b"-" + ids.letters(20),
     "empty": lambda ids: b"",
 }
+
+
+def call_ids(style: IdStyle, ids: Ids, count: int) -> list[bytes]:
+    if style == "call_00":
+        return [b"call_%02d_" % number + ids.letters(24) for number in range(count)]
+    return [ID_MAKERS[style](ids) for _ in range(count)]

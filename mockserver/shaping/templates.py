@@ -12,7 +12,7 @@ from typing import Literal
 
 from mockserver.model.hosts import Dialect
 from mockserver.shaping.headers import FRESH_NAMES, fresh_headers
-from mockserver.shaping.ids import ID_MAKERS, Ids
+from mockserver.shaping.ids import Ids, call_ids
 from mockserver.wire.exchange import Answer, Ending, Headers, Piece, encode_headers
 
 NOISE = b"q7ZkT2mXw9RbN4eH"
@@ -92,7 +92,7 @@ class Template:
         padding = NOISE[: (self.usage_padding - len(prompt) - len(total)) % 16]
         values = [reply_id, ids.created, prompt, total, padding, previous]
         if self.fresh_ids:
-            values += [ID_MAKERS[self.dialect.call_id](ids) for _ in range(self.fresh_ids)]
+            values += call_ids(self.dialect.call_id, ids, self.fresh_ids)
         return values
 
     def fill(self, ids: Ids, values: list[bytes], source: str) -> Answer:

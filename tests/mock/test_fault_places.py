@@ -60,7 +60,8 @@ def test_a_malformed_event_never_comes_after_its_place_and_nothing_is_lost(serve
     before, [_, *after, _] = read(text)
     assert before[0] == LEFT[place][0] and LEFT[place][1].startswith(before[1])
     if not DIALECTS[dialect].whole_calls:
-        assert len(LEFT[place][1]) - len(before[1]) < 5  # the length of a fragment
+        withheld = place == "last_piece" and DIALECTS[dialect].finish_with_data  # it holds the finish too
+        assert len(LEFT[place][1]) - len(before[1]) < 5 + withheld  # the length of a fragment
     choices = [choice for event in after for choice in json.loads(event)["choices"]]
     assert any(choice.get("finish_reason") for choice in choices)
     deltas = [{"choices": [{"delta": choice["delta"]}]} for choice in choices]

@@ -12,6 +12,7 @@ from mockserver.apis.checks.schemas import output_schema, tool_schema
 from mockserver.documents.misfits import json_type
 from mockserver.model.models import Model
 from mockserver.model.refusals import (
+    Leniency,
     Policy,
     Refusal,
     bad_pattern,
@@ -22,6 +23,8 @@ from mockserver.model.refusals import (
     wrong_type,
 )
 
+_TOOL_TYPES = ("function", "custom")
+_CHOICES = ("none", "auto", "required")
 _CHOICE_TYPES = ("function", "allowed_tools", "custom")
 _TOOLS_WHILE_REASONING = (
     "Function tools with reasoning_effort are not supported for {} in /v1/chat/completions. To use function "
@@ -53,7 +56,7 @@ _BAD_IMAGE = (
 )
 
 
-def message_fields(messages: list[Message], known: Model) -> Iterator[Refusal]:
+def message_fields(messages: list[Message], known: Model, accepts: tuple[Leniency, ...]) -> Iterator[Refusal]:
     if known.reasoning:
         yield from _reasoning_messages(messages, known)
     if not messages:
@@ -62,10 +65,12 @@ def message_fields(messages: list[Message], known: Model) -> Iterator[Refusal]:
         if message.name is not None and message.role != "tool" and not _NAME.fullmatch(message.name):
             yield bad_pattern("message_name", f"messages[{index}].name", _NAME.pattern)
         if (calls := message.tool_calls) is not None:
-            if not calls:
+            if not calls and "empty_calls" not in accepts:
                 yield empty_array(f"messages[{index}].tool_calls")
             for position, call in enumerate(calls):
-                if call.function is None and call.type == "function":
+                if call.type not in _TOOL_TYPES:
+                    yield from _odd_type(call.type, f"messages[{index}].tool_calls[{position}].type", accepts)
+                if call.function is None and call.type in ("function", None):
                     yield missing(f"messages[{index}].tool_calls[{position}].function")
                 if len(call.id) > names.LONGEST_CALL_ID:
                     yield from names.call_id(call.id, f"messages[{index}].tool_calls[{position}].id")
@@ -77,6 +82,14 @@ def message_fields(messages: list[Message], known: Model) -> Iterator[Refusal]:
         elif not _may_lack_content(message):
             text = "Invalid value for 'content': expected a string, got null."
             yield Refusal("null_content", text, f"messages.[{index}].content")
+
+
+def _odd_type(kind: str | None, param: str, accepts: tuple[Leniency, ...]) -> Iterator[Refusal]:
+    if kind is None:
+        if "untyped_tools" not in accepts:
+            yield missing(param)
+    elif not (":" in kind and "own_tools" in accepts):  # such as `openrouter:web_search`
+        yield bad_value("types", param, kind, _TOOL_TYPES)
 
 
 def tool_pairing(messages: list[Message]) -> Iterator[Refusal]:
@@ -213,27 +226,34 @@ def _unsupported_value(param: str, value: str, advice: str = "") -> Refusal:
     return Refusal("reasoning_model", message, param, "unsupported_value")
 
 
-def options(chat: ChatRequest) -> Iterator[Refusal]:
-    yield from _tools(chat)
+def options(chat: ChatRequest, accepts: tuple[Leniency, ...]) -> Iterator[Refusal]:
+    yield from _tools(chat, accepts)
+    choice = chat.tool_choice
+    if (
+        isinstance(choice, str)
+        and choice not in _CHOICES
+        and not (choice == "any" and "any_tool_choice" in accepts)
+    ):
+        yield bad_value("types", "tool_choice", choice, _CHOICES)
     yield from _dependent_options(chat)
     if isinstance(chat.tool_choice, dict):
         yield from _tool_choice(chat.tool_choice)
     yield from _response_format(chat)
 
 
-def _tools(chat: ChatRequest) -> Iterator[Refusal]:
+def _tools(chat: ChatRequest, accepts: tuple[Leniency, ...]) -> Iterator[Refusal]:
     if chat.tools == []:
         yield empty_array("tools", "empty_tools")
     if chat.functions == []:
         yield empty_array("functions")
     for index, tool in enumerate(chat.tools or ()):
-        function, param = (
-            tool.function if tool.type == "function" else tool.custom,
-            f"tools[{index}].{tool.type}",
-        )
-        if function is None:
+        if tool.type not in _TOOL_TYPES:
+            yield from _odd_type(tool.type, f"tools[{index}].type", accepts)
+        kind = tool.type or "function"
+        function, param = tool.custom if kind == "custom" else tool.function, f"tools[{index}].{kind}"
+        if function is None and kind in _TOOL_TYPES:
             yield missing(param)
-        else:
+        elif function:
             yield from names.tool_name(function.name, f"{param}.name")
             yield from tool_schema(function.name, function.parameters, function.strict, f"{param}.parameters")
 

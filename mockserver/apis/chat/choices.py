@@ -1,6 +1,7 @@
 """One choice as a message, or as deltas in the order in which the host sends them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import accumulate, chain
 
 from mockserver.apis.chat.parse import ChatOptions
@@ -15,6 +16,8 @@ Step = tuple[Json, Json | None]  # a delta and its log probabilities
 _SAFE = {"filtered": False, "severity": "safe"}
 SAFE_CONTENT = dict.fromkeys(("hate", "self_harm", "sexual", "violence"), _SAFE)
 _FILTERED_CONTENT = {**SAFE_CONTENT, "violence": {"filtered": True, "severity": "medium"}}
+_SIGNED = {"extra_content": {"google": {"thought_signature": "c2lnbmVkIGJ5IHRoZSBtb2Nr"}}}
+_THOUGHT = ["I need", " a tool."]
 
 
 class ChoiceWriter:
@@ -24,8 +27,14 @@ class ChoiceWriter:
         self._interleave = interleave
         usual = dialect.openai_models and model_named(options.model).logprobs_key
         self._logprobs_key = usual or options.top_logprobs is not None
+        self._signs = dialect.signs_calls and dialect.thinks(options.model)
 
-    def plain(self, index: int, choice: DraftChoice) -> Json:
+    def plain(self, choices: list[DraftChoice]) -> list[Json]:
+        if self._dialect.choice_per_call and not self._options.legacy_functions:
+            choices = [part for choice in choices for part in _text_then_each_call(choice)]
+        return [self._plain(index, choice) for index, choice in enumerate(choices)]
+
+    def _plain(self, index: int, choice: DraftChoice) -> Json:
         key, pieces = ("refusal", choice.refusal) if choice.content is None else ("content", choice.content)
         logprobs = None if pieces is None else self._logprobs(key, self._scored_tokens(pieces))
         return self.wrap(index, "message", self._message(choice), logprobs, self._finish_reason(choice))
@@ -50,6 +59,8 @@ class ChoiceWriter:
         if self._logprobs_key:
             choice["logprobs"] = logprobs
         choice["finish_reason"] = finish
+        if self._dialect.stop_reason and finish:
+            choice["stop_reason"] = None
         if self._dialect.native_finish_reason:
             choice["native_finish_reason"] = finish
         if self._dialect.content_filters:
@@ -64,12 +75,17 @@ class ChoiceWriter:
     def _message(self, choice: DraftChoice) -> Json:
         dialect = self._dialect
         message: Json = {"role": "assistant", "content": joined(choice.content)}
-        if choice.reasoning is not None:
-            message[dialect.reasoning_key] = joined(choice.reasoning)
-        calls = [_call(call, "".join(call.arguments)) for call in choice.calls]
+        if choice.content is None and choice.calls:
+            message["content"] = dialect.content_beside_calls
+        if (reasoning := joined(self._reasoning(choice))) is not None:
+            text = message["content"]
+            message |= self._thought(reasoning)
+            if dialect.thinking_parts and text:
+                message["content"].append({"type": "text", "text": text})
+        calls = self._whole_calls(choice.calls)
         if calls and self._options.legacy_functions:
             message["function_call"] = calls[0]["function"]
-        elif calls:
+        elif calls or dialect.empty_calls:
             message["tool_calls"] = calls
         if dialect.openai_models or choice.refusal is not None:
             message["refusal"] = joined(choice.refusal)
@@ -77,14 +93,33 @@ class ChoiceWriter:
             message["annotations"] = []
         return message
 
+    def _reasoning(self, choice: DraftChoice) -> Pieces | None:
+        """A client can only send back reasoning that it was given, so a host that demands it gives some."""
+        if choice.calls and self._options.demands_reasoning:
+            return choice.reasoning or _THOUGHT
+        return choice.reasoning
+
+    def _thought(self, text: str) -> Json:
+        if self._dialect.thinking_parts:
+            return {"content": [{"type": "thinking", "thinking": [{"type": "text", "text": text}]}]}
+        return {self._dialect.reasoning_key: text}
+
+    def _whole_calls(self, calls: list[DraftCall]) -> list[Json]:
+        whole = [_call(call, "".join(call.arguments)) for call in calls]
+        if whole and self._signs:
+            whole[0] |= _SIGNED
+        return whole
+
     def _steps(self, choice: DraftChoice) -> list[Step]:
         dialect = self._dialect
         texts = [
-            *(({dialect.reasoning_key: piece}, None) for piece in choice.reasoning or ()),
+            *((self._thought(piece), None) for piece in self._reasoning(choice) or ()),
             *self._text_steps("content", choice.content or []),
             *self._text_steps("refusal", choice.refusal or []),
         ]
         calls = self._call_deltas(choice.calls)
+        if dialect.opening is not None:
+            return [(dict(dialect.opening), None), *texts, *((c, None) for c in calls)]
         opening: Json = {"role": "assistant", "content": None if choice.content is None else ""}
         only_calls = bool(calls) and not texts and choice.content is None
         if only_calls and (len(choice.calls) == 1 or dialect.whole_calls):
@@ -111,11 +146,11 @@ class ChoiceWriter:
         if self._options.legacy_functions:
             return [{"function_call": part["function"]} for call in calls[:1] for part in _fragments(0, call)]
         if self._dialect.whole_calls:
-            whole = [_call(call, "".join(call.arguments)) for call in calls]
+            whole = self._whole_calls(calls)
             if self._dialect.call_index:
                 whole = [{"index": index, **call} for index, call in enumerate(whole)]
             return [{"tool_calls": whole}] if whole else []
-        by_call = [_fragments(index, call) for index, call in enumerate(calls)]
+        by_call = [_fragments(index, call, self._dialect.brace_with_name) for index, call in enumerate(calls)]
         fragments = round_robin(by_call) if self._interleave else chain(*by_call)
         return [{"tool_calls": [fragment]} for fragment in fragments]
 
@@ -133,7 +168,18 @@ def _call(call: DraftCall, arguments: str) -> Json:
     return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": arguments}}
 
 
-def _fragments(index: int, call: DraftCall) -> list[Json]:
+def _text_then_each_call(choice: DraftChoice) -> list[DraftChoice]:
+    if not choice.calls:
+        return [choice]
+    said = [replace(choice, calls=[])] if choice.content or choice.reasoning or choice.refusal else []
+    bare = replace(choice, reasoning=None, content=None, refusal=None)
+    return [*said, *(replace(bare, calls=[call]) for call in choice.calls)]
+
+
+def _fragments(index: int, call: DraftCall, brace_with_name: bool = False) -> list[Json]:
     kind, key = ("custom", "input") if call.custom else ("function", "arguments")
-    head = {"index": index, **_call(call, "")}
-    return [head, *({"index": index, kind: {key: piece}} for piece in call.arguments)]
+    start, pieces = "", call.arguments
+    if brace_with_name and pieces and pieces[0].startswith("{"):
+        start, pieces = "{", [piece for piece in (pieces[0][1:], *pieces[1:]) if piece]
+    head = {"index": index, **_call(call, start)}
+    return [head, *({"index": index, kind: {key: piece}} for piece in pieces)]

@@ -41,8 +41,7 @@ class ChatEncoder(Encoder):
             encoded.events, encoded.closing = self._stream(draft, counts), _DONE
             encoded.usage_padding = self._usage_padding
         else:
-            choices = [self._choices.plain(index, choice) for index, choice in enumerate(draft.choices)]
-            encoded.body = self._completion(choices, counts)
+            encoded.body = self._completion(self._choices.plain(draft.choices), counts)
         return encoded
 
     def exact(self, reply: Reply) -> Encoded | None:
@@ -107,7 +106,9 @@ class ChatEncoder(Encoder):
 
     def _completion(self, choices: list[Json], counts: TokenCounts) -> bytes:
         dialect = self._dialect
-        body = self._opening("chat.completion") | {"choices": choices, "usage": self._usage(counts)}
+        usage = self._usage(counts)
+        body = self._opening("chat.completion") | {"choices": choices, "usage": usage}
+        body |= _timings(usage) if dialect.timings else {}
         body |= self._host_keys() | (_PROMPT_FILTERS if dialect.content_filters else {})
         text = msgspec.json.encode(body, order="sorted" if dialect.sorted_keys else None)
         return (msgspec.json.format(text, indent=2) if dialect.indented else text) + b"\n"
@@ -136,6 +137,9 @@ class ChatEncoder(Encoder):
             return chunks if draft.cut else [*chunks, {"choices": [], "usage": usage}]
         if draft.cut:
             return chunks
+        if place == "unannounced_chunk":  # the chunks before it have no `usage: null`
+            timings = _timings(usage) if self._dialect.timings else {}
+            return [*chunks, {"choices": [], "usage": usage, **timings}] if asked else chunks
         *rest, last = chunks
         if place == "second_finish_chunk":
             again = last["choices"][0] | {"delta": {"role": "assistant", "content": ""}}
@@ -189,7 +193,18 @@ class ChatEncoder(Encoder):
                 "accepted_prediction_tokens": 0,
                 "rejected_prediction_tokens": 0,
             }
+        elif self._dialect.timings:
+            usage["prompt_tokens_details"] = {"cached_tokens": 0}
         return usage
+
+
+def _timings(usage: Json) -> Json:
+    """The counts are the usage's. The times and rates are only placeholders."""
+    timings: Json = {"cache_n": usage["prompt_tokens_details"]["cached_tokens"]}
+    for stage, count in ("prompt", usage["prompt_tokens"]), ("predicted", usage["completion_tokens"]):
+        timings[f"{stage}_n"] = count
+        timings |= {f"{stage}_{unit}": 1.0 for unit in ("ms", "per_token_ms", "per_second")}
+    return {"timings": timings}
 
 
 def _finish_reason(reply: Reply, message: Json) -> str | None:

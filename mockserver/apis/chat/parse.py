@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from mockserver import limits
-from mockserver.apis.chat import checks
+from mockserver.apis.chat import checks, host_checks
 from mockserver.apis.chat.request import ChatRequest, Function, Message
 from mockserver.apis.checks import access, shape
 from mockserver.model import tokens
@@ -23,6 +23,7 @@ from mockserver.wire.exchange import Request
 class ChatOptions(Options, frozen=True, kw_only=True):
     include_usage: bool
     legacy_functions: bool
+    demands_reasoning: bool = False  # the host refuses calls that come back without it
 
 
 class _Unread(ChatRequest, omit_defaults=True):
@@ -54,9 +55,14 @@ def parse(request: Request, policy: Policy) -> Prompt | Refusal:
         return read
     messages, parameters = read
     options, message_tokens = parameters.options, _tokens_in(messages)
+    if policy.host:
+        if refusal := policy.first(host_checks.refusals(request.body, policy)):
+            return refusal
+        if host_checks.demands_reasoning(request.body, policy):
+            options = msgspec.structs.replace(options, demands_reasoning=True)
     refusal = (
         parameters.model_refusal
-        or policy.first(checks.message_fields(messages, parameters.model))
+        or policy.first(checks.message_fields(messages, parameters.model, policy.accepts))
         or parameters.option_refusal
         or (policy.first(checks.json_word(messages)) if parameters.wants_json_word else None)
         or policy.first(checks.tool_pairing(messages))
@@ -92,7 +98,7 @@ def _parameters(chat: ChatRequest, deployment: str, policy: Policy) -> _Paramete
         tool_tokens=tokens.in_tools(sum(len(msgspec.json.encode(each)) for each in definitions)),
         wants_json_word=chat.response_format is not None and chat.response_format.type == "json_object",
         model_refusal=policy.first(checks.model(chat, deployment, policy)),
-        option_refusal=policy.first(checks.options(chat)),
+        option_refusal=policy.first(checks.options(chat, policy.accepts)),
     )
 
 

@@ -1,7 +1,8 @@
 """The shape of a Chat Completions request.
 
 The top level is closed, as it is at OpenAI. Below it, unknown keys pass: clients send back fields such as
-`annotations` and `parsed`, and the API takes them.
+`annotations` and `parsed`, and the API takes them. Hosts differ on the types of tools and on `tool_choice`,
+so the checks look at those values.
 """
 
 from typing import Annotated, Any, Literal
@@ -25,7 +26,7 @@ class CalledFunction(Struct, gc=False):
 
 class Call(Struct, gc=False):
     id: str
-    type: Literal["function", "custom"]
+    type: str | None = None
     function: CalledFunction | None = None
 
 
@@ -54,7 +55,7 @@ class Function(Struct, gc=False, omit_defaults=True):
 
 
 class Tool(Struct, omit_defaults=True):
-    type: Literal["function", "custom"]
+    type: str | None = None
     function: Function | None = None
     custom: Function | None = None
 
@@ -81,7 +82,7 @@ class ChatRequest(Struct, forbid_unknown_fields=True, gc=False):
     stream: bool | None = None
     stream_options: StreamOptions | None = None
     tools: Annotated[list[Tool], Meta(max_length=128)] | None = None
-    tool_choice: Literal["none", "auto", "required"] | dict[str, Any] | None = None
+    tool_choice: str | dict[str, Any] | None = None
     parallel_tool_calls: bool | None = None
     functions: Annotated[list[Function], Meta(max_length=128)] | None = None
     function_call: Literal["none", "auto"] | dict[str, Any] | None = None
