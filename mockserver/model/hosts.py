@@ -43,6 +43,7 @@ _OPENAI_ONLY = _UNPROVEN | {
     *("unknown_parameter", "content_part", "reasoning_model", "output_limit", "web_search"),
     *("schema", "strict_keyword", "schema_name", "tool_name_length", "call_id_length"),
     *("image_part", "tool_choice"),
+    *("duplicate_item", "item_id", "reasoning_pairing", "stored_item"),
 }
 _SELF_HOSTED = _OPENAI_ONLY | {"json_word", "strict_schema", "message_name", "tool_name", "dependent_option"}
 

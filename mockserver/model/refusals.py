@@ -81,10 +81,13 @@ def bad_pattern(check: CheckName, param: str, pattern: str) -> Refusal:
     return Refusal(check, message, param, "invalid_value")
 
 
-def bad_value(check: CheckName, param: str, value: object, options: tuple[str, ...]) -> Refusal:
+def listed(options: tuple[str, ...]) -> str:
     *others, last = (f"'{option}'" for option in options)
-    supported = f"{', '.join(others)}{',' * (len(others) > 1)} and {last}"
-    message = f"Invalid value: '{str(value)[:100]}'. Supported values are: {supported}."
+    return f"{', '.join(others)}{',' * (len(others) > 1)} and {last}"
+
+
+def bad_value(check: CheckName, param: str, value: object, options: tuple[str, ...]) -> Refusal:
+    message = f"Invalid value: '{str(value)[:100]}'. Supported values are: {listed(options)}."
     return Refusal(check, message, param, "invalid_value")
 
 

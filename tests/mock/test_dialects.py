@@ -2,13 +2,16 @@
 
 import json
 import re
+from itertools import groupby
+from pathlib import Path
 from typing import get_args
 
 import openai
 import pytest
 
+from mockserver.cassettes import read_cassette
 from mockserver.model.hosts import DIALECTS, DialectName
-from tests.mock.helpers import TIME, USAGE, WEATHER, always, body
+from tests.mock.helpers import TIME, USAGE, WEATHER, always, body, chunks_of
 
 CALLS = {"tool_calls": [WEATHER, TIME]}
 
@@ -92,7 +95,8 @@ def test_openrouter_comments_and_finishes_twice(mount):
 def test_deepseek_reasons_and_reports_usage_unasked(mount):
     mock = mount(always({"reasoning": "hm", **CALLS}, dialect="deepseek"))
     message = mock.ask().choices[0].message
-    assert message.reasoning_content == "hm" and message.tool_calls[0].id.startswith("call_00_")
+    assert message.reasoning_content == "hm"
+    assert [call.id[:8] for call in message.tool_calls] == ["call_00_", "call_01_"]
     assert mock.chunks()[-1]["usage"]
 
 
@@ -104,3 +108,62 @@ def test_groq_names_its_error_event(mount):
 
 def test_a_check_that_a_dialect_skips_can_be_switched_on(mount):
     assert mount(always("a", dialect="ollama", checks={"unknown_parameter": True})).post(top_k=1).is_error
+
+
+def test_mistral_sends_reasoning_as_thinking_parts(mount):
+    mock = mount(always({"reasoning": "hm", "content": "a"}, dialect="mistral"))
+    thinking = {"type": "thinking", "thinking": [{"type": "text", "text": "hm"}]}
+    message = mock.post().json()["choices"][0]["message"]
+    assert message == {"role": "assistant", "content": [thinking, {"type": "text", "text": "a"}]}
+    assert mock.deltas()[1:] == [{"content": [thinking]}, {"content": "a"}]
+
+
+def test_vllm_sends_an_empty_list_of_calls_and_finishes_with_its_last_token(mount):
+    mock = mount({"dialect": "vllm", "replies": ["a b", "a b", CALLS]})
+    [choice] = mock.post().json()["choices"]
+    assert (choice["message"]["tool_calls"], choice["stop_reason"]) == ([], None)
+    first, _, last = (chunk["choices"][0] for chunk in mock.chunks())
+    assert first["delta"] == {"role": "assistant"}
+    assert last == {"index": 0, "delta": {"content": " b"}, "finish_reason": "stop", "stop_reason": None}
+    assert re.fullmatch("chatcmpl-tool-[0-9a-f]{32}", mock.ask().choices[0].message.tool_calls[0].id)
+
+
+def outline(value):
+    """Keys and types, with the lengths of ids, and the texts that are empty or an opening brace."""
+    if isinstance(value, dict):
+        return {key: len(item) if key == "id" else outline(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [shape for shape, _ in groupby(map(outline, value))]
+    return value if value in ("", "{") else type(value)
+
+
+@pytest.mark.parametrize(
+    "name", ["text", "text_stream", "length", "json_mode", "weather", "weather_stream", "error"]
+)
+def test_llamacpp_matches_its_recordings(mount, name):
+    for recorded in read_cassette(Path(__file__).parents[2] / "cassettes" / f"{name}.yaml"):
+        text = recorded.body.decode()
+        mock = mount(always({"tool_calls": [WEATHER]} if "tool_calls" in text else "a b", dialect="llamacpp"))
+        ours = mock.http.post(mock.url, content=recorded.request_body)
+        read = chunks_of if recorded.streamed else json.loads
+        assert (ours.status_code, outline(read(ours.text))) == (recorded.status, outline(read(text)))
+
+
+def test_llamacpp_has_a_type_of_error_for_a_full_context(mount):
+    error = mount(always("a", dialect="llamacpp", context_window=1)).post().json()["error"]
+    assert (error["type"], error["code"]) == ("exceed_context_size_error", 400)
+
+
+def test_copilot_gives_each_call_a_choice_unless_it_streams(mount):
+    mock = mount(always({"content": "Looking.", **CALLS}, dialect="copilot"))
+    text, *calls = mock.ask().choices
+    assert (text.message.content, text.message.tool_calls, text.finish_reason) == (
+        "Looking.",
+        None,
+        "tool_calls",
+    )
+    assert [[call.function.name for call in c.message.tool_calls] for c in calls] == [
+        ["get_weather"],
+        ["get_time"],
+    ]
+    assert {choice["index"] for chunk in mock.chunks() for choice in chunk["choices"]} == {0}

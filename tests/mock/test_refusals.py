@@ -1,10 +1,14 @@
 """Each check refuses with the API's status, param, code and wording, and can be switched off."""
 
 import base64
+import re
+from pathlib import Path
 
 import openai
 import pytest
 
+from mockserver.model.hosts import DIALECTS
+from mockserver.model.refusals import CHECK_NAMES
 from tests.mock.helpers import always, body, calling, result, tool, user
 
 CLOSED = {"type": "object", "additionalProperties": False}
@@ -92,6 +96,51 @@ REFUSED = [
         "tools",
         "array_above_max_length",
         "Expected an array with maximum length 128, but got an array with length 129 instead.",
+    ),
+    ("ranges", {"n": 500.0}, "n", "integer_above_max_value", "Expected a value <= 128, but got 500 instead."),
+    ("ranges", {"max_tokens": -5.0}, "max_tokens", "integer_below_min_value", "but got -5 instead."),
+    ("output_limit", {"max_tokens": 32000}, "max_tokens", None, "supports at most 16384 completion tokens"),
+    (
+        "tool_name_length",
+        {"tools": [tool("f" * 129)]},
+        "tools[0].function.name",
+        "string_above_max_length",
+        "maximum length 128, but got a string with length 129 instead.",
+    ),
+    (
+        "call_id_length",
+        said(calling("c" * 65), result("c" * 65)),
+        "messages[0].tool_calls[0].id",
+        "string_above_max_length",
+        "maximum length 64",
+    ),
+    (
+        "schema_name",
+        {"response_format": {"type": "json_schema", "json_schema": {"name": "Page[Item]"}}},
+        "response_format.json_schema.name",
+        "invalid_value",
+        "string does not match pattern",
+    ),
+    (
+        "image_part",
+        parts({"type": "image_url", "image_url": PNG}),
+        "messages[0].content[0].image_url",
+        "invalid_type",
+        "expected an object, but got a string instead.",
+    ),
+    (
+        "image_part",
+        said({"role": "assistant", "content": [image(PNG)]}),
+        "messages[0]",
+        "invalid_value",
+        "Image URLs are only allowed for messages with role 'user'",
+    ),
+    (
+        "tool_choice",
+        {"tools": [tool()], "tool_choice": {"type": "function", "name": "get_weather"}},
+        "tool_choice.function",
+        "missing_required_parameter",
+        "Missing required parameter: 'tool_choice.function'.",
     ),
     ("unknown_parameter", {"top_k": 1}, None, None, "Unrecognized request argument supplied: top_k"),
     ("empty_array", said(), "messages", "empty_array", "Invalid 'messages': empty array."),
@@ -227,6 +276,8 @@ ACCEPTED = [
     said(user(""), {"role": "system", "content": "late"}, {**user(), "name": "José.Ñ"}),
     said({"role": "assistant", "refusal": "no"}, {"role": "assistant", "audio": {"id": "a"}}),
     {"tools": []},
+    {"tools": [tool("f" * 128)], "tool_choice": {"type": "function", "function": {"name": "absent"}}},
+    said(calling("c" * 64), result("c" * 64)),
     {"stop": [], "response_format": None, "tool_choice": None, "tools": None, "max_tokens": 100.0},
     {"tools": [tool(description="d" * 2000, parameters={"type": "object"})]},
     {"model": "gpt-5-chat-latest", "max_tokens": 5, "temperature": 0},
@@ -261,6 +312,24 @@ def test_a_fault_is_refused_unless_its_check_is_off(mount, check, fields, param,
 @pytest.mark.parametrize("fields", ACCEPTED)
 def test_odd_requests_that_the_api_accepts_pass(mount, fields):
     assert mount(always("hi")).text(extra_body=fields) == "hi"
+
+
+def test_an_empty_list_of_tools_is_refused_on_demand(mount):
+    error = mount(always("hi", checks={"empty_tools": True})).post(tools=[]).json()["error"]
+    assert (error["param"], error["code"]) == ("tools", "empty_array")
+
+
+def test_the_manual_lists_every_check_with_its_hosts():
+    manual = (Path(__file__).parents[2] / "docs" / "refusals-and-dialects.md").read_text(encoding="utf-8")
+    rows = dict(re.findall(r"^\| `(\w+)` \| .+ \| (.+) \| .+ \|$", manual, re.MULTILINE))
+    assert rows.keys() == CHECK_NAMES
+    own = {check for host in DIALECTS.values() for check in host.refuses}
+    for check, cell in rows.items():
+        on = {name for name, host in DIALECTS.items() if check in host.refuses}
+        if check not in own:
+            on = {name for name, host in DIALECTS.items() if check not in host.skipped_checks}
+        named = set(re.findall("|".join(DIALECTS), cell))
+        assert (DIALECTS.keys() - named if cell.startswith("All") else named) == on, check
 
 
 def test_switching_one_check_off_leaves_the_others_on(mount):

@@ -1,9 +1,9 @@
 """What the Responses API refuses."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
+from mockserver.apis.checks import names
 from mockserver.apis.checks.schemas import output_schema, tool_schema
 from mockserver.apis.reading import as_text, field_of
 from mockserver.apis.responses.items import CALL_TEXT, ID_PREFIXES, kind_of, role_of
@@ -12,11 +12,18 @@ from mockserver.apis.responses.store import Store
 from mockserver.documents.misfits import json_type
 from mockserver.model.draft import Json
 from mockserver.model.models import model_named
-from mockserver.model.refusals import Policy, Refusal, bad_pattern, bad_value, missing
+from mockserver.model.refusals import (
+    Policy,
+    Refusal,
+    bad_value,
+    listed,
+    missing,
+    unsupported_parameter,
+    wrong_type,
+)
 
 _MOVED = {"messages": "input", "response_format": "text.format", "max_completion_tokens": "max_output_tokens"}
 _DOCS = "https://platform.openai.com/docs/api-reference/responses/create"
-_NAME = re.compile(r"^[a-zA-Z0-9_-]+$")
 _ROLES = ("assistant", "system", "developer", "user")
 _REQUIRED = {
     "message": ("role", "content"),
@@ -72,14 +79,18 @@ def _model(asked: ResponsesRequest, policy: Policy) -> Iterator[Refusal]:
     if policy.models and asked.model not in policy.models:
         message = f"The requested model '{asked.model}' does not exist."
         yield Refusal("model", message, "model", "model_not_found")
-    if (
-        asked.reasoning
-        and asked.reasoning.effort == "minimal"
-        and model_named(asked.model).family == "o4-mini"
-    ):
+    if asked.reasoning and asked.reasoning.effort:
+        yield from _effort(asked.reasoning.effort, asked.model)
+
+
+def _effort(effort: str, model: str) -> Iterator[Refusal]:
+    known = model_named(model)
+    if "reasoning_effort" in known.refuses:
+        yield unsupported_parameter("reasoning.effort")
+    if known.efforts and effort not in known.efforts:
         message = (
-            f"Unsupported value: 'minimal' is not supported with the '{asked.model}' model. "
-            "Supported values are: 'low', 'medium', and 'high'."
+            f"Unsupported value: '{effort}' is not supported with the '{model}' model. "
+            f"Supported values are: {listed(known.efforts)}."
         )
         yield Refusal("reasoning_model", message, "reasoning.effort", "unsupported_value")
 
@@ -92,9 +103,8 @@ def _tool(tool: Json, param: str) -> Iterator[Refusal]:
         return
     elif not isinstance(name, str):
         yield missing(f"{param}.name")
-    elif not _NAME.fullmatch(name):
-        yield bad_pattern("tool_name", f"{param}.name", _NAME.pattern)
     else:
+        yield from names.tool_name(name, f"{param}.name")
         schema = field_of(tool, "parameters", dict)
         yield from tool_schema(name, schema, tool.get("strict") is True, f"{param}.parameters")
 
@@ -107,6 +117,7 @@ def _output_format(wanted: Json) -> Iterator[Refusal]:
             yield missing(f"text.format.{key}")
     name, schema = as_text(wanted.get("name")), field_of(wanted, "schema", dict)
     strict = wanted.get("strict") is True
+    yield from names.schema_name(name, "text.format.name")
     yield from output_schema(name, schema, strict, "text.format.schema", "invalid_json_schema")
 
 
@@ -122,14 +133,15 @@ def item_fields(items: list[Json]) -> Iterator[Refusal]:
                 yield from _parts(value, item.get("role") == "assistant", f"{param}.{key}")
             elif type(value) is not str:
                 yield _not_text(f"{param}.{key}", value, key in ("content", "output"))
+            elif key == "call_id" and len(value) > names.LONGEST_CALL_ID:
+                yield from names.call_id(value, f"{param}.call_id")
         if kind in ("message", "function_call", "reasoning") and item.get("id") is not None:
             yield from _id(as_text(item["id"]), ID_PREFIXES[kind], f"{param}.id")
 
 
 def _not_text(param: str, value: Any, or_parts: bool) -> Refusal:
     expected = "one of a string or array of objects" if or_parts else "a string"
-    message = f"Invalid type for '{param}': expected {expected}, but got {json_type(value)} instead."
-    return Refusal("types", message, param, "invalid_type")
+    return wrong_type("types", param, expected, json_type(value))
 
 
 def _parts(parts: list[Any], from_assistant: bool, param: str) -> Iterator[Refusal]:
