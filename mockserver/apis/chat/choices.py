@@ -169,11 +169,10 @@ def _call(call: DraftCall, arguments: str) -> Json:
 
 
 def _text_then_each_call(choice: DraftChoice) -> list[DraftChoice]:
-    if not choice.calls:
-        return [choice]
-    said = [replace(choice, calls=[])] if choice.content or choice.reasoning or choice.refusal else []
+    kept = 0 if choice.content or choice.refusal else 1  # with no text, the first choice holds the first call
     bare = replace(choice, reasoning=None, content=None, refusal=None)
-    return [*said, *(replace(bare, calls=[call]) for call in choice.calls)]
+    later = [replace(bare, calls=[call]) for call in choice.calls[kept:]]
+    return [replace(choice, calls=choice.calls[:kept]), *later]
 
 
 def _fragments(index: int, call: DraftCall, brace_with_name: bool = False) -> list[Json]:
