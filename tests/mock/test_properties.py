@@ -149,10 +149,11 @@ def answer(responder, raw):
     | st.binary(max_size=30),
     checks=st.sampled_from([True, False, {"types": False}, {"ranges": False}]),
     dialect=st.sampled_from(list(DIALECTS)),
+    key=st.sampled_from(["dialect", "host"]),
 )
-def test_any_request_is_answered_or_refused(raw, checks, dialect):
-    responder = ScriptResponder(load_script({**RICH_SCRIPT, "checks": checks, "dialect": dialect}))
-    assert answer(responder, raw).status in (200, 400)
+def test_any_request_is_answered_or_refused(raw, checks, dialect, key):
+    responder = ScriptResponder(load_script({**RICH_SCRIPT, "checks": checks, key: dialect}))
+    assert answer(responder, raw).status in (200, 400, 422)
 
 
 @seeded(200)

@@ -221,7 +221,7 @@ def test_a_json_reply_parses_and_is_held_to_the_schema(mount):
 
 def test_a_reference_in_the_schema_is_never_fetched(mount):
     target = mount(None)
-    schema = {"name": "x", "schema": {"$ref": target.mount.base_url + "/models"}}
+    schema = {"name": "x", "schema": {"type": "object", "$ref": target.mount.base_url + "/models"}}
     response = mount(always({"json": {}})).post(
         response_format={"type": "json_schema", "json_schema": schema}
     )
