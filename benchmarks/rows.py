@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from statistics import median
 
-from benchmarks import fixture_overhead, paced, workloads
+from benchmarks import fixture_overhead, paced, sweep_cost, workloads
 from benchmarks.servers import Kind, Running, post, started
 from benchmarks.workloads import Workload
 from benchmarks.wrk import load
@@ -130,6 +130,11 @@ def fixture(_: Effort) -> Iterator[Row]:
     yield Row("The fixture's cost per test, ms", f"{cost:.2f}")
 
 
+def sweep(_: Effort) -> Iterator[Row]:
+    cost = sweep_cost.measure()["milliseconds"]
+    yield Row("The sweep's own cost per rerun, ms", f"{cost:.2f}")
+
+
 def runner(_: Effort) -> Iterator[Row]:
     from benchmarks import runner_cost
 
@@ -156,6 +161,7 @@ GROUPS: dict[str, Callable[[Effort], Iterator[Row]]] = {
         memory,
         streams,
         fixture,
+        sweep,
         runner,
         reference,
     )
