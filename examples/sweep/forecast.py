@@ -5,6 +5,7 @@ from typing import Any
 MODEL = "gpt-4o-mini"
 CITY = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
 TOOLS: list[Any] = [{"type": "function", "function": {"name": "get_weather", "parameters": CITY}}]
+RESPONSES_TOOLS: list[Any] = [{"type": "function", "name": "get_weather", "parameters": CITY}]
 
 
 def get_weather(city: str) -> str:

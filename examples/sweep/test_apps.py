@@ -5,7 +5,9 @@ import asyncio
 import buggy_http
 import buggy_lenient
 import buggy_loop
+import buggy_responses
 import careful_http
+import careful_responses
 import careful_sdk
 import pytest
 
@@ -27,9 +29,17 @@ def test_buggy_lenient() -> None:
     assert asyncio.run(buggy_lenient.ask(QUESTION)) == ANSWER
 
 
+def test_buggy_responses() -> None:
+    assert buggy_responses.ask(QUESTION) == ANSWER
+
+
 def test_careful_sdk() -> None:
     assert careful_sdk.ask(QUESTION) == ANSWER
 
 
 def test_careful_http() -> None:
     assert careful_http.ask(QUESTION) == ANSWER
+
+
+def test_careful_responses() -> None:
+    assert careful_responses.ask(QUESTION) == ANSWER

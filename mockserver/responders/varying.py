@@ -36,9 +36,10 @@ def varied(encoded: Encoded, names: Sequence[Variation], api: Api, options: Opti
     if (after := _bytes_of(reply)) == before:
         return encoded
     if body is not None:
-        return replace(encoded, body=after)
-    events = reply.encoded.events
-    return replace(encoded, events=events[:-1], closing=events[-1]) if encoded.closing else reply.encoded
+        return replace(reply.encoded, body=after)
+    if encoded.closing:
+        reply.encoded.closing = reply.encoded.events.pop()
+    return reply.encoded
 
 
 def reframed(frame: bytes, names: Sequence[Variation]) -> bytes:

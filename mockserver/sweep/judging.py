@@ -9,6 +9,7 @@ from typing import Any, Literal, Protocol, cast
 
 from msgspec import Struct
 
+from mockserver.model.hosts import DIALECTS
 from mockserver.script.format import Variation
 from mockserver.sweep import damage
 from mockserver.sweep.changes import VARIATIONS
@@ -123,10 +124,13 @@ class Sweep:
             if run.seen["results"] != self._control.seen["results"] and self._drifts(run, "results"):
                 return self._finding(name, "unchecked", "It passes, but the app sent other tool results.")
             return self._finding(name, "passed")
-        if self._only_echoes(run):
+        if self._only_echoes(run, "unmatched"):
             return self._finding(
                 name, "off-script", "The app sent the changed reply back, and nothing matched."
             )
+        # One host's reply, sent back, says nothing about the app if another host's rules refuse it.
+        if (name in DIALECTS or changed.script.settings.host) and self._only_echoes(run, "rejected"):
+            return self._finding(name, "unchecked", f"{complaint} A host that sends this may accept it.")
         if not self._still_repeats():
             detail = f"It failed, but then also with nothing changed: {complaint}"
             return self._finding(name, "unrepeatable", detail)
@@ -196,9 +200,9 @@ class Sweep:
         control = self._control.seen
         return run.seen[key] != control[key] and key in differences(run.seen, control, self._again().seen)
 
-    def _only_echoes(self, run: Run) -> bool:
-        """The app said the same, but a recording or a rule wants its request byte for byte."""
-        missed = run.traffic.problem("unmatched")
+    def _only_echoes(self, run: Run, outcome: str) -> bool:
+        """The app said the same as usual, so what failed is its copy of the changed reply."""
+        missed = run.traffic.problem(outcome)
         usual = [asked.conversation for asked in self._control.traffic.requests]
         made = [asked.conversation for asked in run.traffic.requests if asked.outcome == "answered"]
         return missed is not None and made.count(missed.conversation) < usual.count(missed.conversation)
@@ -213,7 +217,8 @@ class Sweep:
         missed = self._went_off_script(run)
         if outcome.ending in ("raised", "skipped") and not missed:
             return self._finding(name, "noticed", outcome.error, outcome.place, "error")
-        if run.traffic.retried and outcome.ending == "passed":
+        asked_more = len(run.traffic.requests) > len(self._control.traffic.requests)
+        if run.traffic.retried and asked_more and outcome.ending == "passed":
             return self._finding(name, "noticed", "It asked again.")
         alike = [twin for twin in damage.twins if self._is_like(run, damage, twin)]
         if twin := next((each for each in alike if self._passes_on(run, damage, each)), None):

@@ -188,7 +188,7 @@ class Report:
         """A long report scrolls away, so it ends with a line for each bug."""
         for number, bug in enumerate(self.bugs if len(self.bugs) > 2 else (), 1):
             place = bug.first.place
-            where = f"{short_path(place.file, self.folder)}:{place.number} " if place else ""
+            where = f"{place.inside or self._where(place)} " if place else ""
             yield f"{number:2}. {bug.first.verdict:<7}{where}[{', '.join(bug.changes)}]", ""
 
     def _where(self, place: Place) -> str:

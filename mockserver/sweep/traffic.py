@@ -10,6 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from mockserver.apis import Api, api_for
+from mockserver.apis.reading import field_of
 from mockserver.cassettes.converting.replies import reply_for
 from mockserver.cassettes.interaction import Interaction
 from mockserver.cassettes.replay.player import Replay
@@ -29,6 +30,7 @@ Conversation = tuple[tuple[str, str], ...]
 """Each turn's role and text. Ids and echoed calls are left out: they differ though the app did the same."""
 
 _FOR_RECORDINGS = read_script({"checks": False})
+_ROLES = ("system", "developer", "user", "assistant", "tool", "function")  # not reasoning, or a reference
 
 
 @dataclass
@@ -62,7 +64,7 @@ class Exchange:
 
     def rendered(self, reply: Reply) -> Answer:
         """With fixed ids, and with no trace left on any mount."""
-        aside = ScriptResponder(self.script)
+        aside = ScriptResponder(self.script, stateless=True)
         aside.context.ids = Ids(0, 0)
         answer = aside.answer(self.api, self.prompt, reply, "", reusable=False)
         answer.pieces = list(_pieces(answer))
@@ -135,6 +137,8 @@ class Traffic:
         swapped = self.swapped
         if swapped is None or self.retried or swapped.asked != _conversation(api, prompt.request):
             return None
+        if _position(swapped.prompt) != _position(prompt):
+            return None  # the same words, but a later turn
         self.retried = True
         self.exchanges.append(Exchange(api, prompt, swapped.reply, swapped.script))
         self.served.append(swapped.reply)
@@ -181,7 +185,8 @@ class Traffic:
         reply = self.edit(api, prompt, recorded, _FOR_RECORDINGS)
         if reply is recorded:
             return answer
-        return renderer.answer(api, prompt, reply, answer.source or "", reusable=False)
+        changed = renderer.answer(api, prompt, reply, answer.source or "", reusable=False)
+        return _under_id_of(answer, changed, api, prompt.options.stream)
 
 
 def shape_of(conversation: Conversation) -> str:
@@ -189,8 +194,23 @@ def shape_of(conversation: Conversation) -> str:
 
 
 def _conversation(api: Api, request: Request) -> Conversation:
-    turns = [turn for turn in api.transcript(request.body) if turn.role != "reasoning"]
+    turns = [turn for turn in api.transcript(request.body) if turn.role in _ROLES]
     return tuple((turn.role, turn.text) for turn in turns)
+
+
+def _position(prompt: Prompt) -> tuple[str | None, int]:
+    """Where a request stands in a conversation that the host keeps."""
+    return field_of(prompt.request.body, "previous_response_id", str), len(prompt.messages)
+
+
+def _under_id_of(recorded: Answer, changed: Answer, api: Api, streamed: bool) -> Answer:
+    """The next recorded request may name this reply."""
+    changed.pieces = pieces = list(_pieces(changed))
+    wanted, given = (api.decode(_body(each), streamed).id for each in (recorded, changed))
+    if wanted and given:
+        old, new = msgspec.json.encode(given), msgspec.json.encode(wanted)
+        changed.pieces = [(delay, data.replace(old, new)) for delay, data in pieces]
+    return changed
 
 
 def _read(api: Api, request: Request) -> Prompt | None:

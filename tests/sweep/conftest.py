@@ -12,6 +12,8 @@ for _module in (
     "jsonschema",
     "mockserver.apis.chat.variations",
     "mockserver.apis.chat.transcript",
+    "mockserver.apis.responses.variations",
+    "mockserver.apis.responses.decode",
     "mockserver.pytest_plugin.sweeping",
     "mockserver.pytest_plugin.teardown",
     "mockserver.harness.mounting",

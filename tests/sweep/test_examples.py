@@ -28,11 +28,7 @@ def buggy(tmp_path_factory):
 def test_every_default_variation_and_fault_catches_an_example(buggy):
     report, _ = buggy
 
-    assert set(re.findall(r"^   (?:Sent|Or) +\[(\S+)\]", report, re.MULTILINE)) == set(DEFAULTS) - {
-        "done-line",
-        "keepalive",
-        "no-event-names",
-    }
+    assert set(re.findall(r"^   (?:Sent|Or) +\[(\S+)\]", report, re.MULTILINE)) == set(DEFAULTS)
 
 
 def test_the_report_puts_the_worst_first_and_points_into_the_apps(buggy):

@@ -114,6 +114,13 @@ def test_a_test_that_does_not_look_leaves_the_fault_unchecked(sweep):
     assert "unchecked, test_app.py::test_it: Nothing in how it ends depends on this reply." in swept.report
 
 
+def test_a_question_that_is_always_asked_twice_is_no_retry(sweep):
+    tests = "@pytest.mark.chat_mock({'rules': [{'reply': 'It is sunny.'}]})\ndef test_it():\n    app.ask()"
+    swept = sweep("def ask():\n    return streamed(), streamed()", tests, "--chat-sweep-only=cut-text")
+
+    assert swept.marks == {"test_it": "?"}
+
+
 LOOP = """
 def ask():
     message = create(tools=TOOLS).choices[0].message
@@ -215,3 +222,16 @@ def test_a_hang_is_ended_and_is_a_finding(sweep, app):
     assert swept.marks == {"test_it": "HS"}
     assert swept.bugs[0] == ("HUNG", "Still running after 2 s.")
     assert "sleep(60)" in swept.report.partition("Stuck at app.py:")[2]
+
+
+@pytest.mark.parametrize(
+    ("host", "variation", "change"),
+    [("", "gemini", "call.id = call.id or None")],
+)
+def test_one_hosts_reply_is_not_held_to_anothers_rules(sweep, host, variation, change):
+    app = LOOP.format("''").replace("    try:", f"    {change}\n    try:")
+    tests = "WHEN = {}" + CALLING.replace('{"rules"', "{" + host + '"rules"')
+    swept = sweep(app, tests, f"--chat-sweep-only={variation}")
+
+    assert (swept.marks, swept.status) == ({"test_it": "?"}, 0)
+    assert "Its next request was refused" in swept.report

@@ -12,7 +12,7 @@ from mockserver.model.hosts import Dialect
 from mockserver.model.models import model_named
 from mockserver.shaping import templates
 
-_ENCRYPTED = f"gAAAAAB{templates.ID}{templates.NOISE.decode() * 4}=="
+ENCRYPTED = f"gAAAAAB{templates.ID}{templates.NOISE.decode() * 4}=="
 
 
 @dataclass
@@ -52,7 +52,7 @@ def _reasoning(pieces: Pieces, asked: ResponsesRequest, dialect: Dialect) -> Out
     text = "".join(pieces)
     item: Json = {"type": "reasoning", "content": []}
     if "reasoning.encrypted_content" in (asked.include or ()):
-        item["encrypted_content"] = _ENCRYPTED
+        item["encrypted_content"] = ENCRYPTED
     item["summary"] = []
     if text and not dialect.openai_models:
         item["content"] = [{"type": "reasoning_text", "text": text}]

@@ -1,0 +1,33 @@
+"""A correct tool loop on the Responses API, chained by `previous_response_id`. It raises on damage."""
+
+import json
+from functools import cache
+from typing import Any
+
+from forecast import MODEL, RESPONSES_TOOLS, get_weather
+from openai import OpenAI
+
+client = cache(OpenAI)
+
+
+class BadReply(Exception):
+    pass
+
+
+def ask(question: str) -> str:
+    response = _respond(input=question)
+    while calls := [item for item in response.output if item.type == "function_call"]:
+        results = {call.call_id: get_weather(**json.loads(call.arguments)) for call in calls}
+        outputs = [{"type": "function_call_output", "call_id": c, "output": r} for c, r in results.items()]
+        response = _respond(input=outputs, previous_response_id=response.id)
+    if not response.output_text:
+        raise BadReply("The model gave no answer.")
+    return str(response.output_text)
+
+
+def _respond(**turn: Any) -> Any:
+    with client().responses.create(model=MODEL, tools=RESPONSES_TOOLS, stream=True, **turn) as stream:
+        for event in stream:
+            if event.type == "response.completed":
+                return event.response
+    raise BadReply("The response was not completed.")
