@@ -4,7 +4,7 @@ VENV ?= .venv
 MATRIX_VENV ?= .venv-matrix
 BIN := $(VENV)/bin
 
-.PHONY: conformance test lint install generate constraints check-install check-node bench matrix matrix-check
+.PHONY: conformance test lint install generate constraints check-examples check-install check-node bench matrix matrix-check
 
 conformance: install
 	$(BIN)/chat-conformance run $(ARGS)
@@ -29,6 +29,7 @@ check-install: install
 # The npm package. It alone needs Node.
 check-node: install
 	cd node && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error && npm run lint
+	node/node_modules/.bin/eslint --config node/eslint.config.mjs examples
 	cd node && PATH="$(abspath $(BIN)):$$PATH" npm test
 
 bench: install
@@ -40,6 +41,10 @@ matrix: $(MATRIX_VENV)/.installed
 matrix-check: $(MATRIX_VENV)/.installed
 	$(MATRIX_VENV)/bin/mypy --exclude '^$$' --cache-dir $(MATRIX_VENV)/mypy conformance/adapters/frameworks/*.py
 	$(MATRIX_VENV)/bin/python -m tools.matrix --check $(ARGS)
+
+check-examples: $(MATRIX_VENV)/.installed
+	$(MATRIX_VENV)/bin/mypy --exclude '^$$' --cache-dir $(MATRIX_VENV)/mypy examples/frameworks/*.py
+	OTEL_SDK_DISABLED=true AZURE_TELEMETRY_DISABLED=true $(MATRIX_VENV)/bin/python -m pytest --quiet examples/frameworks
 
 # Needs uv, which resolves for every platform and Python version at once.
 constraints:

@@ -135,6 +135,13 @@ test("the manual's example passes", () => {
   assert.deepEqual([status, results.length], [0, 1], report);
 });
 
+test("the Vercel AI SDK's agent runs at its defaults", () => {
+  const examples = join(PACKAGE, "../examples/frameworks");
+  cpSync(join(examples, "with_vercel_ai.mjs"), join(PROJECT, "agent.mjs"));
+  const command = ["run", "--fail-warnings", join(examples, "agent.yaml"), "--", process.execPath, "agent.mjs"];
+  assert.equal(execFileSync("chat-mock", command, { cwd: PROJECT, env, encoding: "utf8" }), "plain 5\nstreamed 5\n");
+});
+
 test("a subtest shares its parent's mount", () => {
   const file = `const mock = useChatMock();
     runner.test("parent", async (t) => {
