@@ -226,8 +226,7 @@ class Connection(asyncio.Protocol):
 
     def _write_whole(self, request: _Incoming, answer: Answer, body: bytes) -> None:
         framing = _Framing(request, answer.status, answer.headers)
-        if not self._transport.is_closing():
-            self._transport.writelines((framing.head, framing.body(body, more=False)))
+        self._write(framing.head + framing.body(body, more=False))
         if not framing.reusable():
             self._hang_up()
 
