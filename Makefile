@@ -2,9 +2,11 @@
 PYTHON ?= python3
 VENV ?= .venv
 MATRIX_VENV ?= .venv-matrix
+GATEWAY_VENV ?= .venv-gateway
 BIN := $(VENV)/bin
 
 .PHONY: conformance test lint install generate constraints check-examples check-install check-node bench matrix matrix-check
+.PHONY: gateway
 
 conformance: install
 	$(BIN)/chat-conformance run $(ARGS)
@@ -42,9 +44,20 @@ matrix-check: $(MATRIX_VENV)/.installed
 	$(MATRIX_VENV)/bin/mypy --exclude '^$$' --cache-dir $(MATRIX_VENV)/mypy conformance/adapters/frameworks/*.py
 	$(MATRIX_VENV)/bin/python -m tools.matrix --check $(ARGS)
 
+<<<<<<< HEAD
 check-examples: $(MATRIX_VENV)/.installed
 	$(MATRIX_VENV)/bin/mypy --exclude '^$$' --cache-dir $(MATRIX_VENV)/mypy examples/frameworks/*.py
 	OTEL_SDK_DISABLED=true AZURE_TELEMETRY_DISABLED=true $(MATRIX_VENV)/bin/python -m pytest --quiet examples/frameworks
+=======
+# LiteLLM's proxy takes over 600 MB, so it has an environment of its own and stays out of CI.
+gateway: install $(GATEWAY_VENV)/.installed
+	$(BIN)/python -m tools.litellm_proxy $(GATEWAY_VENV) $(ARGS)
+
+$(GATEWAY_VENV)/.installed: tools/litellm_proxy/requirements.txt
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --requirement $<
+	touch $@
+>>>>>>> 62dd391 (Add the gateway command, and publish what LiteLLM's proxy changes)
 
 # Needs uv, which resolves for every platform and Python version at once.
 constraints:

@@ -15,10 +15,12 @@ examples:
   chat-conformance run                                         both suites on the reference
   chat-conformance run --suite portable --adapter langchain    a bundled framework
   chat-conformance run --suite portable -- node adapter.mjs    your own implementation
+  chat-conformance gateway -- ./my-gateway                     what a gateway changes
   chat-conformance show autogen/inbound/own-text               one case explained
 """
 _COMMANDS = {
     "run": "conformance.commands.run",
+    "gateway": "conformance.commands.gateway",
     "list": "conformance.commands.list_cases",
     "show": "conformance.commands.show",
     "serve": "conformance.commands.serve",

@@ -120,6 +120,15 @@ def _on_one_api(run: Measurement, runs: Sequence[Measurement]) -> list[str]:
         f"advice in {run.advice_followed} of {advice}. Another {run.unsupported} are unsupported.",
         f"Settings that are not the default: {'; '.join(settings) or 'none'}.\n",
     ]
+    if run.own:
+        parts.append(defect_table(run, runs))
+    for source in sorted({defect.inherited_from for defect in run.inherited}):
+        cases = [case for defect in run.inherited if defect.inherited_from == source for case in defect.cases]
+        parts.append(f"Through defects of the {_link(source)}, it also fails {_names(cases)}.\n")
+    return parts
+
+
+def defect_table(run: Measurement, runs: Sequence[Measurement]) -> str:
     rows = [
         [
             "**silent**" if defect.manner == "silent" else defect.manner,
@@ -129,12 +138,7 @@ def _on_one_api(run: Measurement, runs: Sequence[Measurement]) -> list[str]:
         ]
         for defect in run.own
     ]
-    if rows:
-        parts.append(table(["Manner", "Traffic", "Defect", "Cases"], rows))
-    for source in sorted({defect.inherited_from for defect in run.inherited}):
-        cases = [case for defect in run.inherited if defect.inherited_from == source for case in defect.cases]
-        parts.append(f"Through defects of the {_link(source)}, it also fails {_names(cases)}.\n")
-    return parts
+    return table(["Manner", "Traffic", "Defect", "Cases"], rows)
 
 
 def _heirs(source: str, defect: Defect, runs: Sequence[Measurement]) -> str:

@@ -13,6 +13,17 @@ __all__ = ["ADAPTERS", "AdapterUnavailable", "BuiltAdapter", "BundledAdapter", "
 
 _HERE = Path(__file__).parent
 _OFFLINE = {"AZURE_TELEMETRY_DISABLED": "true", "OTEL_SDK_DISABLED": "true", "DO_NOT_TRACK": "1"}
+# Without these, LiteLLM downloads its tables as it starts.
+LITELLM_OFFLINE = {
+    "LITELLM_TELEMETRY_DISABLED": "true",
+    "LITELLM_LOCAL_MODEL_COST_MAP": "True",
+    "LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS": "True",
+    "LITELLM_LOCAL_AUTOROUTER_PRESETS": "True",
+    "LITELLM_LOCAL_BLOG_POSTS": "True",
+    "LITELLM_LOCAL_POLICY_TEMPLATES": "True",
+    "LITELLM_MODE": "PRODUCTION",  # or it loads the nearest .env, with the user's real keys
+    "HF_HUB_OFFLINE": "1",
+}
 
 
 @dataclass(frozen=True)

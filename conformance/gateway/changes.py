@@ -1,0 +1,167 @@
+"""What a gateway lost, invented or hid, from the traffic on its two sides.
+
+Only meaning is compared. A gateway may re-frame a stream, retry, repair a host's quirks, estimate counts
+that the host left out, and turn any broken reply into an error.
+"""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Any
+
+from msgspec import UNSET
+
+from conformance.gateway.reading import Choice, Reading, read
+from conformance.gateway.traffic import Leg
+from conformance.judging import Mismatch
+from conformance.judging.view import request_view
+from mockserver.documents.differences import ABSENT, differences
+
+_OWN_KEYS = {"http", "model", "stream", "stream_options", "user", "safety_identifier", "metadata", "store"}
+_DEFAULTS = {"n": 1, "tool_choice": "auto", "parallel_tool_calls": True}
+_RETRY_HEADERS = ("retry-after", "retry-after-ms")
+_BAD_GATEWAY = 502
+
+
+@dataclass(frozen=True)
+class Changes:
+    """In each mismatch, `expected` went into the gateway and `actual` came out."""
+
+    mismatches: list[Mismatch]
+    loud: bool
+
+    def __bool__(self) -> bool:
+        return bool(self.mismatches)
+
+
+def changes(client: Leg, attempts: Sequence[Leg], index: int) -> Changes:
+    """`attempts` are the requests that the gateway made for the client's, which is its case's `index`th."""
+    got, place = read(client), f"replies[{index}]"
+    if not attempts:
+        verb = "lost" if got.failure else "invented"
+        found = [
+            Mismatch(place, "the host's reply", got.failure or "a reply", f"{verb}: the host was not asked")
+        ]
+    else:
+        # A retry may find the script used up, and the mock's complaint about that is no reply of the case's.
+        candidates = [leg for leg in attempts if not leg.refusal] or attempts
+        each = [list(_reply_changes(leg, client, place)) for leg in candidates]
+        relayed = not all(each) or not any(_reply_changes(attempts[-1], client, place))
+        found = [
+            *_request_changes(client.request, attempts[0].request, index),
+            *([] if relayed else each[-1]),
+        ]
+    told = bool(got.failure) and not any(mismatch.note.startswith("hid") for mismatch in found)
+    return Changes(found, loud=told)
+
+
+def _request_changes(sent: Any, arrived: Any, index: int) -> Iterator[Mismatch]:
+    for found in differences(_meaning(sent), _meaning(arrived), path=("requests", index)):
+        yield _change(found.field, found.expected, found.actual)
+    if _wants_counts(sent) and isinstance(arrived, dict) and not _wants_counts(arrived):
+        yield _change(f"requests[{index}].stream_options.include_usage", True, ABSENT)
+
+
+def _wants_counts(request: dict[str, Any]) -> bool:
+    return not request.get("stream") or bool((request.get("stream_options") or {}).get("include_usage"))
+
+
+def _meaning(request: Any) -> Any:
+    view = _without_nulls(request_view(request, "", {}))
+    for message in view.get("messages", []):
+        if isinstance(message, dict) and message.get("role") == "developer":
+            message["role"] = "system"
+    return {
+        key: value
+        for key, value in view.items()
+        if key not in _OWN_KEYS and value != _DEFAULTS.get(key, ABSENT)
+    }
+
+
+def _without_nulls(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
+    return [_without_nulls(item) for item in value] if isinstance(value, list) else value
+
+
+def _reply_changes(host: Leg, client: Leg, place: str) -> Iterator[Mismatch]:
+    sent, got = read(host), read(client)
+    if host.status >= 400:
+        yield from _error_changes(host, client, place)
+    elif sent.failure:
+        if not got.failure:
+            yield Mismatch(place, sent.failure, got.ending, "hid a failure")
+    elif sent.unfinished:
+        if not (got.failure or got.unfinished):
+            yield Mismatch(place, sent.ending, got.ending, "hid a cut, and invented an ending")
+    elif got.failure or got.unfinished:
+        if not (got.failure and sent.holds_no_answer):
+            yield Mismatch(place, sent.ending, got.ending, "lost a whole reply")
+    else:
+        yield from _content_changes(sent, got, place)
+        # Gemini refuses the next request without it. A gateway may carry it elsewhere, as in the call's id.
+        for signature in sent.signatures:
+            if signature.encode() not in client.body:
+                yield _change(f"{place}.thought_signature", signature, ABSENT)
+
+
+def _error_changes(host: Leg, client: Leg, place: str) -> Iterator[Mismatch]:
+    if not read(client).failure:
+        yield Mismatch(f"{place}.status", host.status, client.status, "hid an error")
+        return
+    if client.status != host.status and not (host.status >= 500 and client.status == _BAD_GATEWAY):
+        yield _change(f"{place}.status", host.status, client.status)
+    if (said := read(host).error) and said not in (passed_on := read(client).error):
+        yield _change(f"{place}.error.message", said, passed_on)
+    if not any(name in client.headers for name in _RETRY_HEADERS):
+        for name in filter(host.headers.__contains__, _RETRY_HEADERS):
+            yield _change(f"{place}.headers.{name}", host.headers[name], ABSENT)
+
+
+def _content_changes(sent: Reading, got: Reading, place: str) -> Iterator[Mismatch]:
+    for index, (before, after) in enumerate(zip_longest(sent.choices, got.choices, fillvalue=Choice())):
+        yield from _choice_changes(before, after, f"{place}.choices[{index}]" if index else place)
+    for name, count in sent.usage.items():
+        if got.usage.get(name) != count:
+            yield _change(f"{place}.usage.{name}", count, got.usage.get(name))
+
+
+def _choice_changes(sent: Choice, got: Choice, place: str) -> Iterator[Mismatch]:
+    for name in ("text", "refusal", "reasoning"):
+        if getattr(sent, name) != getattr(got, name):
+            yield _change(f"{place}.{name}", getattr(sent, name), getattr(got, name))
+    if len(sent.calls) != len(got.calls):
+        names = ([call["name"] for call in choice.calls] for choice in (sent, got))
+        yield _change(f"{place}.tool_calls", *names)
+    else:
+        for index, (before, after) in enumerate(zip(sent.calls, got.calls, strict=True)):
+            for key in before:
+                if not _same_in_a_call(key, before[key], after[key]):
+                    yield _change(f"{place}.tool_calls[{index}].{key}", before[key], after[key])
+    if not _same_ending(sent, got):
+        yield _change(f"{place}.finish_reason", sent.finish_reason, got.finish_reason)
+
+
+def _same_in_a_call(key: str, before: Any, after: Any) -> bool:
+    if key == "arguments":
+        with suppress(ValueError):
+            return bool(json.loads(before or "{}") == json.loads(after or "{}"))
+    return before == after or (key != "arguments" and not before)  # supplying a missing id is a repair
+
+
+def _same_ending(sent: Choice, got: Choice) -> bool:
+    """`stop` and `tool_calls` both say that a reply is whole. A host's own word may be translated."""
+    fitting = "tool_calls" if sent.calls else "stop"
+    if sent.finish_reason in (None, "stop", "tool_calls"):
+        return got.finish_reason in (sent.finish_reason, fitting)
+    return got.finish_reason == sent.finish_reason or sent.finish_reason not in ("length", "content_filter")
+
+
+def _change(place: str, before: Any, after: Any) -> Mismatch:
+    def empty(value: Any) -> bool:
+        return value is ABSENT or value in (None, "", [])
+
+    note = "invented" if empty(before) else "lost" if empty(after) else "changed"
+    return Mismatch(place, None if before is ABSENT else before, UNSET if after is ABSENT else after, note)

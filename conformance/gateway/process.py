@@ -1,0 +1,119 @@
+"""The gateway under test: where it listens, and its process if it is ours to start."""
+
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from typing import IO
+from urllib.parse import urlsplit
+
+from conformance.errors import NothingMeasured
+from conformance.reports.explanation import stderr_lines
+from conformance.runner.adapter import OFFLINE
+from conformance.runner.process import kill_tree
+
+_LOOPBACK = "127.0.0.1"
+_EXIT_GRACE_SECONDS = 5
+_OUTPUT_TAIL_BYTES = 4000
+
+
+@dataclass(frozen=True)
+class Gateway:
+    """`command` is empty if it is already running. An `upstream_port` of 0 means any free one."""
+
+    url: str
+    key: str
+    model: str
+    command: Sequence[str]
+    upstream_port: int
+    start_timeout: float
+
+
+@contextmanager
+def serving(gateway: Gateway, upstream: str) -> Iterator[Gateway]:
+    """Gives the gateway, with its real URL, once it listens. Ends what it started, children included."""
+    if not gateway.command:
+        if not _listens(gateway.url):
+            raise NothingMeasured(f"nothing listens at {gateway.url}")
+        yield gateway
+        return
+    port = str(_free_port() if "{port}" in gateway.url else _address(gateway.url)[1])
+    gateway = replace(gateway, url=gateway.url.replace("{port}", port))
+    if _listens(gateway.url):
+        raise NothingMeasured(f"something already listens at {gateway.url}; to judge that, give no command")
+    with tempfile.TemporaryFile() as output:
+        process = _start(gateway.command, port, upstream, output)
+        try:
+            _wait_until_listening(gateway, process)
+            yield gateway
+        except NothingMeasured as error:
+            raise NothingMeasured("\n".join([str(error), *stderr_lines(_tail(output))])) from error
+        finally:
+            _stop(process)
+
+
+def _start(command: Sequence[str], port: str, upstream: str, output: IO[bytes]) -> subprocess.Popen[bytes]:
+    program, *rest = (word.replace("{port}", port).replace("{upstream}", upstream) for word in command)
+    pointers = {"HOST": _LOOPBACK, "PORT": port, "OPENAI_BASE_URL": upstream, "OPENAI_API_BASE": upstream}
+    try:
+        return subprocess.Popen(
+            [shutil.which(program) or program, *rest],
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            env={**os.environ, **OFFLINE, **pointers},
+            start_new_session=True,
+        )
+    except OSError as error:
+        raise NothingMeasured(f"cannot start {program}: {error.strerror}") from error
+
+
+def _wait_until_listening(gateway: Gateway, process: subprocess.Popen[bytes]) -> None:
+    deadline = time.monotonic() + gateway.start_timeout
+    while not _listens(gateway.url):
+        if process.poll() is not None:
+            raise NothingMeasured(f"the gateway exited with code {process.returncode} before it listened")
+        if time.monotonic() > deadline:
+            raise NothingMeasured(
+                f"the gateway did not listen at {gateway.url} within {gateway.start_timeout:g} s. "
+                "Give it the port with {port} or $PORT, or say where it listens with --url"
+            )
+        time.sleep(0.05)
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    try:
+        process.terminate()  # first, so that a wrapper such as `docker run` can end what it started
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(_EXIT_GRACE_SECONDS)
+    finally:
+        kill_tree(process.pid)
+        process.wait()
+
+
+def _tail(output: IO[bytes]) -> str:
+    output.seek(max(0, os.fstat(output.fileno()).st_size - _OUTPUT_TAIL_BYTES))
+    return output.read().decode(errors="replace")
+
+
+def _free_port() -> int:
+    with socket.create_server((_LOOPBACK, 0)) as listener:
+        return int(listener.getsockname()[1])
+
+
+def _address(url: str) -> tuple[str, int]:
+    parts = urlsplit(url)
+    return parts.hostname or _LOOPBACK, parts.port or 80
+
+
+def _listens(url: str) -> bool:
+    try:
+        socket.create_connection(_address(url), timeout=1).close()
+    except OSError:
+        return False
+    return True

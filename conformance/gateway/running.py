@@ -1,0 +1,138 @@
+"""Send cases through a gateway. A case's requests are those that the reference makes with no gateway."""
+
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from typing import Any
+
+import httpx2
+
+from conformance.adapters.registry import ADAPTERS
+from conformance.corpus import Case
+from conformance.errors import NothingMeasured
+from conformance.gateway.changes import Changes, changes
+from conformance.gateway.process import Gateway, serving
+from conformance.gateway.traffic import Leg, NoReply, Upstream
+from conformance.protocol.assistant import Ask, Options
+from conformance.results import CaseResult, Exchange
+from conformance.runner import DEFAULT_TIMEOUT, AdapterCommand, job_for
+from conformance.runner.adapter import Adapter
+from conformance.runner.one_case import result_for
+from mockserver import MockServer, load_script
+from mockserver.responders.scripted import ScriptResponder
+
+Send = Callable[[Any, ScriptResponder], tuple[Leg, list[Leg]]]
+
+_GREETING = {"messages": [{"role": "user", "content": "Hi"}]}
+_SHOWN_BYTES = 500
+
+
+def run_through(
+    gateway: Gateway,
+    cases: Sequence[Case],
+    *,
+    jobs: int = 1,
+    timeout: float = DEFAULT_TIMEOUT,
+    on_result: Callable[[CaseResult], None] = lambda result: None,
+) -> list[CaseResult]:
+    """Results come in the order of `cases`. Raises NothingMeasured if no request gets through."""
+    upstream, results = Upstream(), []
+    with ExitStack() as stack:
+        pool = stack.enter_context(ThreadPoolExecutor(jobs))  # its threads are awaited last, on Ctrl-C too
+        http = stack.enter_context(httpx2.Client(trust_env=False))
+        mock = stack.enter_context(_listening(upstream, gateway.upstream_port))
+        gateway = stack.enter_context(serving(gateway, mock.base_url))
+        stack.callback(pool.shutdown, wait=False, cancel_futures=True)
+
+        def send(request: Any, script: ScriptResponder) -> tuple[Leg, list[Leg]]:
+            return upstream.passage(request, script, gateway, http, timeout)
+
+        _check_the_way(send, mock.base_url)
+        requests = direct_requests(cases, mock, timeout)
+        for result in pool.map(lambda case: run_case(case, requests[case.id], send), cases):
+            results.append(result)
+            on_result(result)
+    return results
+
+
+def _listening(upstream: Upstream, port: int) -> MockServer:
+    mock = MockServer(upstream, port)
+    try:
+        mock.start()
+    except OSError as error:
+        raise NothingMeasured(f"the mock cannot listen on port {port}: {error.strerror}") from error
+    return mock
+
+
+def _check_the_way(send: Send, upstream_url: str) -> None:
+    """A gateway that is set up wrongly would otherwise fail every case."""
+    try:
+        client, attempts = send(_GREETING, ScriptResponder(load_script({"rules": [{"reply": "Hello"}]})))
+    except NoReply as error:
+        raise NothingMeasured(str(error)) from error
+    if not attempts or client.status != 200:
+        problem = "failed" if attempts else f"did not reach the mock at {upstream_url}"
+        said = client.body[:_SHOWN_BYTES].decode(errors="replace")
+        raise NothingMeasured(
+            f"an ordinary request {problem}. Check the gateway's upstream, --url, --key and --model.\n"
+            f"The gateway answered {client.status or 'nothing'}: {said}"
+        )
+
+
+def direct_requests(cases: Sequence[Case], mock: MockServer, timeout: float) -> dict[str, list[Any]]:
+    reference = ADAPTERS["reference"]
+    command = AdapterCommand(reference.command(), reference.environment)
+    requests: dict[str, list[Any]] = {case.id: [] for case in cases}
+    with closing(Adapter(command, max(timeout, DEFAULT_TIMEOUT))) as client:
+        for number, case in enumerate(cases, 1):
+            if all(isinstance(step, Ask) for step in case.steps):
+                with mock.mount(case.script) as mount:
+                    client.perform(job_for(case, mount.base_url, number))
+                requests[case.id] = [_as_asked(entry.body, case) for entry in mount.requests]
+    return requests
+
+
+def _as_asked(request: dict[str, Any], case: Case) -> dict[str, Any]:
+    """Without the reference's own defaults, which would hide a gateway's."""
+    options = (case.assistant and case.assistant.options) or Options()
+    asked = {"temperature": options.temperature, "max_completion_tokens": options.max_tokens}
+    return {key: value for key, value in request.items() if asked.get(key, value) is not None}
+
+
+def run_case(case: Case, requests: list[Any], send: Send) -> CaseResult:
+    if not requests:
+        return result_for(case, "unsupported", reason="has no request to send through a gateway")
+    started, script = time.perf_counter(), ScriptResponder(load_script(case.script))
+    result, exchanges = result_for(case, "pass"), []
+    try:
+        for index, request in enumerate(requests):
+            client, attempts = send(request, script)
+            exchanges += [*(_exchange("upstream", leg) for leg in attempts), _exchange("gateway", client)]
+            if found := changes(client, attempts, index):
+                result = _failure(case, found, exchanges)
+            if found or len(attempts) != 1:  # retries use up replies that later requests were to get
+                break
+    except NoReply as error:
+        result = result_for(case, "error", reason=str(error), exchanges=exchanges)
+    result.requirements = []  # they are a client's duties
+    result.seconds = round(time.perf_counter() - started, 4)
+    return result
+
+
+def _failure(case: Case, found: Changes, exchanges: list[Exchange]) -> CaseResult:
+    manner = "loud" if found.loud else "silent"
+    return result_for(case, "fail", manner=manner, mismatches=found.mismatches, exchanges=exchanges)
+
+
+def _exchange(side: str, leg: Leg) -> Exchange:
+    return Exchange(
+        method="POST",
+        path=f"({side}) /chat/completions",
+        headers={},
+        body=leg.request,
+        status=leg.status or None,
+        response_text=leg.body.decode(errors="replace"),
+        response_headers=leg.headers,
+        ending="disconnect" if leg.severed else "complete",
+    )

@@ -1,0 +1,126 @@
+"""Both sides of a gateway: the client in front of it, and the mock behind it.
+
+A gateway has one upstream URL, and several cases go through it at once. So the text of each user message
+starts with a tag, which tells the mock whose request it has. The mock takes the tag off before it answers.
+The tag also keeps a gateway's cache from answering.
+"""
+
+import json
+import re
+import time
+import uuid
+from collections.abc import Awaitable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+import httpx2
+
+from conformance.gateway.process import Gateway
+from mockserver import Request, load_script
+from mockserver.responders.scripted import ScriptResponder
+from mockserver.wire.exchange import Answer, Ending
+
+_TAG = re.compile(rb"\[case-[0-9a-f]{12}\]")
+
+
+class NoReply(Exception):
+    """The gateway could not be reached, or took too long. That says nothing of what it changes."""
+
+
+@dataclass(frozen=True)
+class Leg:
+    """A request and its response, on one side of the gateway. `status` is 0 if none came."""
+
+    request: Any
+    status: int
+    headers: dict[str, str]
+    body: bytes
+    severed: bool = False
+    refusal: str = ""  # why the mock did not answer from the script
+
+
+@dataclass
+class _Awaited:
+    script: ScriptResponder
+    legs: list[Leg] = field(default_factory=list)
+
+
+class Upstream:
+    """A responder that hands each request to the script of the case that sent it."""
+
+    def __init__(self) -> None:
+        self._awaited: dict[bytes, _Awaited] = {}
+        self._for_others = ScriptResponder(load_script({"rules": [{"reply": "OK"}]}))  # such as health checks
+
+    def respond(self, request: Request) -> Answer | Awaitable[Answer]:
+        tag = _TAG.search(request.raw)
+        awaited = self._awaited.get(tag[0]) if tag else None
+        if awaited is None:
+            return self._for_others.respond(request)
+        raw = _TAG.sub(b"", request.raw)
+        request = Request(request.method, request.path, request.query, request.raw_headers, raw)
+        answer = awaited.script.respond(request)
+        assert isinstance(answer, Answer) and isinstance(answer.pieces, Iterable), "cases are only data"
+        answer.pieces = pieces = list(answer.pieces)
+        awaited.legs.append(
+            Leg(
+                request.body,
+                answer.status,
+                {name.decode().lower(): value.decode("latin-1") for name, value in answer.headers},
+                b"".join(data for _, data in pieces),
+                severed=answer.ending is not Ending.COMPLETE,
+                refusal="" if answer.outcome == "answered" else f"{answer.outcome}: {answer.detail}",
+            )
+        )
+        return answer
+
+    def unused(self) -> list[str]:
+        return []
+
+    def passage(
+        self, request: Any, script: ScriptResponder, gateway: Gateway, http: httpx2.Client, timeout: float
+    ) -> tuple[Leg, list[Leg]]:
+        """Send a request through the gateway. Gives the client's leg, and one for each attempt upstream."""
+        tag = f"[case-{uuid.uuid4().hex[:12]}]"
+        awaited = self._awaited[tag.encode()] = _Awaited(script)
+        try:
+            return _send({**request, "model": gateway.model}, tag, gateway, http, timeout), awaited.legs
+        finally:
+            del self._awaited[tag.encode()]
+
+
+def _send(request: Any, tag: str, gateway: Gateway, http: httpx2.Client, timeout: float) -> Leg:
+    body = json.dumps({**request, "messages": [_tagged(each, tag) for each in request["messages"]]})
+    # A fresh connection each time, so that one which the gateway has just closed is not taken for a cut.
+    ours = {
+        "authorization": f"Bearer {gateway.key}",
+        "content-type": "application/json",
+        "connection": "close",
+    }
+    status, headers, pieces, severed = 0, {}, [], False
+    deadline = time.monotonic() + timeout
+    try:
+        url = f"{gateway.url}/chat/completions"
+        with http.stream("POST", url, content=body, headers=ours, timeout=timeout) as response:
+            status, headers = response.status_code, dict(response.headers)
+            for piece in response.iter_bytes():
+                pieces.append(piece)
+                if time.monotonic() > deadline:
+                    raise httpx2.ReadTimeout("")
+    except httpx2.TimeoutException as error:
+        raise NoReply(f"the gateway did not finish its reply within {timeout:g} s") from error
+    except httpx2.ConnectError as error:
+        raise NoReply(f"the gateway no longer listens at {gateway.url}") from error
+    except httpx2.RequestError:
+        severed = True
+    return Leg(request, status, headers, _TAG.sub(b"", b"".join(pieces)), severed)
+
+
+def _tagged(message: dict[str, Any], tag: str) -> dict[str, Any]:
+    match message:
+        case {"role": "user", "content": str(text)}:
+            return {**message, "content": tag + text}
+        case {"role": "user", "content": list(parts)}:
+            tagged = [{**part, "text": tag + part["text"]} if "text" in part else part for part in parts]
+            return {**message, "content": tagged}
+    return message

@@ -1,0 +1,123 @@
+"""A gateway for tests: it relays every byte, but for the fault that is named as its argument."""
+
+import http.client
+import json
+import os
+import re
+import sys
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
+
+STOP = b'data: {"choices":[{"index":0,"delta":{},"finish_reason":"stop"}]}\n\ndata: [DONE]\n\n'
+CANNED = b'{"choices":[{"index":0,"message":{"role":"assistant","content":"Hi"},"finish_reason":"stop"}]}'
+
+
+def edited(change):
+    def edit(body):
+        request = json.loads(body)
+        change(request)
+        return json.dumps(request).encode()
+
+    return edit
+
+
+def replacing(pattern, replacement):
+    return lambda body: re.sub(pattern, replacement, body)
+
+
+def without_events(word):
+    return lambda body: b"\n\n".join(event for event in body.split(b"\n\n") if word not in event)
+
+
+STATUSES = {"always-500": 500, "bad-gateway": 502}
+IN_REQUESTS = {
+    "drops-reasoning-sent-back": edited(
+        lambda request: [message.pop("reasoning_content", None) for message in request["messages"]]
+    ),
+    "drops-zeros": edited(lambda request: request.get("temperature") == 0 and request.pop("temperature")),
+    "sets-a-limit": edited(lambda request: request.setdefault("max_tokens", 4096)),
+    "adds-instructions": edited(
+        lambda request: request["messages"].append({"role": "system", "content": "x"})
+    ),
+    "asks-for-no-counts": edited(lambda request: request.pop("stream_options", None)),
+    "respells": edited(lambda request: request.update(user="someone", n=1, tools=request.get("tools"))),
+}
+IN_REPLIES = {
+    "reports-cuts": lambda body: (
+        body if b"[DONE]" in body else body + b'data: {"error":{"message":"Cut."}}\n\n'
+    ),
+    "supplies-ids": replacing(rb'"id": ?""', b'"id":"call_1"'),
+    "calls-finish-as-calls": lambda body: (
+        body.replace(b'"stop"', b'"tool_calls"') if b"arguments" in body else body
+    ),
+    "finishes-cuts": lambda body: (
+        body + STOP if body.startswith(b"data:") and b"[DONE]" not in body else body
+    ),
+    "adds-done": lambda body: body if b"[DONE]" in body or body[:1] == b"{" else body + b"data: [DONE]\n\n",
+    "drops-error-events": without_events(b'"error"'),
+    "drops-refusals": replacing(rb'"refusal"', b'"other"'),
+    "drops-reasoning": replacing(rb'"reasoning_content"', b'"other"'),
+    "drops-signatures": replacing(rb'"thought_signature": ?"[^"]*"', b'"other":1'),
+    "hides-odd-endings": replacing(rb'"(error|insufficient_system_resource)"', b'"stop"'),
+    "drops-broken-chunks": without_events(b'"not '),
+    "drops-calls": replacing(rb'"tool_calls":', b'"other":'),
+    "drops-counts": replacing(rb'"usage"', b'"other"'),
+    "drops-the-end": lambda body: without_events(b"[DONE]")(without_events(b'"stop"')(body)),
+    "always-stops": replacing(rb'"length"', b'"stop"'),
+    "renames-calls": replacing(rb"call_", b"tool_"),
+    "alters-arguments": replacing(rb"Paris", b"Rome"),
+    "alters-text": replacing(rb"world", b"World"),
+    "rewords-errors": replacing(rb'"message": "[^"]*"', b'"message": "Failed."'),
+    "respells": lambda body: b": hello\n\n" + body.replace(b"\n", b"\r\n") if body[:5] == b"data:" else body,
+}
+
+
+def relay(upstream, fault="", port=0):
+    target = urlsplit(upstream)
+
+    class Handler(BaseHTTPRequestHandler):
+        protocol_version = "HTTP/1.1"
+
+        def do_POST(self):
+            request = IN_REQUESTS.get(fault, bytes)(self.rfile.read(int(self.headers["content-length"])))
+            status, headers, body, whole = self.ask(request)
+            if fault == "retries" and status >= 429:
+                status, headers, body, whole = self.ask(request)
+            if fault == "falls-back" and status >= 400:
+                status, body = 200, CANNED
+            self.send_response_only(STATUSES.get(fault, status) if status >= 400 else status)
+            for name, value in headers:
+                if not (fault == "drops-retry-after" and name.startswith("retry-after")):
+                    self.send_header(name, value)
+            body = IN_REPLIES.get(fault, bytes)(body)
+            self.send_header("content-length", len(body) + (not whole and fault != "finishes-cuts"))
+            self.end_headers()
+            self.wfile.write(body)
+            self.close_connection = True
+
+        def ask(self, request):
+            if fault == "refuses-images" and b"image_url" in request:
+                return 400, [], b'{"error":{"message":"No images."}}', True
+            if fault == "answers-images" and b"image_url" in request:
+                return 200, [], CANNED, True
+            if fault == "dies" and b"image_url" in request:
+                os._exit(1)
+            connection = http.client.HTTPConnection(target.netloc)
+            sent = {name: self.headers[name] for name in ("authorization", "content-type")}
+            connection.request("POST", target.path + self.path.removeprefix("/v1"), request, sent)
+            response = connection.getresponse()
+            try:
+                body, whole = response.read(), True
+            except http.client.IncompleteRead as cut:
+                body, whole = cut.partial, False
+            connection.close()
+            framing = ("content-length", "transfer-encoding", "connection")
+            headers = [(name, value) for name, value in response.getheaders() if name not in framing]
+            return response.status, headers, body, whole
+
+    ThreadingHTTPServer.request_queue_size = 64
+    return ThreadingHTTPServer(("127.0.0.1", port), Handler)
+
+
+if __name__ == "__main__":
+    relay(os.environ["OPENAI_BASE_URL"], "".join(sys.argv[1:]), int(os.environ["PORT"])).serve_forever()

@@ -1,0 +1,1 @@
+"""LiteLLM's proxy, as `make gateway` judges it."""

@@ -1,0 +1,68 @@
+version: 1
+defects:
+  invented-ending:
+    reason: A stream that stops early gets `stop` and `[DONE]`, even inside a tool call's arguments. So does an
+      error body or a web page under status 200.
+    cases:
+    - portable/cuts/end-in-text
+    - portable/cuts/end-in-an-event
+    - portable/cuts/end-in-arguments
+    - portable/cuts/end-before-arguments
+    - portable/cuts/error-body-under-200-streamed
+    - portable/cuts/web-page-under-200-streamed
+  streamed-refusal:
+    reason: A streamed refusal is dropped, and the client gets an empty reply that ends with `stop`.
+    cases:
+    - portable/endings/refusal-streamed
+    - portable/endings/refusal-beside-empty-text-streamed
+    - portable/history/after-refusal-streamed
+    - portable/output/refusal-streamed
+  failure-as-stop:
+    reason: The finish reasons `error` and `insufficient_system_resource` become `stop`. A plain reply keeps the
+      host's word in `provider_specific_fields`.
+    cases:
+    - portable/endings/error-after-text
+    - portable/endings/out-of-resources
+  content-parts:
+    reason: Content that comes as a list of parts, as Mistral's can, is dropped from a stream. A plain reply becomes
+      status 500.
+    cases:
+    - portable/hosts/content-as-parts
+    - portable/hosts/content-as-parts-streamed
+    - portable/hosts/thinking-parts
+    - portable/hosts/thinking-parts-streamed
+    - portable/hosts/thinking-before-call
+  retry-header:
+    reason: '`retry-after-ms` is renamed `llm_provider-retry-after-ms`, which clients do not read.'
+    cases:
+    - portable/errors/rate-limit
+  status-503:
+    reason: A 503 becomes a 500.
+    cases:
+    - portable/errors/retries-run-out
+  dataless-event:
+    reason: A comment after an event with an id ends the stream with an error. The cause is in the openai SDK's
+      event-stream decoder.
+    cases:
+    - portable/framing/comment-after-id
+pins:
+  portable/cuts/end-before-arguments: {'replies[0]': a reply that ends with stop}
+  portable/cuts/end-in-an-event: {'replies[1]': a reply that ends with stop}
+  portable/cuts/end-in-arguments: {'replies[0]': a reply that ends with stop}
+  portable/cuts/end-in-text: {'replies[1]': a reply that ends with stop}
+  portable/cuts/error-body-under-200-streamed: {'replies[1]': a reply that ends with stop}
+  portable/cuts/web-page-under-200-streamed: {'replies[1]': a reply that ends with stop}
+  portable/endings/error-after-text: {'replies[1]': a reply that ends with stop}
+  portable/endings/out-of-resources: {'replies[1]': a reply that ends with stop}
+  portable/endings/refusal-beside-empty-text-streamed: {'replies[0].refusal': ''}
+  portable/endings/refusal-streamed: {'replies[0].refusal': ''}
+  portable/errors/rate-limit: {'replies[0].headers.retry-after-ms': null}
+  portable/errors/retries-run-out: {'replies[0].headers.retry-after-ms': null, 'replies[0].status': 500}
+  portable/framing/comment-after-id: {'replies[0]': an error}
+  portable/history/after-refusal-streamed: {'replies[0].refusal': ''}
+  portable/hosts/content-as-parts: {'replies[0]': status 500}
+  portable/hosts/content-as-parts-streamed: {'replies[0].text': ' world'}
+  portable/hosts/thinking-before-call: {'replies[0].reasoning': ''}
+  portable/hosts/thinking-parts: {'replies[0]': status 500}
+  portable/hosts/thinking-parts-streamed: {'replies[0].reasoning': '', 'replies[0].text': ' world'}
+  portable/output/refusal-streamed: {'replies[0].refusal': ''}
