@@ -44,11 +44,10 @@ matrix-check: $(MATRIX_VENV)/.installed
 	$(MATRIX_VENV)/bin/mypy --exclude '^$$' --cache-dir $(MATRIX_VENV)/mypy conformance/adapters/frameworks/*.py
 	$(MATRIX_VENV)/bin/python -m tools.matrix --check $(ARGS)
 
-<<<<<<< HEAD
 check-examples: $(MATRIX_VENV)/.installed
 	$(MATRIX_VENV)/bin/mypy --exclude '^$$' --cache-dir $(MATRIX_VENV)/mypy examples/frameworks/*.py
 	OTEL_SDK_DISABLED=true AZURE_TELEMETRY_DISABLED=true $(MATRIX_VENV)/bin/python -m pytest --quiet examples/frameworks
-=======
+
 # LiteLLM's proxy takes over 600 MB, so it has an environment of its own and stays out of CI.
 gateway: install $(GATEWAY_VENV)/.installed
 	$(BIN)/python -m tools.litellm_proxy $(GATEWAY_VENV) $(ARGS)
@@ -57,7 +56,6 @@ $(GATEWAY_VENV)/.installed: tools/litellm_proxy/requirements.txt
 	$(PYTHON) -m venv $(@D)
 	$(@D)/bin/python -m pip install --quiet --requirement $<
 	touch $@
->>>>>>> 62dd391 (Add the gateway command, and publish what LiteLLM's proxy changes)
 
 # Needs uv, which resolves for every platform and Python version at once.
 constraints:
