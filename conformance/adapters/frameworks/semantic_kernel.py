@@ -1,8 +1,6 @@
 """Semantic Kernel: a ChatCompletionAgent on OpenAIChatCompletion, with the tools as a plugin."""
 
-from functools import reduce
 from importlib.metadata import version
-from operator import add
 
 from semantic_kernel.agents import ChatCompletionAgent, ChatHistoryAgentThread
 from semantic_kernel.connectors.ai.open_ai import OpenAIChatCompletion, OpenAIChatPromptExecutionSettings
@@ -36,16 +34,15 @@ def build(setup: Setup) -> Asker:
 
     async def answer(ask: Ask) -> Answer:
         messages: list[str | ChatMessageContent] = [message(turn) for turn in ask.turns]
-        reply: ChatMessageContent
+        last: ChatMessageContent
         if ask.stream:
             parts = [item.message async for item in agent.invoke_stream(messages, thread=thread)]
-            stored = [each async for each in thread.get_messages()]
-            # `+` is the kernel's own way to join parts. With none, the caller has what the thread stored.
-            reply = reduce(add, parts) if parts else stored[-1]
+            reply = [stored async for stored in thread.get_messages()][-1]  # as the agent joined it
+            last = parts[-1] if parts else reply
         else:
-            reply = (await agent.get_response(messages, thread=thread)).message
+            reply = last = (await agent.get_response(messages, thread=thread)).message
         await thread.reduce()
-        return read(reply)
+        return read(reply.content, last)
 
     return answer
 
@@ -60,10 +57,10 @@ def message(turn: Turn) -> ChatMessageContent:
     )
 
 
-def read(reply: ChatMessageContent) -> Answer:
+def read(text: str, reply: ChatMessageContent) -> Answer:
     usage = reply.metadata.get("usage")
     return Answer(
-        text=reply.content,
+        text=text,
         finish_reason=reply.finish_reason.value if reply.finish_reason else None,
         usage=Usage(prompt_tokens=usage.prompt_tokens, completion_tokens=usage.completion_tokens)
         if usage
