@@ -21,7 +21,7 @@ it fails.
 | crash | The library falls over by accident, as with an `IndexError` or a bare assertion. |
 | loud | The library raises a deliberate error on traffic that should have worked. |
 | inherited | A defect of a library underneath. It is counted once, in that library's row. |
-| only with other hosts | Of its own defects, those that OpenAI's traffic does not show. |
+| only with other hosts | Of its own defects, those that show only where a host departs from OpenAI's API. |
 
 - The runner decides each pass and failure. The cases, and the grouping and wording of the defects, are
   model-labelled, and no project's maintainers have reviewed them.
@@ -34,7 +34,7 @@ it fails.
 
 `make matrix` measured these {dates}.
 Below, `contract` traffic is what the API allows, and `fault` is something going wrong. `dialect` is what
-other hosts send, for which a project may have another connector.
+other hosts send: a project may have another connector for them, or may not aim to support them.
 """
 
 _CLOSING = """\

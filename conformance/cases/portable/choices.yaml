@@ -72,6 +72,7 @@ cases:
     title: A reply has no choices
     not_for: [raw_completion]
     requirements: [P-CHOICE-2]
+    sources: [https://github.com/pydantic/pydantic-ai/issues/7909]
     script:
       rules: [{replies: [A whole reply.]}, {reply: {choices: []}}]
     steps: *twice

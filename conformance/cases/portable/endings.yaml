@@ -123,6 +123,7 @@ cases:
     title: A whole reply ends with a reason that the API does not define
     level: dialect
     requirements: [P-END-5]
+    sources: [https://github.com/vibrantlabsai/ragas/issues/1548]
     modes: [plain, stream]
     script:
       replies:
@@ -135,6 +136,7 @@ cases:
     title: The finish reason comes in two chunks
     level: dialect
     requirements: [P-END-5]
+    sources: [https://github.com/langchain-ai/langchain/pull/38349]
     script:
       replies: [{events: [*open, *hello, {delta: {}, finish_reason: stop}, {delta: {}, finish_reason: stop}]}]
     steps: *streamed

@@ -393,6 +393,7 @@ cases:
     title: Later fragments have a null id, type and name
     level: dialect
     requirements: [P-JOIN-3]
+    sources: [https://github.com/sgl-project/sglang/pull/35542, https://github.com/vllm-project/vllm/pull/38640]
     script:
       rules:
         - *done

@@ -62,6 +62,7 @@ cases:
     title: "tools: has every function of the catalogue"
     assistant:
       tools: &all [get_weather, get_time, forecast, add, check_answer, do_nothing, explode, echo, is_even, get_stock, list_orders, set_thermostat, plot]
+    script: {checks: false, replies: [Hello]}  # a schema that the API refuses is for the cases to find
     expect: {requests: [{tools: {$length: 13, $text: {$contains: *all}}}]}
 
   - id: probe/ask/calls
