@@ -276,6 +276,7 @@ ACCEPTED = [
     said(user(""), {"role": "system", "content": "late"}, {**user(), "name": "José.Ñ"}),
     said({"role": "assistant", "refusal": "no"}, {"role": "assistant", "audio": {"id": "a"}}),
     {"tools": []},
+    {"tools": [], "tool_choice": "auto"},
     {"tools": [tool("f" * 128)], "tool_choice": {"type": "function", "function": {"name": "absent"}}},
     said(calling("c" * 64), result("c" * 64)),
     {"stop": [], "response_format": None, "tool_choice": None, "tools": None, "max_tokens": 100.0},

@@ -288,7 +288,7 @@ def _dependent_options(chat: ChatRequest) -> Iterator[Refusal]:
         yield _needs("stream_options", "stream")
     if chat.top_logprobs and not chat.logprobs:
         yield _needs("top_logprobs", "logprobs")
-    if not chat.tools:
+    if chat.tools is None:  # nothing shows what happens beside an empty list
         for name in ("tool_choice", "parallel_tool_calls"):
             if getattr(chat, name) is not None:
                 message = f"Invalid value for '{name}': '{name}' is only allowed when 'tools' are specified."
