@@ -21,7 +21,7 @@ def json_schema(wanted):
 FITS = schema(city="string", people="integer")
 FINAL, SEARCH = tool("final_result", parameters=FITS), tool("search", parameters=schema(query="string"))
 OPEN = tool("log", parameters={"type": "object", "properties": {"city": {"type": "string"}}})
-LISTED = schema(response="array")
+LISTED = schema(response="array") | {"properties": {"response": {"type": "array", "items": {}}}}
 NAMED = {"type": "function", "function": {"name": "other"}}
 OTHER = tool("other", parameters=FITS)
 
