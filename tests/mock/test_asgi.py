@@ -123,7 +123,7 @@ def sent_and_journalled(script, payload, headers, keep_alive):
         (always({"content": "hi", "headers": {"X-Mine": "1", "Connection": "close"}}), body()),
         (always({"raw": ""}), body()),
         (always("hi", dialect="azure"), body()),
-        (always("hi"), body(tools=[])),
+        (always("hi"), body(functions=[])),
         ({}, body()),
     ],
 )

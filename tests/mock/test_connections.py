@@ -79,7 +79,7 @@ def test_a_chunked_request_that_offers_an_upgrade_keeps_its_body(server):
         ({"delay": 0.001}, {}),
         ({}, {"stream": True}),
         ({"stream": {"chunk_delay": 0.001}}, {"stream": True}),
-        ({}, {"tools": []}),
+        ({}, {"functions": []}),
     ],
 )
 def test_an_http_1_0_client_gets_no_chunks(server, header, reply, fields):

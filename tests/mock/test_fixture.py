@@ -29,7 +29,7 @@ async def test_async(chat_mock):
 
 @pytest.mark.chat_mock({"replies": ["a"]}, strict=False)
 def test_opt_out(chat_mock):
-    ask(tools=[])
+    ask(functions=[])
 
 @pytest.mark.chat_mock({"replies": ["a"]}, allow_unused=True)
 def test_unused_allowed(chat_mock):
@@ -40,7 +40,7 @@ def test_skipped(chat_mock):
     pytest.skip()
 
 def test_bad_rejected(chat_mock):
-    ask(tools=[])
+    ask(functions=[])
 
 def test_bad_unmatched(chat_mock):
     ask()
@@ -59,7 +59,7 @@ def test_the_fixture(pytester, options):
     result.assert_outcomes(passed=9, skipped=1, errors=3)
     result.stdout.fnmatch_lines_random(
         [
-            "*400 rejected: Invalid 'tools': empty array*",
+            "*400 rejected: Invalid 'functions': empty array*",
             "*400 unmatched: No rule matches*",
             "*never given: replies[[]0]",
             *(f"ERROR *test_bad_{name}*" for name in ("rejected", "unmatched", "unused")),

@@ -135,7 +135,7 @@ def test_nesting(mount, http, scripts):
     assert "200 levels" in http.post(mock.url, content=b"[" * 100_000).text
     assert "100 levels" in http.post(scripts, content=b"[" * 100_000).text
     assert mock.post(
-        '\\"[{' * 500, tools=[tool(parameters={"a": json.loads("[" * 190 + "]" * 190)})]
+        '\\"[{' * 500, tools=[tool(parameters={"type": "object", "a": json.loads("[" * 190 + "]" * 190)})]
     ).is_success
     assert http.get(f"{scripts}/{mock.mount.id}/journal").is_success
 
@@ -160,7 +160,7 @@ def test_the_limit_on_writes(mount):
 def test_a_full_journal_says_what_it_dropped_and_keeps_its_problems(mount, monkeypatch):
     monkeypatch.setattr(limits, "JOURNAL_BYTES", 20_000)
     mock = mount(always("hi"))
-    mock.post(tools=[])
+    mock.post(functions=[])
     for _ in range(20):
         mock.post()
     numbers = [entry.number for entry in mock.mount.requests]
