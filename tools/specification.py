@@ -33,12 +33,13 @@ What an implementation must do, and the cases that check it. `chat-conformance s
 
 The `autogen` suite specifies the behaviour of
 [AutoGen.Net](https://github.com/microsoft/autogen/tree/main/dotnet)'s OpenAI and Semantic Kernel packages.
-**Must** is their described behaviour. **Should** fills the gaps: it follows AutoGen.Net's code, or repairs
-a plain bug in it. "AutoGen.Net differs" says what its code did instead when it ran these cases, at commit
-`027ecf0`; GPTAgent was not run. See [its results](compatibility.md#autogennet).
+A **must** requirement is behaviour that is documented for them. A **should** requirement covers what the
+documents leave open: it follows AutoGen.Net's code, unless that code has a plain bug.
+"AutoGen.Net differs" marks a requirement that the real code does not meet at commit `027ecf0`, and says
+what it does instead. See [its results](compatibility.md#autogennet).
 
-The `portable` suite applies to any client. **Contract** is what the API's own traffic demands, **dialect**
-is what compatible hosts send, and **fault** is what happens when something breaks.
+The `portable` suite applies to any client. A **contract** case sends traffic that the API allows, a
+**dialect** case sends what other hosts send, and a **fault** case makes something go wrong.
 
 "Sender" is AutoGen's `From`, and a message is an agent's "own" when its sender is the agent's name. Errors
 are named by their [kind](adapters.md). A case marked + also runs streamed, as `ID-streamed`.
