@@ -184,5 +184,20 @@ ADAPTERS = {
             "Vercel AI SDK",
             {"ai": "7.1.5", "@ai-sdk/openai": "4.0.133", "zod": "4.6.7"},
         ),
+        BuiltAdapter(
+            "autogen-net",
+            "frameworks/autogen_net",
+            "AutoGen.Net",
+            dict.fromkeys(["AutoGen.OpenAI", "AutoGen.SemanticKernel", "AutoGen.SourceGenerator"], "0.2.3"),
+            {
+                "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
+                "DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE": "1",
+                "DOTNET_NOLOGO": "1",
+            },
+            language="C#",
+            toolchain="the .NET SDK, 8 or later (https://dotnet.microsoft.com/download)",
+            build=["dotnet", "build", "--configuration", "Release", "--disable-build-servers", "-o", "out"],
+            run=["dotnet", "{folder}/out/AutoGenAdapter.dll"],
+        ),
     ]
 }

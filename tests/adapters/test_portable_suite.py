@@ -78,9 +78,9 @@ def test_the_reference_passes_every_case_that_applies_to_it(cases):
 
 
 @pytest.mark.parametrize("name", [name for name in ADAPTERS if name != "reference"])
-def test_known_failures_are_real_cases_with_written_reasons(name, cases):
+def test_known_failures_are_real_cases_with_written_reasons(name, corpus):
     known = read_known_failures(ADAPTERS[name].known_failures).reasons
-    assert set(known) <= {case.id for case in cases}
+    assert set(known) <= corpus.by_id.keys()
     assert [reason for reason in known.values() if len(reason) < 30 or "differs at" in reason] == []
 
 

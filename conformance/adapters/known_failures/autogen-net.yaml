@@ -1,0 +1,672 @@
+version: 1
+defects:
+  finish-reason-lost:
+    reason: A message has no finish reason or usage. So text or a tool call that the token limit cut looks whole.
+    cases:
+    - autogen/replies/finish-reason
+    - autogen/replies/finish-reason-streamed
+    - autogen/replies/usage
+    - autogen/replies/usage-streamed
+    - autogen/replies/tool-call-finish-reason-and-usage
+    - autogen/replies/tool-call-finish-reason-and-usage-streamed
+    - portable/arguments/cut-in-a-text
+    - portable/arguments/cut-in-a-text-streamed
+    - portable/arguments/cut-in-a-number
+    - portable/arguments/cut-in-a-number-streamed
+    - portable/endings/length-after-text
+    - portable/endings/length-after-text-streamed
+    - portable/endings/length-before-text
+    - portable/endings/length-before-text-streamed
+    - portable/finishing/length-before-arguments
+    - portable/finishing/length-before-arguments-streamed
+  cut-stream:
+    reason: A stream that stops early is taken for a whole reply, and its tool calls are run.
+    cases:
+    - autogen/streams/ends-inside-text
+    - autogen/streams/ends-after-whole-arguments
+    - portable/cuts/end-in-text
+    - portable/cuts/end-in-an-event
+  error-in-stream:
+    reason: An error event inside a stream is ignored, and the text so far is returned as the answer.
+    cases:
+    - portable/cuts/error-after-text
+    - portable/cuts/error-then-done
+    - portable/cuts/named-error-event
+    - portable/cuts/error-in-a-chunk
+  filter-in-stream:
+    reason: The content filter is checked only in a plain reply. A stream that it ends looks whole.
+    cases:
+    - autogen/streams/content-filter
+    - autogen/streams/content-filter-after-tool-call
+    - portable/endings/filter-after-text-streamed
+    - portable/endings/filter-before-text-streamed
+  refusal-lost:
+    reason: The connector never reads `refusal`. In a stream, or beside empty text, a refusal becomes an empty answer.
+    cases:
+    - autogen/replies/refusal-beside-empty-text
+    - autogen/replies/refusal-beside-empty-text-streamed
+    - autogen/streams/refusal
+    - portable/endings/refusal-streamed
+    - portable/endings/refusal-beside-empty-text
+    - portable/endings/refusal-beside-empty-text-streamed
+  interleaved-calls:
+    reason: The connector starts a new, nameless call each time the index changes, so calls whose fragments alternate
+      lose their arguments.
+    cases:
+    - autogen/streams/interleaved-calls
+    - autogen/streams/interleaved-updates
+    - portable/joining/interleaved
+    - portable/joining/side-by-side
+  repeated-id-and-name:
+    reason: The connector joins ids and names as it joins arguments. One that is repeated comes out as `weatherweather`.
+    cases:
+    - autogen/streams/repeated-id-and-name
+    - portable/joining/repeated-id
+    - portable/joining/repeated-name
+    - portable/joining/repeated-header
+  reused-index:
+    reason: The connector glues two calls into one when they have the same index, or none.
+    cases:
+    - autogen/streams/calls-without-index
+    - autogen/streams/one-index-for-two-ids
+    - portable/joining/two-calls-no-index
+    - portable/joining/two-calls-one-index
+  header-without-arguments:
+    reason: The connector throws NullReferenceException when the first fragment of a later call has no `arguments`.
+    cases:
+    - autogen/streams/header-without-arguments
+  tool-updates-held:
+    reason: The connector yields no tool-call update until the stream has ended.
+    cases:
+    - autogen/timing/tool-update-on-arrival
+  several-choices:
+    reason: The checks for several choices count a message's content parts. So a second choice is dropped from a
+      reply, with any calls in it, and blended into a stream.
+    cases:
+    - autogen/agent/two-choices-in-one-chunk
+    - autogen/agent/bare-two-choices-in-one-chunk
+    - autogen/agent/second-choice-in-own-chunks
+    - autogen/replies/two-choices
+    - portable/hosts/copilot-call
+    - portable/hosts/copilot-two-calls
+  content-parts:
+    reason: The same checks take content that comes as several text parts for several choices, and throw.
+    cases:
+    - autogen/replies/content-parts
+    - autogen/replies/content-parts-streamed
+    - portable/hosts/content-as-parts
+  no-choices:
+    reason: A reply with no choices ends in an index error.
+    cases:
+    - autogen/replies/no-choices
+    - portable/choices/none
+  error-under-200:
+    reason: The OpenAI SDK for .NET throws NullReferenceException on an error body that comes with status 200.
+    cases:
+    - portable/cuts/error-body-under-200
+  unknown-finish-reason:
+    reason: The OpenAI SDK for .NET throws on a finish reason that it does not know, such as `eos` or an empty one.
+    cases:
+    - portable/endings/unknown-reason
+    - portable/endings/unknown-reason-streamed
+    - portable/finishing/empty-reason-in-text
+    - portable/finishing/empty-reason-in-call
+  thinking-parts:
+    reason: The OpenAI SDK for .NET throws on Mistral's `thinking` content parts.
+    cases:
+    - portable/hosts/thinking-parts
+    - portable/hosts/thinking-parts-streamed
+    - portable/hosts/thinking-before-call
+  no-defaults:
+    reason: The default temperature and token limit that its documents give are not sent.
+    cases:
+    - autogen/agent/default-temperature
+    - autogen/agent/default-temperature-streamed
+    - autogen/agent/default-token-limit
+    - autogen/agent/default-token-limit-streamed
+  options-dropped:
+    reason: The agent copies only some of the full options. It drops `logit_bias`, `metadata` and `store`.
+    cases:
+    - autogen/agent/options-bias-and-storage
+    - autogen/agent/options-bias-and-storage-streamed
+  image-url-needs-extension:
+    reason: An image message cannot be made from a URL with no known extension, unless the media type is given.
+    cases:
+    - autogen/inbound/image-url-without-extension
+    - autogen/inbound/image-url-without-extension-streamed
+  lenient-connector-throws:
+    reason: The lenient connector passes an unsupported message on to the agent, which throws.
+    cases:
+    - autogen/inbound/unsupported-skipped
+    - autogen/inbound/unsupported-skipped-streamed
+  ids-miss-their-calls:
+    reason: Results without ids are numbered after the null ones are dropped, so the API finds no call for them.
+    cases:
+    - autogen/inbound/numbering-counts-null-results
+    - autogen/inbound/numbering-counts-null-results-streamed
+  null-results:
+    reason: A result message whose results are all null throws, and so does a null result in another agent's aggregate.
+    cases:
+    - autogen/inbound/only-null-results
+    - autogen/inbound/only-null-results-streamed
+    - autogen/inbound/foreign-aggregate-null-result
+    - autogen/inbound/foreign-aggregate-null-result-streamed
+  bad-name-sent:
+    reason: A sender's name that is empty or has a space is sent as it is, and the API refuses it.
+    cases:
+    - autogen/inbound/empty-sender
+    - autogen/inbound/empty-sender-streamed
+    - autogen/inbound/sender-name-with-space
+    - autogen/inbound/sender-name-with-space-streamed
+  empty-call-id:
+    reason: An empty call id is not replaced as a missing one is, and the SDK throws on it.
+    cases:
+    - autogen/inbound/empty-call-ids
+    - autogen/inbound/empty-call-ids-streamed
+  updates-appended:
+    reason: The function middleware appends each update's arguments to the last, though its connector's updates
+      hold all of them so far. Without a closing message, the function gets garbled text.
+    cases:
+    - autogen/functions/stream-merges-updates
+    - autogen/functions/stream-merges-alternating-updates
+  short-circuit-asks-model:
+    reason: A streamed short circuit yields the results and then asks the model anyway, with a history that the
+      API refuses.
+    cases:
+    - autogen/functions/streamed-short-circuit
+  unknown-call-unanswered:
+    reason: When a reply calls a mapped and an unknown function, the unknown one gets no result, and the API refuses
+      the next request.
+    cases:
+    - autogen/functions/mixed-reply
+    - autogen/functions/mixed-reply-streamed
+    - autogen/functions/mixed-reply-sent-back
+    - autogen/functions/mixed-reply-sent-back-streamed
+  stacked-middleware:
+    reason: Stacked function or plugin middlewares do not share a reply. Only one of them runs its calls.
+    cases:
+    - autogen/functions/stacked-one-of-each
+    - autogen/functions/stacked-one-of-each-streamed
+    - autogen/functions/stacked-short-circuit
+    - autogen/plugins/two-plugins
+  empty-history:
+    reason: The function middleware throws on an empty history.
+    cases:
+    - autogen/functions/empty-history
+    - autogen/functions/empty-history-streamed
+  arguments-unread:
+    reason: A mapped function gets the argument text unread, even when it is cut, broken or empty.
+    cases:
+    - autogen/functions/arguments-cut-by-length
+    - autogen/functions/arguments-cut-by-length-streamed
+    - autogen/functions/arguments-with-trailing-text
+    - autogen/functions/arguments-with-trailing-text-streamed
+    - autogen/functions/broken-arguments-in-short-circuit
+    - autogen/functions/broken-arguments-in-short-circuit-streamed
+    - autogen/functions/empty-arguments
+    - autogen/functions/empty-arguments-streamed
+  checked-one-by-one:
+    reason: Each call's arguments are read only when its turn comes, so earlier calls have run when a later one
+      is refused.
+    cases:
+    - autogen/functions/bad-call-stops-the-others
+    - autogen/functions/bad-call-stops-the-others-streamed
+    - autogen/plugins/bad-call-stops-the-others
+  inside-the-connector:
+    reason: A function map that is registered before the connector offers its functions, and never runs them.
+    cases:
+    - autogen/functions/inside-the-connector
+  plugin-cannot-stream:
+    reason: KernelPluginMiddleware is not streaming middleware, so an agent that has it cannot be streamed.
+    cases:
+    - autogen/plugins/streamed-call
+  plugin-empty-arguments:
+    reason: The plugin middleware throws on empty argument text.
+    cases:
+    - autogen/plugins/empty-arguments
+  plugin-null-argument:
+    reason: The plugin middleware passes null to a required string.
+    cases:
+    - autogen/plugins/null-for-required-text
+  plugin-to-string:
+    reason: A plugin's result is sent as its `ToString()`, so the model gets the name of a list's type in place
+      of its items.
+    cases:
+    - autogen/plugins/falsy-results
+    - autogen/plugins/list-result
+    - autogen/plugins/object-result
+  kernel-image-bytes:
+    reason: The kernel connector throws on image bytes in a multimodal message, and on image bytes in a reply.
+    cases:
+    - autogen/kernel-agents/multimodal-image-bytes
+    - autogen/kernel-agents/multimodal-image-bytes-streamed
+    - autogen/kernel-agents/image-bytes-come-back
+  kernel-several-choices:
+    reason: Semantic Kernel does not show the agent that there were several choices, so they are no error.
+    cases:
+    - autogen/kernel-agents/two-choices
+    - autogen/kernel-agents/two-choices-streamed
+  print-streams:
+    reason: The print middleware turns a plain call into a streamed one, which hides the content filter and breaks
+      the short circuit.
+    cases:
+    - autogen/middleware/print-keeps-call-plain
+    - autogen/middleware/print-keeps-content-filter
+    - autogen/middleware/print-short-circuit
+  print-rewrites-updates:
+    reason: The print middleware yields whole text messages in place of a stream's updates.
+    cases:
+    - autogen/middleware/print-keeps-updates
+  print-text-then-call:
+    reason: The print middleware throws when text, even empty text, comes before a tool call.
+    cases:
+    - autogen/middleware/print-text-then-tool-call
+    - autogen/middleware/print-text-then-tool-call-streamed
+    - autogen/middleware/print-empty-text-then-tool-call
+    - autogen/middleware/print-empty-text-then-tool-call-streamed
+  selection-offered-twice:
+    reason: The orchestrator offers its selection function twice in one request.
+    cases:
+    - autogen/orchestrator/tool-listed-once
+  last-speaker-unknown:
+    reason: With a graph, the orchestrator throws when the last speaker is not a candidate.
+    cases:
+    - autogen/orchestrator/last-speaker-is-a-stranger
+pins:
+  autogen/agent/bare-two-choices-in-one-chunk: {error: null}
+  autogen/agent/default-temperature: {'requests[0].temperature': null}
+  autogen/agent/default-temperature-streamed: {'requests[0].temperature': null}
+  autogen/agent/default-token-limit: {'requests[0].max_tokens': null}
+  autogen/agent/default-token-limit-streamed: {'requests[0].max_tokens': null}
+  autogen/agent/options-bias-and-storage: {'requests[0].logit_bias': null, 'requests[0].metadata': null, 'requests[0].store': null}
+  autogen/agent/options-bias-and-storage-streamed: {'requests[0].logit_bias': null, 'requests[0].metadata': null,
+    'requests[0].store': null}
+  autogen/agent/second-choice-in-own-chunks:
+    error: null
+    text_updates: {$length: 2}
+  autogen/agent/two-choices-in-one-chunk: {error: null}
+  autogen/functions/arguments-cut-by-length:
+    error: null
+    invocations: {$length: 1}
+  autogen/functions/arguments-cut-by-length-streamed:
+    error: null
+    invocations: {$length: 1}
+  autogen/functions/arguments-with-trailing-text:
+    error: null
+    invocations: {$length: 1}
+  autogen/functions/arguments-with-trailing-text-streamed:
+    error: null
+    invocations: {$length: 1}
+  autogen/functions/bad-call-stops-the-others:
+    invocations: {$length: 1}
+  autogen/functions/bad-call-stops-the-others-streamed:
+    invocations: {$length: 1}
+  autogen/functions/broken-arguments-in-short-circuit:
+    error: null
+    invocations: {$length: 1}
+  autogen/functions/broken-arguments-in-short-circuit-streamed:
+    error: null
+    invocations: {$length: 1}
+  autogen/functions/empty-arguments: {'invocations[0].text': ''}
+  autogen/functions/empty-arguments-streamed: {'invocations[0].text': ''}
+  autogen/functions/empty-history:
+    error:
+      kind: other
+      crash: true
+      message: {$contains: InvalidOperationException}
+    reply: null
+    requests: []
+  autogen/functions/empty-history-streamed:
+    error:
+      kind: other
+      crash: true
+      message: {$contains: InvalidOperationException}
+    reply: null
+    requests: []
+  autogen/functions/inside-the-connector:
+    invocations: []
+  autogen/functions/mixed-reply:
+    reply.result.calls: {$length: 1}
+  autogen/functions/mixed-reply-sent-back:
+    requests[1]: {$contains: 'rejected: An assistant message with ''tool_calls'' must be fol'}
+    requests[1].messages[2].tool_call_id: null
+    requests[1].messages[3].tool_call_id: c1
+    steps[1].error:
+      kind: http_error
+      status: 400
+      message: {$contains: ClientResultException}
+  autogen/functions/mixed-reply-sent-back-streamed:
+    requests[1]: {$contains: 'rejected: An assistant message with ''tool_calls'' must be fol'}
+    requests[1].messages[2].tool_call_id: null
+    requests[1].messages[3].tool_call_id: c1
+    steps[1].error:
+      kind: http_error
+      status: 400
+      message: {$contains: ClientResultException}
+  autogen/functions/mixed-reply-streamed:
+    reply.result.calls: {$length: 1}
+  autogen/functions/stacked-one-of-each:
+    invocations<length>: 1
+    reply.result.calls: {$length: 1}
+  autogen/functions/stacked-one-of-each-streamed:
+    invocations<length>: 1
+    reply.result.calls: {$length: 1}
+  autogen/functions/stacked-short-circuit:
+    reply.calls[0].result: {$contains: 'Function weather is not available. Available functions are: '}
+  autogen/functions/stream-merges-alternating-updates: {'invocations[0].text': '{"city":{"city":"Oslo"}'}
+  autogen/functions/stream-merges-updates: {'invocations[0].text': '{"city":{"city":"Oslo"}'}
+  autogen/functions/streamed-short-circuit:
+    error:
+      kind: http_error
+      status: 400
+      message: {$contains: ClientResultException}
+    requests: {$length: 1}
+    requests[0]: {$contains: 'rejected: An assistant message with ''tool_calls'' must be fol'}
+  autogen/inbound/empty-call-ids:
+    error:
+      kind: other
+      message: {$contains: ArgumentException}
+    requests: []
+  autogen/inbound/empty-call-ids-streamed:
+    error:
+      kind: other
+      message: {$contains: ArgumentException}
+    requests: []
+  autogen/inbound/empty-sender:
+    error:
+      kind: http_error
+      status: 400
+      message: {$contains: ClientResultException}
+    requests[0]: {$contains: 'rejected: Invalid ''messages[1].name'': string does not match '}
+    requests[0].messages[1].name: ''
+    requests[0].messages[2].name: ''
+    requests[0].messages[2].role: user
+  autogen/inbound/empty-sender-streamed:
+    error:
+      kind: http_error
+      status: 400
+      message: {$contains: ClientResultException}
+    requests[0]: {$contains: 'rejected: Invalid ''messages[1].name'': string does not match '}
+    requests[0].messages[1].name: ''
+    requests[0].messages[2].name: ''
+    requests[0].messages[2].role: user
+  autogen/inbound/foreign-aggregate-null-result:
+    error:
+      kind: other
+      message: {$contains: ArgumentNullException}
+    requests: []
+  autogen/inbound/foreign-aggregate-null-result-streamed:
+    error:
+      kind: other
+      message: {$contains: ArgumentNullException}
+    requests: []
+  autogen/inbound/image-url-without-extension:
+    error:
+      kind: invalid_message
+      message: {$contains: ArgumentException}
+    requests: []
+  autogen/inbound/image-url-without-extension-streamed:
+    error:
+      kind: invalid_message
+      message: {$contains: ArgumentException}
+    requests: []
+  autogen/inbound/numbering-counts-null-results:
+    error:
+      kind: http_error
+      status: 400
+      message: {$contains: ClientResultException}
+    requests[0]: {$contains: 'rejected: Invalid parameter: ''tool_call_id'' of ''g_0'' not fou'}
+    requests[0].messages[2].tool_call_id: g_0
+  autogen/inbound/numbering-counts-null-results-streamed:
+    error:
+      kind: http_error
+      status: 400
+      message: {$contains: ClientResultException}
+    requests[0]: {$contains: 'rejected: Invalid parameter: ''tool_call_id'' of ''g_0'' not fou'}
+    requests[0].messages[2].tool_call_id: g_0
+  autogen/inbound/only-null-results:
+    error:
+      kind: invalid_message
+      message: {$contains: ArgumentException}
+    requests: []
+  autogen/inbound/only-null-results-streamed:
+    error:
+      kind: invalid_message
+      message: {$contains: ArgumentException}
+    requests: []
+  autogen/inbound/sender-name-with-space:
+    error.kind: http_error
+    requests: {$length: 1}
+    requests[0]: {$contains: 'rejected: Invalid ''messages[1].name'': string does not match '}
+  autogen/inbound/sender-name-with-space-streamed:
+    error.kind: http_error
+    requests: {$length: 1}
+    requests[0]: {$contains: 'rejected: Invalid ''messages[1].name'': string does not match '}
+  autogen/inbound/unsupported-skipped:
+    error:
+      kind: invalid_message
+      message: {$contains: ArgumentException}
+    requests: []
+  autogen/inbound/unsupported-skipped-streamed:
+    error:
+      kind: invalid_message
+      message: {$contains: ArgumentException}
+    requests: []
+  autogen/kernel-agents/image-bytes-come-back:
+    error:
+      kind: other
+      message: {$contains: ArgumentException}
+    reply: null
+  autogen/kernel-agents/multimodal-image-bytes:
+    error:
+      kind: other
+      message: {$contains: InvalidOperationException}
+    requests: []
+  autogen/kernel-agents/multimodal-image-bytes-streamed:
+    error:
+      kind: other
+      message: {$contains: InvalidOperationException}
+    requests: []
+  autogen/kernel-agents/two-choices: {error: null}
+  autogen/kernel-agents/two-choices-streamed: {error: null}
+  autogen/middleware/print-empty-text-then-tool-call:
+    error:
+      kind: other
+      message: {$contains: InvalidOperationException}
+    reply: null
+  autogen/middleware/print-empty-text-then-tool-call-streamed:
+    error:
+      kind: other
+      message: {$contains: InvalidOperationException}
+    reply.calls: null
+    reply.type: text
+  autogen/middleware/print-keeps-call-plain: {'requests[0].stream': true}
+  autogen/middleware/print-keeps-content-filter: {error: null}
+  autogen/middleware/print-keeps-updates:
+    updates: {$length: 3}
+  autogen/middleware/print-short-circuit:
+    error:
+      kind: http_error
+      status: 400
+      message: {$contains: ClientResultException}
+    reply: null
+    requests: {$length: 1}
+    requests[0]: {$contains: 'rejected: An assistant message with ''tool_calls'' must be fol'}
+  autogen/middleware/print-text-then-tool-call:
+    error:
+      kind: other
+      message: {$contains: InvalidOperationException}
+    reply: null
+  autogen/middleware/print-text-then-tool-call-streamed:
+    error:
+      kind: other
+      message: {$contains: InvalidOperationException}
+    reply.calls: null
+    reply.type: text
+  autogen/orchestrator/last-speaker-is-a-stranger:
+    error:
+      kind: other
+      crash: true
+      message: {$contains: InvalidOperationException}
+  autogen/orchestrator/tool-listed-once: {'requests[0].tools<length>': 2}
+  autogen/plugins/bad-call-stops-the-others:
+    invocations: {$length: 1}
+  autogen/plugins/empty-arguments:
+    error:
+      kind: invalid_arguments
+      message: {$contains: JsonException}
+    invocations: []
+    reply: null
+  autogen/plugins/falsy-results: {'reply.result.calls[1].result': 'False', 'reply.result.calls[2].result': 'System.Collections.Generic.List`1[System.Object]'}
+  autogen/plugins/list-result: {'reply.result.calls[0].result': 'System.Collections.Generic.List`1[System.Object]'}
+  autogen/plugins/null-for-required-text:
+    error: null
+    invocations: {$length: 1}
+  autogen/plugins/object-result:
+    reply.result.calls[0].result: {$contains: 'System.Collections.Generic.Dictionary`2[System.String,System'}
+  autogen/plugins/streamed-call:
+    error:
+      kind: invalid_configuration
+      message: {$contains: CannotStreamException}
+    invocations: []
+    requests: []
+    text_updates: null
+    whole_messages: null
+  autogen/plugins/two-plugins:
+    reply.result.calls: {$length: 1}
+  autogen/replies/content-parts:
+    error:
+      kind: multiple_choices
+      message: {$contains: InvalidOperationException}
+    reply: null
+  autogen/replies/content-parts-streamed:
+    error:
+      kind: multiple_choices
+      message: {$contains: InvalidOperationException}
+    reply: null
+  autogen/replies/finish-reason: {reply.finish_reason: null}
+  autogen/replies/finish-reason-streamed: {reply.finish_reason: null}
+  autogen/replies/no-choices:
+    error:
+      kind: other
+      crash: true
+      message: {$contains: ArgumentOutOfRangeException}
+    error.kind: other
+  autogen/replies/refusal-beside-empty-text: {error: null}
+  autogen/replies/refusal-beside-empty-text-streamed: {error: null}
+  autogen/replies/tool-call-finish-reason-and-usage: {reply.finish_reason: null, reply.usage: null}
+  autogen/replies/tool-call-finish-reason-and-usage-streamed: {reply.finish_reason: null, reply.usage: null}
+  autogen/replies/two-choices: {error: null}
+  autogen/replies/usage: {reply.usage: null}
+  autogen/replies/usage-streamed: {reply.usage: null}
+  autogen/streams/calls-without-index:
+    reply.calls: {$length: 1}
+  autogen/streams/content-filter: {error: null}
+  autogen/streams/content-filter-after-tool-call:
+    error: null
+    whole_messages: {$length: 1}
+  autogen/streams/ends-after-whole-arguments:
+    error: null
+    invocations: {$length: 1}
+  autogen/streams/ends-inside-text: {error: null}
+  autogen/streams/header-without-arguments:
+    error:
+      kind: other
+      crash: true
+      message: {$contains: NullReferenceException}
+    reply: null
+  autogen/streams/interleaved-calls:
+    reply.calls: {$length: 5}
+  autogen/streams/interleaved-updates: {'tool_updates[1].arguments': '', 'tool_updates[2].name': ''}
+  autogen/streams/one-index-for-two-ids:
+    reply.calls: {$length: 1}
+  autogen/streams/refusal: {error: null}
+  autogen/streams/repeated-id-and-name: {'reply.calls[0].id': c1c1, 'reply.calls[0].name': weatherweather}
+  autogen/timing/tool-update-on-arrival:
+    tool_updates: []
+  portable/arguments/cut-in-a-number: {error: null}
+  portable/arguments/cut-in-a-number-streamed: {error: null}
+  portable/arguments/cut-in-a-text: {error: null}
+  portable/arguments/cut-in-a-text-streamed: {error: null}
+  portable/choices/none:
+    steps[1].error:
+      kind: other
+      crash: true
+      message: {$contains: ArgumentOutOfRangeException}
+  portable/cuts/end-in-an-event: {error: null}
+  portable/cuts/end-in-text: {error: null}
+  portable/cuts/error-after-text: {error: null}
+  portable/cuts/error-body-under-200:
+    steps[1].error:
+      kind: other
+      crash: true
+      message: {$contains: NullReferenceException}
+  portable/cuts/error-in-a-chunk: {error: null}
+  portable/cuts/error-then-done: {error: null}
+  portable/cuts/named-error-event: {error: null}
+  portable/endings/filter-after-text-streamed: {error: null}
+  portable/endings/filter-before-text-streamed: {error: null}
+  portable/endings/length-after-text: {error: null}
+  portable/endings/length-after-text-streamed: {error: null}
+  portable/endings/length-before-text: {error: null}
+  portable/endings/length-before-text-streamed: {error: null}
+  portable/endings/refusal-beside-empty-text: {answer.text: ''}
+  portable/endings/refusal-beside-empty-text-streamed: {answer.text: ''}
+  portable/endings/refusal-streamed: {answer.text: null}
+  portable/endings/unknown-reason:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: ArgumentOutOfRangeException}
+  portable/endings/unknown-reason-streamed:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: ArgumentOutOfRangeException}
+  portable/finishing/empty-reason-in-call:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: ArgumentOutOfRangeException}
+  portable/finishing/empty-reason-in-text:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: ArgumentOutOfRangeException}
+  portable/finishing/length-before-arguments: {error: null}
+  portable/finishing/length-before-arguments-streamed: {error: null}
+  portable/hosts/content-as-parts:
+    answer: null
+    error:
+      kind: multiple_choices
+      message: {$contains: InvalidOperationException}
+  portable/hosts/copilot-call:
+    answer.tool_calls: []
+  portable/hosts/copilot-two-calls:
+    answer.tool_calls: []
+  portable/hosts/thinking-before-call:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: ArgumentOutOfRangeException}
+  portable/hosts/thinking-parts:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: ArgumentOutOfRangeException}
+  portable/hosts/thinking-parts-streamed:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: ArgumentOutOfRangeException}
+  portable/joining/interleaved:
+    answer.tool_calls: {$length: 5}
+  portable/joining/repeated-header: {'answer.tool_calls[0].id': call_Acall_A, 'answer.tool_calls[0].name': get_weatherget_weather}
+  portable/joining/repeated-id: {'answer.tool_calls[0].id': call_Acall_Acall_A}
+  portable/joining/repeated-name: {'answer.tool_calls[0].name': get_weatherget_weatherget_weather}
+  portable/joining/side-by-side:
+    answer.tool_calls: {$length: 3}
+  portable/joining/two-calls-no-index:
+    answer.tool_calls: {$length: 1}
+  portable/joining/two-calls-one-index:
+    answer.tool_calls: {$length: 1}
