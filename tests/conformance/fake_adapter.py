@@ -27,6 +27,8 @@ def ask(job, history, turns):
     body = {"model": job["model"], "messages": history[-1:] if MODE == "forgets" else history}
     if turns[0]["text"] == "orphan":
         body["messages"].append({"role": "tool", "tool_call_id": "x", "content": "y"})
+    if turns[0]["text"] == "stream":
+        body["stream"] = True
     headers = {"content-type": "application/json", "authorization": f"Bearer {job['api_key']}"}
     request = urllib.request.Request(
         job["base_url"] + "/chat/completions", json.dumps(body).encode(), headers

@@ -1,4 +1,4 @@
-"""JUnit XML, Markdown and the HTML page, from real runs whose text is hostile to each medium."""
+"""JUnit XML, Markdown and results files, from real runs whose text is hostile to each medium."""
 
 from pathlib import Path
 from xml.etree import ElementTree
@@ -54,49 +54,6 @@ def test_markdown_keeps_reported_text_inside_code_blocks(reported):
     quoting = [line for line in lines if "<img" in line or "```" in line]
     assert quoting
     assert all(line.startswith("    ") for line in quoting)
-
-
-@pytest.fixture
-def report(reported, cli, page):
-    requested = []
-    page.on("request", lambda request: requested.append(request.url))
-    assert cli("report", "r.json", "r.json", "--html", "r.html").code == 0
-    page.goto(Path("r.html").resolve().as_uri())
-    yield page
-    assert len(requested) == 1
-
-
-def shown(page):
-    return page.locator(".failure:visible > summary code").all_inner_texts()
-
-
-def test_the_page_sets_implementations_against_topics(report):
-    assert report.locator("thead th").count() == 2
-    cell = report.locator("button[data-implementation='fake (2)'][data-topic='mine/topic']")
-    assert cell.inner_text().split() == ["1/4", "1", "error"]
-
-
-def test_a_cell_and_the_filters_narrow_the_failures(report):
-    assert len(shown(report)) == 8
-    report.click("button[data-implementation='fake'][data-topic='mine/topic']")
-    assert shown(report) == ["mine/topic/wrong", "mine/topic/accepted", "mine/topic/broken"]
-    report.select_option("[name=manner]", "silently wrong")
-    report.select_option("[name=standing]", "new")
-    assert (shown(report), report.inner_text("#count")) == (["mine/topic/wrong"], "1 of 8")
-    report.click("button[type=reset]")
-    report.fill("[name=words]", "mine-1 REFUSED")
-    assert shown(report) == ["mine/other/refused"] * 2
-
-
-def test_a_failure_shows_the_requirement_the_difference_and_the_exchange_as_text(report):
-    failure = report.locator(".failure").first
-    failure.locator("summary").first.press("Enter")
-    assert "The answer is what the model said." in failure.inner_text()
-    assert failure.locator(".expected").inner_text() == '"pong"'
-    assert "<script>document.title=2</script>" in failure.locator(".actual").inner_text()
-    for part in ("POST /v1/chat/completions", '"content": "hi"', "Status 200", '"chat.completion"'):
-        assert part in failure.locator(".exchange").inner_text()
-    assert (report.title(), report.locator("img, a").count()) == ("Chat Completions conformance", 0)
 
 
 @pytest.mark.parametrize(
