@@ -130,3 +130,28 @@ EDGES = {
 @pytest.mark.parametrize("data", EDGES.values(), ids=EDGES)
 def test_edges_that_random_input_rarely_reaches(data):
     exercise(data)
+
+
+def responses_traffic(stream):
+    call = {"type": "function_call", "id": "fc_1", "call_id": "c", "name": "f", "arguments": "{}"}
+    told = {"type": "message", "content": [{"type": "output_text", "text": "a"}]}
+    response = {"id": "resp_1", "status": "completed", "output": [{"type": "web_search_call"}, told, call]}
+    asked = {"model": "m", "input": [call], "previous_response_id": "resp_1", "stream": stream}
+    return asked, {"type": "response.completed", "response": response} if stream else response
+
+
+OTHER_APIS = [
+    ("responses", True, responses_traffic(True)),
+    ("responses", False, responses_traffic(False)),
+    ("embeddings", False, ({"model": "m", "input": ["a"]}, {"data": [{"embedding": [0.5], "index": 0}]})),
+    ("embeddings", False, ({"model": "m", "input": "a"}, {"error": {"message": "No", "code": "no"}})),
+]
+
+
+@quick
+@given(st.sampled_from(OTHER_APIS), st.sampled_from([200, 200, 429]), VALUES, st.data())
+def test_any_value_inside_a_body_of_another_api(sample, status, value, data):
+    route, stream, pair = json.loads(json.dumps(sample))
+    holder, key = data.draw(st.sampled_from(list(places(pair))))
+    holder[key] = value
+    exercise(as_cassette(*pair, stream, status=status, url=f"https://h/v1/{route}"))

@@ -302,6 +302,8 @@ def test_a_cassette_is_told_from_a_script(tmp_path):
     assert is_cassette(tmp_path)
     script.write_bytes(b"version: 1\rinteractions: []\r")
     assert is_cassette(script)
+    script.write_text(json.dumps([{**nock(TOLD)[0], "body": {"model": "m"}}], sort_keys=True))
+    assert is_cassette(script)
 
 
 @pytest.mark.parametrize("end", [b"\n", b"\r\n", b"\r"])

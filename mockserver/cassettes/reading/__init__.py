@@ -27,7 +27,7 @@ __all__ = [
 _SUFFIXES = {".yaml", ".yml", ".json", ".har", ".gz"}
 _CASSETTE_KEY = re.compile(
     r"""(?:^|\r)["']?(?:interactions|http_interactions|requests)["']?:"""
-    r'|\A\s*\[\s*\{[^{]*?"scope"\s*:'
+    r'|\A\s*\[\s*\{[^{]*?"(?:scope|method|path|body|status|response|rawHeaders|reqheaders)"\s*:'
     r'|\A[^\w{]*\{\s*(?:"version"\s*:\s*\d+\s*,\s*)?'
     r'"(?:interactions|http_interactions|requests?|response|Entries|Variables|log)"',
     re.MULTILINE,
