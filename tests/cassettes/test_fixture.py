@@ -1,7 +1,7 @@
 import pytest
 
 from mockserver.cassettes import read_cassette
-from tests.cassettes.helpers import KEY, cassette, said
+from tests.cassettes.helpers import KEY, cassette, completion, entry, question, said
 
 TEST = """
 import openai, pytest
@@ -109,7 +109,11 @@ def test_tests_that_share_a_file_keep_every_exchange(pytester, echo, shared, tex
 
 
 def test_a_cassette_without_test_names_is_still_found(pytester):
-    cassette(pytester.path, said("6*2", "6*2"), name="cassettes/test_app/test_echo[6-2].yaml")
+    cassette(
+        pytester.path,
+        entry(question("6*2", model="m"), completion("6*2")),
+        name="cassettes/test_app/test_echo[6-2].yaml",
+    )
     pytester.makepyfile(test_app=SHARED.format(cassette=True, texts=["6*2"]))
     pytester.runpytest(*QUIET).assert_outcomes(passed=1)
 

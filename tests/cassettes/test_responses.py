@@ -215,3 +215,10 @@ def test_a_reply_without_sound_vectors_pins_nothing(tmp_path, data):
     recorded = entry({"model": "m", "input": "a"}, f'{{"data": {data}}}', url="https://h/v1/embeddings")
     [reason] = convert(read_cassette(cassette(tmp_path, recorded))).left_out
     assert "one vector for each input" in reason
+
+
+def test_a_number_too_small_for_a_vector_is_pinned_as_zero(server, tmp_path):
+    body = '{"data": [{"embedding": [2.5e-276, 1e-30, 1]}]}'
+    path = cassette(tmp_path, entry({"model": "m", "input": "a"}, body, url="https://h/v1/embeddings"))
+    with server.mount(script_of(path, tmp_path)) as mock:
+        assert embed(sdk(mock), "a", encoding_format="float") == [[0, 1e-30, 1]]

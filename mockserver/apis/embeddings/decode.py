@@ -7,6 +7,8 @@ from msgspec import Struct
 
 from mockserver.script.format import Float32
 
+_BELOW_FLOAT32 = 1e-46
+
 
 class _Embedding(Struct):
     embedding: list[Float32] | bytes  # float32 in base64
@@ -29,7 +31,7 @@ def decode(body: bytes) -> list[list[float]]:
 
 def _numbers(embedding: list[float] | bytes) -> list[float]:
     if isinstance(embedding, list):
-        return embedding
+        return [0.0 if 0 < abs(number) < _BELOW_FLOAT32 else number for number in embedding]
     if len(embedding) % 4:
         raise ValueError("not a whole number of float32 values")
     # Nine digits tell any two float32 values apart.
