@@ -152,7 +152,7 @@ class Mount:
 
     def close(self) -> None:
         """Unmount. The journal stays readable."""
-        if self._server._mounts.by_id.pop(self.id, None):
+        if self._server._mounts.remove(self.id):
             self._server._retire(self._mounted.responder)
 
     def __enter__(self: M) -> M:

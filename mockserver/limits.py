@@ -18,6 +18,7 @@ MOUNTS = 10_000
 JOURNAL_BYTES = 32 * MB  # for each mount
 STORE_BYTES = 32 * MB  # of stored responses and conversations, for each mount
 ALL_JOURNALS_BYTES = 512 * MB
+ENDED_MOUNTS = 200  # kept for the inspector, within JOURNAL_BYTES in all
 REPLY_BYTES = 64 * MB  # of text, over all choices
 REPLY_EVENTS = 200_000
 REPLY_WRITES = 1_000_000

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from functools import lru_cache
 from importlib import import_module
 
-from mockserver.apis.api import Api, Context
+from mockserver.apis.api import Api, Context, Reading
 from mockserver.model.refusals import Refusal
 from mockserver.wire.errors import mock_error
 from mockserver.wire.exchange import Answer, Request
 
-__all__ = ["Api", "Context", "api_for", "route"]
+__all__ = ["Api", "Context", "api_for", "reading_for", "route"]
 
 Endpoint = Callable[[Request, Context], Answer | Refusal]
 
@@ -53,6 +53,15 @@ def api_for(method: str, url: str) -> Api | None:
     """The API whose rules answer this request, if there is one."""
     served = route(method.upper(), url.partition("?")[0])
     return served if isinstance(served, Api) else None
+
+
+def reading_for(method: str, url: str) -> Reading | None:
+    """As `api_for`, and embeddings too, which no rule answers."""
+    if route(method.upper(), url.partition("?")[0]) is route("POST", "/embeddings"):
+        from mockserver.apis.embeddings.reading import EMBEDDINGS
+
+        return EMBEDDINGS
+    return api_for(method, url)
 
 
 def _not_served(request: Request, _: Context) -> Answer:

@@ -74,7 +74,21 @@ def objects_in(value: Any, key: str) -> list[Json]:
 Variations = Mapping[Variation, Callable[[Varying], None]]
 
 
-class Api(ABC):
+class Reading(ABC):
+    """How to read an exchange back, for the journal and the converter."""
+
+    name: str
+
+    @abstractmethod
+    def decode(self, body: bytes, streamed: bool) -> Decoded:
+        """Read a reply back. Whatever the bytes hold, this does not raise."""
+
+    @abstractmethod
+    def transcript(self, body: Any) -> list[Turn]:
+        """The conversation in a request's JSON, even a refused one's. This does not raise."""
+
+
+class Api(Reading):
     name: ApiName
 
     @property
@@ -93,11 +107,3 @@ class Api(ABC):
     @abstractmethod
     def answer(self, template: Template, prompt: Prompt, context: Context, source: str) -> Answer:
         """Fill a rendered reply in for one request."""
-
-    @abstractmethod
-    def decode(self, body: bytes, streamed: bool) -> Decoded:
-        """Read a reply back. Whatever the bytes hold, this does not raise."""
-
-    @abstractmethod
-    def transcript(self, body: Any) -> list[Turn]:
-        """The conversation in a request's JSON, even a refused one's. This does not raise."""

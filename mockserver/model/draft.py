@@ -67,6 +67,7 @@ class Decoded(Draft):
     done: bool = True  # whether a stream reached the event that closes it
     lossy: bool = False  # whether the wire held something that a draft cannot
     deltas: list[list[Delta]] = field(default_factory=list)  # for each event of a stream
+    vectors: tuple[int, int] | None = None  # of embeddings: how many, and their length
 
 
 def joined(pieces: Pieces | None) -> str | None:

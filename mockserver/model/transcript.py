@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass, field
 
+STORED = (
+    "stored"  # the role of a turn that stands for earlier ones. Its text is the id that they are kept under.
+)
+
 
 @dataclass
 class Call:
@@ -20,3 +24,4 @@ class Turn:
     calls: list[Call] = field(default_factory=list)
     call_id: str | None = None  # the call that a result answers
     attachments: list[str] = field(default_factory=list)  # the type of each part that is not text
+    once: bool = False  # a request that continues this one does not inherit it

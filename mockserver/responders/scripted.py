@@ -44,6 +44,7 @@ class ScriptResponder(Responder):
         settings = script.settings
         self.script = script
         self.label = script.document.file or ""
+        self.script_text = script.document.text or ""
         ids = Ids(settings.seed, settings.clock)
         self.context = Context(
             settings, script.policy, DIALECTS[settings.dialect], ids, None if stateless else {}
@@ -70,10 +71,20 @@ class ScriptResponder(Responder):
             if rule.ordered
             for index in range(self._given.get(rule, 0), len(rule.replies))
         ]
-        if not isinstance(embeddings := self.script.settings.embeddings, bool):
-            left = range(self.context.embedding_errors_given, len(embeddings.errors))
-            paths += [("embeddings", "errors", index) for index in left]
-        return [format_path(path) for path in paths]
+        return [*map(format_path, paths), *self._unused_embedding_errors()]
+
+    def not_yet_played(self) -> list[str]:
+        lines = []
+        for rule in self.script.book.rules:
+            for index in range(self._given.get(rule, 0), len(rule.replies)):
+                place = format_path((*rule.path, "replies", index) if rule.ordered else rule.path)
+                lines.append(f"{rule.name} ({place})" if rule.name else place)
+        return lines + self._unused_embedding_errors()
+
+    def _unused_embedding_errors(self) -> list[str]:
+        embeddings = self.script.settings.embeddings
+        count = 0 if isinstance(embeddings, bool) else len(embeddings.errors)
+        return [f"embeddings.errors[{index}]" for index in range(self.context.embedding_errors_given, count)]
 
     def continue_from(self, previous: Responder) -> None:
         """Stored responses belong to the mount, so they outlive a change of script."""
@@ -97,6 +108,7 @@ class ScriptResponder(Responder):
 
     def _take(self, rule: LoadedRule) -> Reply | ReplyFunction:
         if not rule.ordered:
+            self._given[rule] = 1
             return rule.replies[0]
         index = self._given.get(rule, 0)
         self._given[rule] = index + 1

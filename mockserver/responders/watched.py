@@ -30,11 +30,16 @@ class WatchedScript(Responder):
     def unused(self) -> list[str]:
         return self._current.unused()
 
+    def not_yet_played(self) -> list[str]:
+        return self._current.not_yet_played()
+
     def _read(self) -> ScriptResponder:
         script = read_script(self._path)
         for warning in script.warnings:
             note(f"warning: {warning}")
-        return ScriptResponder(script)
+        responder = ScriptResponder(script)
+        self.script_text = responder.script_text
+        return responder
 
     def _watch(self) -> None:
         latest = self._loaded
@@ -49,9 +54,10 @@ class WatchedScript(Responder):
         try:
             reloaded = self._read()
             reloaded.continue_from(self._current)
-            self._current = reloaded
+            self._current, self.reload_error = reloaded, None
             note(f"Reloaded {self._path}")
         except ScriptError as error:
+            self.reload_error = str(error)
             note(f"{error} Still serving the last good script.")
 
 

@@ -112,7 +112,8 @@ class _RuleLoader:
         else:
             replies = [self._reply(each, (*path, "replies", i)) for i, each in enumerate(rule.replies or ())]
         label = rule.name or format_path(path) or "replies"
-        return LoadedRule(label, path, rule.when, conditions_of(rule.when), replies, rule.reply is None)
+        conditions = conditions_of(rule.when)
+        return LoadedRule(label, path, rule.when, conditions, replies, rule.reply is None, rule.name)
 
     def _reply(self, reply: str | Reply, path: JsonPath) -> Reply | ReplyFunction:
         if isinstance(reply, str):

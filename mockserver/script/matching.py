@@ -60,6 +60,7 @@ class LoadedRule:
     conditions: list[Condition]
     replies: list[Reply | ReplyFunction]
     ordered: bool
+    name: str | None = None
 
 
 class RuleBook:

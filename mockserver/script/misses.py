@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from mockserver.documents.differences import Difference, differences, nearest
+from mockserver.documents.differences import ABSENT, Difference, differences, nearest
 from mockserver.model.prompt import Prompt
 from mockserver.script.matching import Condition, LoadedRule, Pattern
 from mockserver.wire.secrets import is_secret
+
+_MOST_SHOWN = 50
 
 
 class Miss(NamedTuple):
@@ -20,36 +22,49 @@ def explain_miss(rules: list[LoadedRule], prompt: Prompt) -> Miss:
         return Miss("No rule matches this request: the mock has no script, or its script has no rules.")
     most_specific_first = sorted(rules, key=lambda rule: -len(rule.conditions))
     failures = {rule: list(_failures(rule, prompt)) for rule in most_specific_first}
-    rule = nearest(failures)
+    rule = nearest({rule: [next(each) for each in failures[rule]] for rule in failures})
     opening = f"No rule matches this request. The nearest is {rule.label}"
     if not failures[rule]:
         count = len(rule.replies)
         spent = "its one reply is" if count == 1 else f"all {count} of its replies are"
         return Miss(f"{opening}, which fits, but {spent} used up.", rule.label, "replies")
-    shown = failures[rule]
-    return Miss(f"{opening}, which differs in {'; '.join(map(_worded, shown))}.", rule.label, shown[0].field)
+    found = [difference for each in _failures(rule, prompt) for difference in each]
+    listed = "; ".join(map(_worded, found[:_MOST_SHOWN]))
+    more = f"; and in {len(found) - _MOST_SHOWN:,} more places" if len(found) > _MOST_SHOWN else ""
+    message = f"{opening}, which differs in {listed}{more}.{_api_hint(found, prompt)}"
+    return Miss(message, rule.label, found[0].field)
 
 
-def _failures(rule: LoadedRule, prompt: Prompt) -> Iterator[Difference]:
+def _failures(rule: LoadedRule, prompt: Prompt) -> Iterator[Iterator[Difference]]:
+    """The differences of each condition that fails."""
     for condition in rule.conditions:
         actual = condition.subject(prompt)
         if condition.holds(condition.expected, actual):
             continue
         if condition.name in ("headers", "body"):
-            yield next(differences(condition.expected, actual, subset=True, path=(condition.name,)))
+            yield differences(condition.expected, actual, subset=True, path=(condition.name,))
         else:
-            yield Difference((condition.name,), _unmet(condition, actual), actual)
+            yield iter([Difference((condition.name,), each, actual) for each in _unmet(condition, actual)])
 
 
-def _unmet(condition: Condition, actual: Any) -> Any:
+def _unmet(condition: Condition, actual: Any) -> list[Any]:
     """What the condition wants, as the script wrote it. Of several texts, only those that are absent."""
     expected = condition.expected
     if isinstance(expected, Pattern):
-        return expected.text
+        return [expected.text]
     if isinstance(expected, list):
-        absent = [each for each in expected if each not in (actual or "")] or expected
-        return absent[0] if len(absent) == 1 else absent
-    return expected
+        return [each for each in expected if each not in (actual or "")] or [expected]
+    return [expected]
+
+
+def _api_hint(found: list[Difference], prompt: Prompt) -> str:
+    """Every other condition reads both APIs alike."""
+    lacks_key = any(
+        len(each.path) == 2 and each.path[0] == "body" and each.actual is ABSENT for each in found
+    )
+    if lacks_key and prompt.options.api == "responses":
+        return " This request uses the Responses API, and 'body' is compared with that API's own keys."
+    return ""
 
 
 def _worded(difference: Difference) -> str:

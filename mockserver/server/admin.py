@@ -9,10 +9,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from mockserver import inspector, limits
+from mockserver import limits
 from mockserver.documents import DocumentError, parse_json
 from mockserver.responders.scripted import ScriptResponder
 from mockserver.script.loading import Script, load_script
+from mockserver.server import inspector
 from mockserver.server.delivery import ClientLeft, read_body
 from mockserver.server.mounts import DEFAULT_ID, Mount, Mounts, TooManyMounts
 
@@ -23,7 +24,7 @@ _CODES = {400: "mock_bad_request", 404: "mock_not_found", 413: "mock_limit", 429
 
 def admin_app(mounts: Mounts) -> Starlette:
     routes = [
-        *inspector.routes,
+        *inspector.routes(mounts),
         Route("/_mock/health", _health),
         Route("/_mock/scripts", _list),
         Route("/_mock/scripts", _add, methods=["POST"]),
@@ -64,7 +65,7 @@ async def _unmount(request: Request) -> Response:
     mount = _named_mount(request)
     if mount.id == DEFAULT_ID:
         raise HTTPException(400, "The default script cannot be unmounted.")
-    request.app.state.mounts.by_id.pop(mount.id, None)
+    request.app.state.mounts.remove(mount.id)
     await mount.responder.aclose()
     return Response(status_code=204)
 
@@ -91,10 +92,10 @@ async def _journal(request: Request) -> Response:
 
 async def _entry(request: Request) -> Response:
     number = _whole_number("The entry's number", request.path_params["number"])
-    entries = _named_mount(request).journal.entries(number - 1)
-    if not entries or entries[0].number != number:
+    entry = _named_mount(request).journal.entry(number)
+    if entry is None:
         raise HTTPException(404, f"The journal does not hold entry {number}.")
-    return _json(entries[0].to_json())
+    return _json(entry.to_json())
 
 
 async def _posted_script(request: Request) -> Script:

@@ -123,6 +123,8 @@ class Delivery:
         elif not await self._relayed(answer, answer.pieces):
             return False
         if answer.ending is Ending.HANG:
+            if self._entry:
+                self._entry.hung = True
             await _pause(math.inf)
         return answer.ending is Ending.COMPLETE
 

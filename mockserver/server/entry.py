@@ -6,6 +6,9 @@ from typing import Any
 
 from msgspec import Struct
 
+from mockserver.apis import reading_for
+from mockserver.model.draft import Decoded
+from mockserver.model.transcript import Turn
 from mockserver.wire.event_stream import event_ends
 from mockserver.wire.exchange import Headers, Outcome, parse_body
 from mockserver.wire.secrets import REDACTED, is_secret
@@ -31,6 +34,8 @@ class Entry(Struct, gc=False, eq=False):
     size: int = 0  # what the journal counts for it
     duration: float | None = None
     ending: str | None = None  # "complete", "disconnect" or "client_left"; None while open
+    hung: bool = False  # the reply stopped on purpose, and left the connection open
+    serial: int = 0  # its place among the entries of all mounts
 
     @property
     def headers(self) -> dict[str, str]:
@@ -47,13 +52,39 @@ class Entry(Struct, gc=False, eq=False):
         return unpack_headers(pack_headers(lowered))  # packing is what hides the keys
 
     @property
+    def response_bytes(self) -> bytes:
+        return b"".join(data for _, data in self.writes.copy())
+
+    @property
     def response_text(self) -> str:
-        return b"".join(data for _, data in self.writes.copy()).decode(errors="replace")
+        return self.response_bytes.decode(errors="replace")
+
+    @property
+    def streamed(self) -> bool:
+        return "text/event-stream" in self.response_headers.get("content-type", "").lower()
+
+    @property
+    def api(self) -> str | None:
+        """`chat`, `responses` or `embeddings`. None for any other route."""
+        reading = reading_for(self.method, self.path)
+        return reading.name if reading else None
+
+    @property
+    def transcript(self) -> list[Turn]:
+        """The conversation that the request holds, whichever API carried it."""
+        reading = reading_for(self.method, self.path)
+        return reading.transcript(self.body) if reading else []
+
+    @property
+    def reply(self) -> Decoded | None:
+        """What has been sent of the reply, read back. None for a route that has no API."""
+        reading = reading_for(self.method, self.path)
+        return reading.decode(self.response_bytes, self.streamed) if reading else None
 
     @property
     def events(self) -> list[dict[str, Any]]:
         """Each event of a stream, with the time at which its last byte was sent."""
-        if "text/event-stream" not in self.response_headers.get("content-type", ""):
+        if not self.streamed:
             return []
         writes = self.writes.copy()  # the server's thread may be adding to them
         sent = b"".join(data for _, data in writes)
@@ -71,6 +102,7 @@ class Entry(Struct, gc=False, eq=False):
             "time": self.time,
             "method": self.method,
             "path": self.path,
+            "api": self.api,
             "headers": self.headers,
             "body": self.body,
             "status": self.status,

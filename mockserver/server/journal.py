@@ -1,5 +1,6 @@
 """One mount's entries. Only the server's thread writes; any thread may read."""
 
+import itertools
 import math
 import time
 from collections import deque
@@ -13,6 +14,7 @@ from mockserver.wire.secrets import redact_query
 _ENTRY_OVERHEAD = 1400  # bytes of Python objects around the raw bytes
 _WRITE_OVERHEAD = 130
 _LINES_KEPT = 100
+_serials = itertools.count(1)
 
 
 class Tally:
@@ -38,6 +40,7 @@ class Journal:
         self._entries: deque[Entry] = deque()
         self.size = 0
         self.count = 0
+        self.last_serial = 0
         self.dropped = 0
         # Kept apart from the entries, so that dropping one never hides a failure.
         self.problems = Tally()
@@ -49,9 +52,13 @@ class Journal:
         entries = list(self._entries)
         return entries[max(0, since - entries[0].number + 1) :] if entries else []
 
+    def entry(self, number: int) -> Entry | None:
+        return next((entry for entry in self.entries(number - 1)[:1] if entry.number == number), None)
+
     def open(self, request: Request, answer: Answer, waited: float, whole: bytes | None = None) -> Entry:
         """An entry for an answer that is about to be sent. Given its `whole` body, the entry is complete."""
         self.count += 1
+        self.last_serial = next(_serials)
         path = f"{request.path}?{redact_query(request.query)}" if request.query else request.path
         headers = pack_headers(request.raw_headers)
         entry = Entry(
@@ -69,6 +76,7 @@ class Journal:
             raw_response_headers=answer.headers,
             writes=[],
             warnings=answer.warnings,
+            serial=self.last_serial,
         )
         size = _ENTRY_OVERHEAD + len(request.raw) + len(headers) + len(path)
         if whole is not None:

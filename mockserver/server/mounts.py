@@ -1,7 +1,9 @@
 """Mounts: each has its own URL, responder and journal, so that parallel tests never meet."""
 
 import os
+import threading
 from collections.abc import Callable
+from typing import NamedTuple
 
 from mockserver import limits
 from mockserver.server.entry import Entry
@@ -14,6 +16,10 @@ PREFIX = "/_m/"
 
 class TooManyMounts(RuntimeError):
     pass
+
+
+def base_path(mount_id: str) -> str:
+    return "" if mount_id == DEFAULT_ID else PREFIX + mount_id
 
 
 class Mount:
@@ -29,7 +35,17 @@ class Mount:
         self.keep_alive = keep_alive  # when False, every reply says `connection: close`
 
     def base_url(self, origin: str) -> str:
-        return f"{origin}/v1" if self.id == DEFAULT_ID else f"{origin}{PREFIX}{self.id}/v1"
+        return f"{origin}{base_path(self.id)}/v1"
+
+
+class EndedMount(NamedTuple):
+    """What the inspector can still show of a mount. Its responder has been let go."""
+
+    id: str
+    label: str
+    journal: Journal
+    unplayed: list[str]
+    script_text: str
 
 
 class Mounts:
@@ -37,6 +53,8 @@ class Mounts:
         self, default: Responder, listener: Callable[[Entry], None] | None = None, *, keep_alive: bool = True
     ) -> None:
         self.by_id: dict[str, Mount] = {}
+        self.ended: list[EndedMount] = []
+        self._removing = threading.Lock()
         self._budget = SharedBudget(lambda: [mount.journal for mount in self.all()])
         self._listener = listener
         self.default = self._add(DEFAULT_ID, default, "", keep_alive)
@@ -54,6 +72,25 @@ class Mounts:
         mount.journal.listener = self._listener
         self.by_id[mount.id] = mount
         return mount
+
+    def remove(self, mount_id: str) -> bool:
+        """Whether it was mounted. Any thread may call this."""
+        with self._removing:
+            mount = self.by_id.get(mount_id)
+            if mount and mount.journal.count:
+                self._keep(mount)
+            return self.by_id.pop(mount_id, None) is not None
+
+    def _keep(self, mount: Mount) -> None:
+        responder = mount.responder
+        kept = EndedMount(
+            mount.id, mount.label, mount.journal, responder.not_yet_played(), responder.script_text
+        )
+        ended = [*self.ended, kept][-limits.ENDED_MOUNTS :]
+        size = sum(each.journal.size for each in ended)
+        while size > limits.JOURNAL_BYTES and len(ended) > 1:
+            size -= ended.pop(0).journal.size
+        self.ended = ended
 
     def find(self, path: str) -> tuple[Mount | None, str]:
         """The mount that a path belongs to, and the rest of the path."""

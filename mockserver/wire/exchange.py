@@ -68,6 +68,8 @@ class Responder(ABC):
     """Answers every request below one mount, always on the server's event loop."""
 
     label: str = ""  # what the inspector calls a mount that was given no label
+    script_text: str = ""  # of the file that it answers from
+    reload_error: str | None = None  # why it still answers from an older version of that file
 
     @abstractmethod
     def respond(self, request: Request) -> Answer | Awaitable[Answer]: ...
@@ -75,6 +77,10 @@ class Responder(ABC):
     @abstractmethod
     def unused(self) -> list[str]:
         """One line for each reply that was meant to be given and was not."""
+
+    def not_yet_played(self) -> list[str]:
+        """One line for everything that has answered no request yet, whether or not it has to."""
+        return self.unused()
 
     async def aclose(self) -> None:  # noqa: B027
         """Called once it answers no more. Most have nothing to release."""

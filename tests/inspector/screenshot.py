@@ -1,17 +1,16 @@
 """Run a tool loop with a bug in it against the mock, and photograph the inspector.
 
-python tests/inspector/screenshot.py docs/inspector.png [light|dark]
+python -m tests.inspector.screenshot docs/inspector.png [--force-dark-mode]
 """
 
 import contextlib
 import json
-import shutil
 import sys
 
 import openai
-from playwright.sync_api import sync_playwright
 
 from mockserver import MockServer
+from tests.browser import Tab, chromium
 
 FORECASTS = {"Seattle": "75°F, sunny", "Oslo": "41°F, rain", "Lima": "68°F, fog"}
 PARAMETERS = {"type": "object", "properties": {"location": {"type": "string"}}}
@@ -60,16 +59,14 @@ def make_traffic(mock):
             ask(client, question)
 
 
-def main(output, scheme="light"):
-    with MockServer(SCRIPT) as mock, sync_playwright() as playwright:
+def main(output, *arguments):
+    with MockServer(SCRIPT) as mock, chromium("--force-device-scale-factor=1.5", *arguments) as driver:
         make_traffic(mock)
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(
-            viewport={"width": 1100, "height": 570}, color_scheme=scheme, device_scale_factor=1.5
-        )
-        page.goto(f"{mock.origin}/_mock/")
-        page.locator(".verdict").wait_for()
-        page.screenshot(path=output)
+        tab = Tab(driver)
+        tab.resize(1100, 590)
+        tab.open(f"{mock.origin}/_mock/")
+        tab.find(".verdict")
+        driver.save_screenshot(output)
 
 
 if __name__ == "__main__":

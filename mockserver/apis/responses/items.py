@@ -7,7 +7,7 @@ from msgspec import Struct
 from mockserver.apis.reading import as_text, field_of, text_and_attachments
 from mockserver.model import tokens
 from mockserver.model.draft import Json
-from mockserver.model.transcript import Call, Turn
+from mockserver.model.transcript import STORED, Call, Turn
 
 CALL_TEXT = {"function_call": "arguments", "custom_tool_call": "input"}  # where each keeps what it was given
 ID_PREFIXES = {
@@ -84,7 +84,11 @@ def transcript(body: Any) -> list[Turn]:
     """Only what the request itself holds: stored turns are in the exchanges before it."""
     if not isinstance(body, dict):
         return []
-    turns = [Turn("instructions", "system", as_text(text))] if (text := body.get("instructions")) else []
+    instructions = as_text(body.get("instructions"))
+    turns = [Turn("instructions", "system", instructions, once=True)] if instructions else []
+    for key in ("previous_response_id", "conversation"):
+        if stored := body.get(key):
+            turns.append(Turn(key, STORED, field_of(stored, "id", str) or as_text(stored)))
     if isinstance(given := body.get("input"), list):
         return turns + [_turn(f"input[{index}]", item) for index, item in enumerate(given)]
     return turns if given is None else [*turns, Turn("input", "user", as_text(given))]

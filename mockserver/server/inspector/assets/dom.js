@@ -15,7 +15,12 @@ function el(selector, ...rest) {
     if (typeof value === "function") node[name] = value;
     else node.setAttribute(name, value);
   }
-  for (const child of rest.flat(2)) if (child) node.append(child);
+  return fill(node, ...rest);
+}
+
+function fill(node, ...children) {
+  node.replaceChildren();
+  for (const child of children.flat(3)) if (child) node.append(child);
   return node;
 }
 
@@ -24,29 +29,34 @@ function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
-const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+const figure = (count) => count.toLocaleString("en");
+const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 function duration(seconds) {
   if (seconds >= 1) return `${seconds.toFixed(2)} s`;
   return `${(seconds * 1000).toFixed(seconds < 0.01 ? 1 : 0)} ms`;
 }
 
+const expanded = new Set(); // by their openings, so that a text stays whole as it grows
+
 function longText(selector, text) {
-  const node = el(selector, text.slice(0, SHOWN_CHARACTERS));
-  if (text.length > SHOWN_CHARACTERS) {
-    const label = `Show all ${counted(text.length, "character")}`;
-    node.append("…", el("button.more", { onclick: () => node.replaceChildren(text) }, label));
-  }
+  const opening = text.slice(0, SHOWN_CHARACTERS);
+  if (opening === text || expanded.has(opening)) return el(selector, text);
+  const onclick = () => {
+    expanded.add(opening);
+    node.replaceChildren(text);
+  };
+  const node = el(selector, opening, "…", el("button.more", { onclick }, `Show all ${counted(text.length, "character")}`));
   return node;
 }
 
-/** Renders a few hundred items, then a button for the next few hundred. */
-function longList(items, render, start = 0) {
-  const end = start + SHOWN_ITEMS;
+/** Renders a few hundred items, or as many as reach the one at `through`, then a button for more. */
+function longList(items, render, start = 0, through = 0) {
+  const end = Math.max(start + SHOWN_ITEMS, through + 1);
   const nodes = items.slice(start, end).map((item, offset) => render(item, start + offset));
   if (end >= items.length) return nodes;
   const onclick = () => more.replaceWith(...longList(items, render, end));
-  const more = el("button.more", { onclick }, `Show more (${(items.length - end).toLocaleString("en")} left)`);
+  const more = el("button.more", { onclick }, `Show more (${figure(items.length - end)} left)`);
   return [...nodes, more];
 }
 
@@ -55,7 +65,7 @@ let toastTimer;
 function toast(message) {
   byId("toast").textContent = message;
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => byId("toast").replaceChildren(), 2000);
+  toastTimer = setTimeout(() => byId("toast").replaceChildren(), 3000);
 }
 
 async function copy(text, what) {

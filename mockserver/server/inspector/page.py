@@ -7,25 +7,23 @@ from importlib.resources import files
 
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
-from starlette.routing import BaseRoute, Route
 
 _STYLES = ("layout.css", "detail.css")
 # One module when joined; each file uses only names from those before it.
 _SCRIPTS = (
     "dom.js",
-    "wire.js",
-    "exports.js",
     "conversation.js",
     "timeline.js",
     "detail.js",
     "list.js",
     "feed.js",
+    "address.js",
     "app.js",
 )
 
 
 def _assets(*names: str) -> str:
-    folder = files("mockserver.inspector") / "assets"
+    folder = files("mockserver.server.inspector") / "assets"
     return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
 
 
@@ -49,9 +47,6 @@ def _page() -> tuple[str, dict[str, str]]:
     }
 
 
-async def _show(request: Request) -> HTMLResponse:
+async def show_page(request: Request) -> HTMLResponse:
     html, headers = _page()
     return HTMLResponse(html, headers=headers)
-
-
-routes: list[BaseRoute] = [Route("/_mock/", _show)]

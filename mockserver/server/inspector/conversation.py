@@ -1,0 +1,190 @@
+"""A request and its reply as turns: each result under its call, and the place of a problem marked."""
+
+import re
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from mockserver.apis.reading import as_text, field_of
+from mockserver.model.draft import Decoded, DraftChoice, Json, joined
+from mockserver.model.transcript import STORED, Call, Turn
+from mockserver.server.entry import Entry
+from mockserver.wire.exchange import parse_body
+
+_RESULT_ROLES = ("tool", "function")
+_SYSTEM_ROLES = ("system", "developer")
+_BRIEF_CHARACTERS = 48
+
+
+class ShownCall(Struct):
+    id: str
+    name: str
+    arguments: str
+    flaws: list[str] = []
+    result: "ShownTurn | None" = None
+    marked: bool = False
+
+
+class ShownTurn(Struct):
+    role: str
+    text: str = ""
+    path: str = ""
+    name: str | None = None
+    call_id: str | None = None
+    calls: list[ShownCall] = []
+    attachments: list[str] = []
+    reasoning: str = ""
+    refusal: str = ""
+    items: list[str] = []  # output items that are neither text nor a call, as JSON
+    note: str = ""
+    flaw: str = ""
+    marked: bool = False
+    earlier: int | None = None  # the number of the request that it comes from, if the mock stored it
+
+
+def conversation(entry: Entry, earlier: list[Entry]) -> list[ShownTurn]:
+    own = [_shown(turn) for turn in entry.transcript]
+    _mark(own, entry)
+    turns = _with_stored(own, earlier)
+    return _paired(turns, entry)
+
+
+def reply_turns(reply: Decoded) -> list[ShownTurn]:
+    turns = [_said(choice) for choice in reply.choices]
+    if turns and reply.items:
+        turns[0].items = [as_text(item) for item in reply.items]
+    if reply.vectors:
+        count, size = reply.vectors
+        turns.append(ShownTurn("reply", f"{count:,} vector{'s' * (count != 1)} of {size:,} numbers"))
+    if turns and (usage := reply.usage):
+        tokens = f"{usage.prompt} tokens" if reply.vectors else f"{usage.prompt} + {usage.completion} tokens"
+        turns[0].note = " · ".join(filter(None, [turns[0].note, tokens]))
+    return turns
+
+
+def parameters(entry: Entry) -> list[Json]:
+    """The request's other keys, each with its value as it was written."""
+    if not isinstance(body := entry.body, dict):
+        return []
+    in_turns = {_first_key(turn.path) for turn in entry.transcript if turn.role != STORED}
+    marked = _first_key(_field(entry))
+    return [
+        {"name": name, "marked": name == marked, **_value(body[name], raw)}
+        for name, raw in msgspec.json.decode(entry.raw, type=dict[str, msgspec.Raw]).items()
+        if name not in in_turns
+    ]
+
+
+def _value(value: Any, raw: msgspec.Raw) -> Json:
+    text = value if value and isinstance(value, str) else msgspec.json.format(raw, indent=0).decode()
+    if len(text) <= _BRIEF_CHARACTERS:
+        return {"brief": text}
+    tools = (field_of(each, "function", dict) or each for each in value) if isinstance(value, list) else ()
+    brief = ", ".join(filter(None, (field_of(tool, "name", str) for tool in tools))) or text
+    whole = value if isinstance(value, str) else msgspec.json.format(raw, indent=2).decode()
+    return {"brief": brief[:_BRIEF_CHARACTERS] + "…" * (len(brief) > _BRIEF_CHARACTERS), "whole": whole}
+
+
+def _shown(turn: Turn) -> ShownTurn:
+    calls = [_call(call) for call in turn.calls]
+    return ShownTurn(turn.role, turn.text, turn.path, turn.name, turn.call_id, calls, turn.attachments)
+
+
+def _said(choice: DraftChoice) -> ShownTurn:
+    calls = [Call(each.id, each.name, "".join(each.arguments), each.custom) for each in choice.calls]
+    return ShownTurn(
+        "reply",
+        joined(choice.content) or "",
+        calls=[_call(call) for call in calls],
+        reasoning=joined(choice.reasoning) or "",
+        refusal=joined(choice.refusal) or "",
+        note=f"finish: {choice.finish_reason}" if choice.finish_reason else "no finish reason",
+    )
+
+
+def _call(call: Call) -> ShownCall:
+    shown = ShownCall(call.id, call.name, call.arguments)
+    if not call.custom and not isinstance(value := parse_body(call.arguments.encode()), dict):
+        is_json = value is not None or call.arguments.strip() == "null"
+        shown.flaws.append(f"The arguments are not {'a JSON object' if is_json else 'valid JSON'}.")
+    return shown
+
+
+def _with_stored(turns: list[ShownTurn], earlier: list[Entry]) -> list[ShownTurn]:
+    """Put the exchanges that a request continues in the place of their id, as far as the journal has them."""
+    for entry in reversed(earlier):
+        link = next((index for index, turn in enumerate(turns[:2]) if turn.role == STORED), None)
+        if link is None:
+            break
+        wanted = turns[link].text
+        if wanted.encode() in entry.response_bytes and (reply := entry.reply) and reply.id == wanted:
+            asked = [_shown(turn) for turn in entry.transcript if not turn.once]
+            said = [msgspec.structs.replace(_said(each), role="assistant", note="") for each in reply.choices]
+            for turn in (*asked, *said):
+                turn.earlier = entry.number
+            turns[link : link + 1] = [*asked, *said]
+    return turns
+
+
+def _paired(turns: list[ShownTurn], entry: Entry) -> list[ShownTurn]:
+    """Move each result under its call. One that comes late, or twice, stays where it is and says so."""
+    partial = any(turn.role in (STORED, "item_reference") for turn in turns)
+    refused_orphan = entry.outcome == "rejected" and entry.source == "orphan_tool_message"
+    calls: dict[str, ShownCall] = {}
+    waiting: set[str] = set()  # the calls that nobody has spoken since
+    answered: set[int] = set()
+    kept = []
+    for turn in turns:
+        call = calls.get(turn.call_id or "") if turn.role in _RESULT_ROLES else None
+        if turn.role not in _RESULT_ROLES:
+            waiting = (waiting if turn.calls else set()) | {each.id for each in turn.calls}
+            calls |= {each.id: each for each in turn.calls}
+        elif call is None:
+            if turn.role == "tool" and (refused_orphan or not partial):
+                turn.flaw = f"No call before this has the id {turn.call_id or '(none)'}."
+                turn.marked |= refused_orphan and "[" not in _field(entry)
+        elif id(call) in answered:
+            turn.flaw = f"This is a second result for the call {call.id} to {call.name}."
+        else:
+            answered.add(id(call))
+            if call.id in waiting:
+                call.result, call.marked = turn, turn.marked
+                continue
+            turn.note = f"The result of {call.name} ({call.id}). Other messages stand between the two."
+        kept.append(turn)
+    refused = entry.outcome == "rejected" and entry.source == "unanswered_tool_call"
+    named = set(re.findall(r"[\w-]+(?:[.:|][\w-]+)*", entry.detail or "")) if refused else set()
+    for call in (call for turn in kept for call in turn.calls):
+        if id(call) not in answered:
+            call.flaws.append("No result answers this call.")
+        call.marked |= call.id in named or (refused and id(call) not in answered)
+    return kept
+
+
+def _mark(turns: list[ShownTurn], entry: Entry) -> None:
+    """The turns that a refusal or a miss points at, by their path or by a rule's condition."""
+    field = _field(entry)
+    if entry.source == "unanswered_tool_call":  # the API names the last result, which is not at fault
+        return
+    found = [
+        turn for turn in turns if turn.role != STORED and re.match(rf"{re.escape(turn.path)}(\W|$)", field)
+    ]
+    if entry.outcome == "unmatched" and field == entry.field:
+        if field in ("user", "user_contains", "user_regex"):
+            found = [turn for turn in turns if turn.role == "user"][-1:] or found
+        elif field in ("system", "system_contains", "system_regex"):
+            found = [turn for turn in turns if turn.role in _SYSTEM_ROLES]
+        elif field in ("last_role", "tool_result_contains"):
+            found = turns[-1:]
+    for turn in found:
+        turn.marked = True
+
+
+def _field(entry: Entry) -> str:
+    """OpenAI writes `messages.[2]`, and a rule's condition `body.messages[2]`."""
+    return (entry.field or "").removeprefix("body.").replace(".[", "[")
+
+
+def _first_key(path: str) -> str:
+    return re.split(r"\W", path)[0]

@@ -1,0 +1,190 @@
+"""One journal entry as the page shows it: its row, its verdict, its events, and what the filter finds."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import msgspec
+
+from mockserver.documents.differences import show
+from mockserver.model.draft import Decoded, Delta
+from mockserver.server.entry import Entry
+from mockserver.server.inspector.conversation import conversation, parameters, reply_turns
+from mockserver.wire.event_stream import parse_event
+from mockserver.wire.exchange import parse_body
+
+_ROW_CHARACTERS = 200
+_INDENTED_CHARACTERS = 2_000_000
+_EVENT_KINDS = {"call": "call", "arguments": "call", "finish": "end", "done": "end", "error": "error"}
+
+
+class Verdict(NamedTuple):
+    tone: Literal["good", "busy", "warn", "bad"]
+    title: str
+    reason: str = ""
+
+
+class Exchange:
+    def __init__(self, entry: Entry) -> None:
+        # A copy, since the server's thread may be adding to the entry. Its ending is read before its writes.
+        self.ending = entry.ending
+        self._entry = msgspec.structs.replace(entry, ending=self.ending, writes=entry.writes.copy())
+
+    def row(self) -> dict[str, Any]:
+        entry, verdict = self._entry, self._verdict
+        return {
+            "number": entry.number,
+            "time": entry.time,
+            "status": entry.status,
+            "open": self.ending is None,
+            "size": entry.size,
+            "tone": verdict.tone,
+            "problem": entry.outcome != "answered",
+            "asked": self._asked()[:_ROW_CHARACTERS],
+            "result": self._result()[:_ROW_CHARACTERS],
+        }
+
+    def view(self, earlier: list[Entry]) -> dict[str, Any]:
+        entry, reply = self._entry, self._reply
+        text = entry.raw.decode(errors="replace")
+        return {
+            **self.row(),
+            **self._verdict._asdict(),
+            **{name: getattr(entry, name) for name in ("method", "path", "outcome", "source", "field")},
+            "warnings": entry.warnings,
+            "duration": entry.duration,
+            "client_left": self.ending == "client_left",
+            "parameters": parameters(entry),
+            "turns": conversation(entry, earlier),
+            "replies": reply_turns(reply) if entry.outcome == "answered" else [],
+            "streamed": entry.streamed,
+            "events": self._events(),
+            "request": _message(entry.headers, text),
+            "response": _message(entry.response_headers if entry.status else {}, entry.response_text),
+        }
+
+    def mentions(self, wanted: str, label: str) -> bool:
+        """Whether the text is there as people read it, or as it was sent. Quotes around it are optional."""
+        wanted = wanted.strip().casefold()
+        wanted = wanted[1:-1] if len(wanted) > 2 and wanted[0] == wanted[-1] == '"' else wanted
+        return not wanted or any(wanted in text.casefold() for text in self._texts(label))
+
+    def _texts(self, label: str) -> Iterator[str]:
+        entry = self._entry
+        yield from (label, f"{entry.status} {entry.method} {entry.path}", entry.source or "")
+        yield entry.raw.decode(errors="replace")
+        yield from _strings_in(entry.body)
+        yield from (self._verdict.title, self._verdict.reason)
+        yield from _strings_in(self._reply.error)
+        for turn in reply_turns(self._reply):
+            yield from _strings_in([turn.text, turn.reasoning, turn.refusal, turn.note, turn.items])
+            yield from _strings_in([[call.id, call.name, call.arguments] for call in turn.calls])
+        if not (self._reply.choices or entry.api == "embeddings"):
+            yield entry.response_text
+
+    @cached_property
+    def _reply(self) -> Decoded:
+        return self._entry.reply or Decoded()
+
+    @cached_property
+    def _verdict(self) -> Verdict:
+        entry = self._entry
+        if entry.outcome == "rejected":
+            return Verdict("bad", "Refused", entry.detail or "")
+        if entry.outcome == "unmatched":
+            return Verdict("warn", "No match", entry.detail or "")
+        if not entry.status:
+            return Verdict("warn", "Hung", "No response was sent.")
+        if entry.hung:
+            return Verdict("warn", "Hung", "The reply stopped, and the connection was left open.")
+        if self.ending == "disconnect":
+            return Verdict("warn", "Cut off", "The connection was severed before the end of the reply.")
+        if entry.status >= 400 or self._reply.error:
+            return Verdict("bad", "Error", str((self._reply.error or {}).get("message") or ""))
+        if self.ending is None:
+            return Verdict("busy", "Answering")
+        if self.ending == "client_left" and not (entry.streamed and self._reply.done):
+            return Verdict("warn", "Abandoned", "The client left before the end of the reply.")
+        if not self._reply.done:
+            return Verdict("warn", "Cut off", "The stream ended without its closing event.")
+        if self._is_malformed():
+            return Verdict("warn", "Malformed", "The reply holds data that is not a JSON object.")
+        return Verdict("good", "Answered")
+
+    def _is_malformed(self) -> bool:
+        if not self._reply.lossy:
+            return False
+        if self._entry.streamed:
+            return any(event["kind"] == "malformed" for event in self._events())
+        return not isinstance(parse_body(self._entry.response_bytes), dict)
+
+    def _asked(self) -> str:
+        entry = self._entry
+        turns = [turn for turn in entry.transcript if turn.text]
+        if not turns:
+            return f"{entry.method} {entry.path}"
+        if entry.api == "embeddings":
+            return f"embed: {' · '.join(turn.text for turn in turns[:_ROW_CHARACTERS])}"
+        return turns[-1].text if turns[-1].role == "user" else f"{turns[-1].role}: {turns[-1].text}"
+
+    def _result(self) -> str:
+        tone, title, reason = self._verdict
+        if self._entry.outcome != "answered":
+            return reason
+        said = ""
+        for turn in reply_turns(self._reply)[:1]:
+            calls = ", ".join(f"{call.name}()" for call in turn.calls)
+            said = " · ".join(filter(None, [(turn.text or turn.refusal)[: _ROW_CHARACTERS // 2], calls]))
+        if tone == "good":
+            return f"→ {said}" if said else self._entry.source or ""
+        return ": ".join(filter(None, [title, said if tone != "bad" and said else reason]))
+
+    def _events(self) -> list[dict[str, Any]]:
+        events, reply, closed = self._entry.events, self._reply, False
+        for index, event in enumerate(events):
+            deltas = reply.deltas[index] if index < len(reply.deltas) else []
+            name, data = parse_event(event["text"].encode())
+            if deltas:
+                event["kind"] = _EVENT_KINDS.get(deltas[0].kind, "text")
+                event["says"] = "  ".join(_worded(delta, reply) for delta in deltas)
+                closed |= deltas[-1].kind == "done"
+            elif data and not closed and not isinstance(parse_body(data), dict):
+                event["kind"], event["says"] = "malformed", f"not a JSON object: {data.decode()}"
+            else:
+                bare = "no content" if data and not closed else event["text"].strip()
+                event["kind"], event["says"] = "other", name or bare
+        return events
+
+
+def _worded(delta: Delta, reply: Decoded) -> str:
+    prefix = f"[{delta.choice}] " if delta.choice else ""
+    if delta.call is not None:
+        # A choice's index need not be its place, when a script leaves one out.
+        calls = reply.choices[min(delta.choice, len(reply.choices) - 1)].calls
+        name = calls[delta.call].name if delta.call < len(calls) else ""
+        call = f"{prefix}call {delta.call + 1} {name}"
+        return call if delta.kind == "call" else f"{call}: {delta.text}"
+    if delta.kind in ("content", "reasoning", "refusal"):
+        return prefix + ("" if delta.kind == "content" else f"{delta.kind} ") + show(delta.text)
+    return prefix + (f"{delta.kind}: {delta.text}" if delta.text else delta.kind)
+
+
+def _message(headers: dict[str, str], body: str) -> dict[str, Any]:
+    """Indenting changes only the white space between tokens, so `1.0` and each escape stay as sent."""
+    indented = None
+    if len(body) <= _INDENTED_CHARACTERS and parse_body(body.encode()) is not None:
+        indented = msgspec.json.format(body, indent=2)
+    return {"headers": headers, "body": body, "indented": None if indented == body.strip() else indented}
+
+
+def _strings_in(value: Any) -> Iterator[str]:
+    """Every text in this JSON, and in JSON that those texts hold, such as a call's arguments."""
+    left = [value]
+    while left:
+        value = left.pop()
+        if isinstance(value, str):
+            yield value
+            if "\\" in value:
+                left.append(parse_body(value.encode()))
+        elif isinstance(value, dict | list):
+            left += value.values() if isinstance(value, dict) else value

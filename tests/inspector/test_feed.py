@@ -1,0 +1,94 @@
+"""What the server gives the page, where no browser is needed to tell."""
+
+import pytest
+
+from mockserver import limits
+from tests.cassettes.helpers import question, send
+from tests.inspector.helpers import ANYTHING, call
+
+RESPONSE = {"model": "gpt-5", "input": "Hi"}
+ODD = [None, 7, [], "", {"role": {}, "type": [], "content": [None, 1, {"type": 2}], "tool_calls": [0]}]
+
+
+def ask(mock, path, status=200):
+    response = send(mock, None, f"/_mock/inspector/{path}", "GET")
+    assert response.status_code == status, response.text
+    return response.json()
+
+
+@pytest.mark.parametrize("route", ["chat/completions", "responses", "embeddings", "files"])
+def test_any_request_can_be_listed_viewed_and_copied(mock, route):
+    mock.load(ANYTHING | {"checks": False})
+    bodies = [b"", b"\xff", b"[1]", b"null", b'{"a": "\\ud800"}', b"[" * 500, b'{"a": 1, "a": 1e999}']
+    keys = ("messages", "input", "instructions", "previous_response_id", "conversation", "tools")
+    bodies += [{"model": "m", **dict.fromkeys(keys, value)} for value in (ODD, *ODD)]
+    for number, body in enumerate(bodies, 1):
+        send(mock, body, f"/v1/{route}")
+        assert ask(mock, f"rows?after={mock.requests[-1].serial - 1}&filter=absent")["rows"] == []
+        assert ask(mock, f"exchange/default/{number}")["asked"]
+        assert route in ask(mock, f"exchange/default/{number}/curl")
+        assert send(mock, None, f"/_mock/inspector/exchange/default/{number}/rule", "GET").status_code < 500
+
+
+@pytest.mark.parametrize("stream", [False, True])
+@pytest.mark.parametrize(("route", "body"), [("chat/completions", question("Hi")), ("responses", RESPONSE)])
+def test_only_a_whole_reply_is_answered(mock, route, body, stream):
+    faults = ["end_after", "error_after", "malformed_after"]
+    replies = [{"content": "One two three", "fault": {fault: "half_text"}} for fault in faults]
+    awkward = {"content": "Fine", "variations": ["done-line", "comments", "crlf", "azure", "keepalive"]}
+    mock.load({"replies": [*replies, {"error": 503}, awkward]})
+    for _ in range(5):
+        send(mock, body | {"stream": stream}, f"/v1/{route}")
+    titles = [ask(mock, f"exchange/default/{number}")["title"] for number in range(1, 6)]
+    assert titles == ["Cut off" if stream else "Malformed", "Error", "Malformed", "Error", "Answered"]
+
+
+def test_the_journal_reads_every_api(mock):
+    send(mock, question("Hi"))
+    send(mock, RESPONSE | {"stream": True}, "/v1/responses")
+    send(mock, {"model": "text-embedding-3-small", "input": "Hi"}, "/v1/embeddings")
+    send(mock, None, "/v1/models", "GET")
+    entries = send(mock, None, "/_mock/scripts/default/journal", "GET").json()["entries"]
+    assert [entry["api"] for entry in entries] == ["chat", "responses", "embeddings", None]
+    chat, response, embeddings, models = mock.requests
+    assert [[turn.text for turn in each.transcript] for each in mock.requests] == [["Hi"]] * 3 + [[]]
+    assert ["".join(each.reply.choices[0].content) for each in (chat, response)] == ["Hello"] * 2
+    assert (embeddings.reply.vectors, models.reply) == ((1, 1536), None)
+
+
+def test_a_result_for_a_call_that_the_journal_lacks_is_not_accused(mock):
+    conversation = send(mock, {}, "/v1/conversations").json()["id"]
+    mock.load({"replies": [{"tool_calls": [{"name": "look", "id": "c"}]}, "Done"]})
+    asked = RESPONSE | {"conversation": conversation, "tools": [{"type": "function", "name": "look"}]}
+    output = {"type": "function_call_output", "call_id": "c", "output": "seen"}
+    for body in (asked, asked | {"input": [output]}, RESPONSE | {"input": [output]}):
+        send(mock, body, "/v1/responses")
+    stored, alone = (ask(mock, f"exchange/default/{number}")["turns"][-1] for number in (3, 4))
+    assert (stored["flaw"], stored["marked"]) == ("", False)
+    assert (alone["flaw"], alone["marked"]) == ("No call before this has the id c.", True)
+
+
+def test_a_late_result_marks_the_call_that_was_refused(mock):
+    called = {"role": "assistant", "tool_calls": [call("call_1"), call("call_10")]}
+    first, late = ({"role": "tool", "tool_call_id": each, "content": ""} for each in ("call_1", "call_10"))
+    send(mock, {"model": "m", "messages": [called, first, {"role": "user", "content": "?"}, late]})
+    assert [each["marked"] for each in ask(mock, "exchange/default/1")["turns"][0]["calls"]] == [False, True]
+
+
+def test_a_miss_says_when_a_body_condition_is_for_the_other_api(mock):
+    mock.load({"rules": [{"when": {"body": {"messages": [{"content": "Hi"}]}}, "reply": "a"}]})
+    assert "This request uses the Responses API" in send(mock, RESPONSE, "/v1/responses").text
+    assert "Responses" not in send(mock, question("Bye")).text
+
+
+def test_ended_mounts_are_kept_within_a_limit_and_only_for_the_page(mock, monkeypatch):
+    def end(label):
+        with mock.mount(ANYTHING, label=label) as mount:
+            send(mount, question(label))
+        return [each["label"] for each in ask(mock, "rows")["mounts"] if each["ended"]]
+
+    monkeypatch.setattr(limits, "ENDED_MOUNTS", 2)
+    assert [end(label) for label in "abc"] == [["a"], ["a", "b"], ["b", "c"]]
+    monkeypatch.setattr(limits, "JOURNAL_BYTES", 1)
+    assert end("d") == ["d"]
+    assert len(send(mock, None, "/_mock/scripts", "GET").json()["scripts"]) == 1
