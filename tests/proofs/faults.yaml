@@ -442,6 +442,10 @@ STR-10 the function middleware yields nothing until the stream ends:
   old: async for update in updates
   new: for update in [each async for each in updates]
 
+STR-11 an error in place of a chunk is ignored:
+  in: openai_chat.decoding:decode
+  old: if _reports_error(response)
+  new: if False
 CAN-1 a cancelled call returns empty text:
   in: openai_chat.connector:OpenAIChatRequestMessageConnector.invoke
   old: reply = await agent.generate_reply(self._converted(messages, agent.name), options)
@@ -849,6 +853,10 @@ SK-5 text follows its role:
   old: if own else
   new: if own or message.role == Role.ASSISTANT else
 
+SK-6 the content filter is not looked for:
+  in: kernel.connector:_check_not_filtered
+  old: reply.finish_reason == 'content_filter'
+  new: 'False'
 GPT-1 its settings are ignored:
   in: openai_chat.gpt:GPTAgent.__init__
   old: name, **settings)

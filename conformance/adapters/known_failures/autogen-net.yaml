@@ -19,6 +19,12 @@ defects:
     - portable/endings/length-before-text-streamed
     - portable/finishing/length-before-arguments
     - portable/finishing/length-before-arguments-streamed
+    - autogen/functions/aggregate-finish-reason-and-usage
+    - autogen/functions/aggregate-finish-reason-and-usage-streamed
+    - autogen/functions/cut-before-arguments
+    - autogen/functions/cut-before-arguments-streamed
+    - autogen/kernel-agents/finish-reason-and-usage
+    - autogen/kernel-agents/finish-reason-and-usage-streamed
   cut-stream:
     reason: A stream that stops early is taken for a whole reply, and its tool calls are run.
     cases:
@@ -26,13 +32,18 @@ defects:
     - autogen/streams/ends-after-whole-arguments
     - portable/cuts/end-in-text
     - portable/cuts/end-in-an-event
+    - autogen/streams/ends-before-text
   error-in-stream:
-    reason: An error event inside a stream is ignored, and the text so far is returned as the answer.
+    reason: An error inside a stream, or in its place under status 200, is ignored. The text so far is returned
+      as the answer.
     cases:
     - portable/cuts/error-after-text
     - portable/cuts/error-then-done
     - portable/cuts/named-error-event
     - portable/cuts/error-in-a-chunk
+    - autogen/streams/error-event
+    - autogen/streams/error-in-place-of-a-chunk
+    - autogen/streams/error-in-place-of-the-stream
   filter-in-stream:
     reason: The content filter is checked only in a plain reply. A stream that it ends looks whole.
     cases:
@@ -49,6 +60,7 @@ defects:
     - portable/endings/refusal-streamed
     - portable/endings/refusal-beside-empty-text
     - portable/endings/refusal-beside-empty-text-streamed
+    - autogen/replies/refusal-as-a-part-streamed
   interleaved-calls:
     reason: The connector starts a new, nameless call each time the index changes, so calls whose fragments alternate
       lose their arguments.
@@ -64,6 +76,8 @@ defects:
     - portable/joining/repeated-id
     - portable/joining/repeated-name
     - portable/joining/repeated-header
+    - autogen/streams/repeated-id-and-repeated-text
+    - autogen/streams/repeated-name-and-inner-objects
   reused-index:
     reason: The connector glues two calls into one when they have the same index, or none.
     cases:
@@ -71,6 +85,8 @@ defects:
     - autogen/streams/one-index-for-two-ids
     - portable/joining/two-calls-no-index
     - portable/joining/two-calls-one-index
+    - autogen/streams/one-index-and-alternating-ids
+    - autogen/streams/calls-without-index-or-id
   header-without-arguments:
     reason: The connector throws NullReferenceException when the first fragment of a later call has no `arguments`.
     cases:
@@ -89,6 +105,8 @@ defects:
     - autogen/replies/two-choices
     - portable/hosts/copilot-call
     - portable/hosts/copilot-two-calls
+    - autogen/replies/two-choices-with-calls
+    - autogen/replies/text-choice-and-call-choice
   content-parts:
     reason: The same checks take content that comes as several text parts for several choices, and throw.
     cases:
@@ -182,6 +200,8 @@ defects:
     - autogen/functions/mixed-reply-streamed
     - autogen/functions/mixed-reply-sent-back
     - autogen/functions/mixed-reply-sent-back-streamed
+    - autogen/functions/stacked-unknown
+    - autogen/functions/stacked-unknown-streamed
   stacked-middleware:
     reason: Stacked function or plugin middlewares do not share a reply. Only one of them runs its calls.
     cases:
@@ -272,6 +292,19 @@ defects:
     reason: With a graph, the orchestrator throws when the last speaker is not a candidate.
     cases:
     - autogen/orchestrator/last-speaker-is-a-stranger
+  merged-call-incomplete:
+    reason: Without a closing message, the call that the function middleware merges from updates has no id, and
+      none of the stream's text.
+    cases:
+    - autogen/functions/merged-updates-keep-the-id
+    - autogen/functions/merged-updates-keep-the-text
+  kernel-filter-and-refusal:
+    reason: The kernel connector does not look for a content filter or a refusal, so either passes for an answer.
+    cases:
+    - autogen/kernel-agents/content-filter
+    - autogen/kernel-agents/content-filter-streamed
+    - autogen/kernel-agents/refusal
+    - autogen/kernel-agents/refusal-streamed
 pins:
   autogen/agent/bare-two-choices-in-one-chunk: {error: null}
   autogen/agent/default-temperature: {'requests[0].temperature': null}
@@ -285,6 +318,8 @@ pins:
     error: null
     text_updates: {$length: 2}
   autogen/agent/two-choices-in-one-chunk: {error: null}
+  autogen/functions/aggregate-finish-reason-and-usage: {reply.finish_reason: null, reply.usage: null}
+  autogen/functions/aggregate-finish-reason-and-usage-streamed: {reply.finish_reason: null, reply.usage: null}
   autogen/functions/arguments-cut-by-length:
     error: null
     invocations: {$length: 1}
@@ -307,6 +342,12 @@ pins:
   autogen/functions/broken-arguments-in-short-circuit-streamed:
     error: null
     invocations: {$length: 1}
+  autogen/functions/cut-before-arguments:
+    error: null
+    invocations: {$length: 2}
+  autogen/functions/cut-before-arguments-streamed:
+    error: null
+    invocations: {$length: 2}
   autogen/functions/empty-arguments: {'invocations[0].text': ''}
   autogen/functions/empty-arguments-streamed: {'invocations[0].text': ''}
   autogen/functions/empty-history:
@@ -325,6 +366,8 @@ pins:
     requests: []
   autogen/functions/inside-the-connector:
     invocations: []
+  autogen/functions/merged-updates-keep-the-id: {'reply.call.calls[0].id': null, 'reply.result.calls[0].id': null}
+  autogen/functions/merged-updates-keep-the-text: {reply.call.content: null}
   autogen/functions/mixed-reply:
     reply.result.calls: {$length: 1}
   autogen/functions/mixed-reply-sent-back:
@@ -353,6 +396,10 @@ pins:
     reply.result.calls: {$length: 1}
   autogen/functions/stacked-short-circuit:
     reply.calls[0].result: {$contains: 'Function weather is not available. Available functions are: '}
+  autogen/functions/stacked-unknown:
+    reply.result.calls: {$length: 1}
+  autogen/functions/stacked-unknown-streamed:
+    reply.result.calls: {$length: 1}
   autogen/functions/stream-merges-alternating-updates: {'invocations[0].text': '{"city":{"city":"Oslo"}'}
   autogen/functions/stream-merges-updates: {'invocations[0].text': '{"city":{"city":"Oslo"}'}
   autogen/functions/streamed-short-circuit:
@@ -452,6 +499,10 @@ pins:
       kind: invalid_message
       message: {$contains: ArgumentException}
     requests: []
+  autogen/kernel-agents/content-filter: {error: null}
+  autogen/kernel-agents/content-filter-streamed: {error: null}
+  autogen/kernel-agents/finish-reason-and-usage: {reply.finish_reason: null, reply.usage: null}
+  autogen/kernel-agents/finish-reason-and-usage-streamed: {reply.finish_reason: null, reply.usage: null}
   autogen/kernel-agents/image-bytes-come-back:
     error:
       kind: other
@@ -467,6 +518,8 @@ pins:
       kind: other
       message: {$contains: InvalidOperationException}
     requests: []
+  autogen/kernel-agents/refusal: {error: null}
+  autogen/kernel-agents/refusal-streamed: {error: null}
   autogen/kernel-agents/two-choices: {error: null}
   autogen/kernel-agents/two-choices-streamed: {error: null}
   autogen/middleware/print-empty-text-then-tool-call:
@@ -552,14 +605,19 @@ pins:
       crash: true
       message: {$contains: ArgumentOutOfRangeException}
     error.kind: other
+  autogen/replies/refusal-as-a-part-streamed: {error: null}
   autogen/replies/refusal-beside-empty-text: {error: null}
   autogen/replies/refusal-beside-empty-text-streamed: {error: null}
+  autogen/replies/text-choice-and-call-choice: {error: null}
   autogen/replies/tool-call-finish-reason-and-usage: {reply.finish_reason: null, reply.usage: null}
   autogen/replies/tool-call-finish-reason-and-usage-streamed: {reply.finish_reason: null, reply.usage: null}
   autogen/replies/two-choices: {error: null}
+  autogen/replies/two-choices-with-calls: {error: null}
   autogen/replies/usage: {reply.usage: null}
   autogen/replies/usage-streamed: {reply.usage: null}
   autogen/streams/calls-without-index:
+    reply.calls: {$length: 1}
+  autogen/streams/calls-without-index-or-id:
     reply.calls: {$length: 1}
   autogen/streams/content-filter: {error: null}
   autogen/streams/content-filter-after-tool-call:
@@ -568,7 +626,11 @@ pins:
   autogen/streams/ends-after-whole-arguments:
     error: null
     invocations: {$length: 1}
+  autogen/streams/ends-before-text: {error: null}
   autogen/streams/ends-inside-text: {error: null}
+  autogen/streams/error-event: {error: null}
+  autogen/streams/error-in-place-of-a-chunk: {error: null}
+  autogen/streams/error-in-place-of-the-stream: {error: null}
   autogen/streams/header-without-arguments:
     error:
       kind: other
@@ -578,10 +640,14 @@ pins:
   autogen/streams/interleaved-calls:
     reply.calls: {$length: 5}
   autogen/streams/interleaved-updates: {'tool_updates[1].arguments': '', 'tool_updates[2].name': ''}
+  autogen/streams/one-index-and-alternating-ids:
+    reply.calls: {$length: 1}
   autogen/streams/one-index-for-two-ids:
     reply.calls: {$length: 1}
   autogen/streams/refusal: {error: null}
   autogen/streams/repeated-id-and-name: {'reply.calls[0].id': c1c1, 'reply.calls[0].name': weatherweather}
+  autogen/streams/repeated-id-and-repeated-text: {'reply.calls[0].id': c1c1c1, 'reply.calls[0].name': weatherweatherweather}
+  autogen/streams/repeated-name-and-inner-objects: {'reply.calls[0].name': weatherweatherweather}
   autogen/timing/tool-update-on-arrival:
     tool_updates: []
   portable/arguments/cut-in-a-number: {error: null}

@@ -290,6 +290,14 @@ cases:
     steps: [*ask-for-person]
     expect: {requests: [{response_format: {type: json_schema, json_schema: {name: Person, schema: *person}}}]}
 
+  - id: autogen/agent/output-schema-description
+    title: An output schema's description also describes the format
+    level: should
+    requirements: [AGT-10]
+    script: {replies: ['{"name":"Ada"}']}
+    steps: [*ask-for-person]
+    expect: {requests: [{response_format: {json_schema: {description: A person}}}]}
+
   - id: autogen/agent/output-schema-replaces-format
     title: An output schema takes the place of the agent's format for one call
     requirements: [AGT-10]

@@ -57,6 +57,14 @@ cases:
       requests:
         - tools: [{function: {parameters: {properties: {p: {type: object, properties: {x: {type: integer}, label: {type: string}}}}}}}]
 
+  - id: autogen/contracts/list-of-objects-type
+    title: A list of objects lists their fields
+    requirements: [TOOL-2]
+    steps: [{<<: *ask, options: {functions: [{name: f, parameters: [{name: stops, type: "point[]"}]}]}}]
+    expect:
+      requests:
+        - tools: [{function: {parameters: {properties: {stops: {type: array, items: {type: object, properties: {x: {type: integer}}}}}}}}]
+
   - id: autogen/contracts/map-type
     title: A map has the type of its values
     requirements: [TOOL-2]

@@ -149,6 +149,13 @@ cases:
     script: {replies: [{content: Checking., tool_calls: [*oslo]}]}
     expect: {reply: {type: aggregate, call: {content: Checking.}}}
 
+  - id: autogen/functions/aggregate-finish-reason-and-usage
+    title: An aggregate tells the finish reason and usage of its call
+    level: should
+    requirements: [OUT-9]
+    script: {replies: [{tool_calls: [*oslo], usage: &usage {prompt_tokens: 11, completion_tokens: 7}}]}
+    expect: {reply: {type: aggregate, finish_reason: tool_calls, usage: *usage}}
+
   - id: autogen/functions/text-reply-passes
     title: A text reply is returned as it is
     requirements: [FN-5]
@@ -230,6 +237,25 @@ cases:
           - {<<: *update, arguments: '{"city":"Oslo"}'}
         middleware: [*running]
     expect: {invocations: [*oslo-ran, {name: clock, text: "{}"}]}
+
+  - id: autogen/functions/merged-updates-keep-the-id
+    title: A call that is merged from updates keeps its id, which the API needs for the result
+    level: should
+    requirements: [FN-7]
+    modes: [stream]
+    agents: &unclosed
+      - type: scripted
+        updates: [{type: text_update, content: Check}, {type: text_update, content: ing.}, {<<: *update, arguments: '{"city":"Oslo"}'}]
+        middleware: [*running]
+    expect: {reply: *oslo-aggregate}
+
+  - id: autogen/functions/merged-updates-keep-the-text
+    title: A call that is merged from updates keeps the text that came with it
+    level: should
+    requirements: [FN-7]
+    modes: [stream]
+    agents: *unclosed
+    expect: {reply: {type: aggregate, call: {content: Checking.}}}
 
   - id: autogen/functions/closing-message-wins
     title: Where updates and the closing message differ, the closing message is run
@@ -333,6 +359,20 @@ cases:
     script: {replies: [{tool_calls: [{<<: *clock, arguments: ""}]}]}
     expect: {reply: {type: aggregate}, invocations: [{name: clock, text: {$json: {$exact: {}}}}]}
 
+  - id: autogen/functions/cut-before-arguments
+    title: No function runs when the token limit cut the last call before its arguments
+    level: should
+    requirements: [FN-11]
+    script: {replies: [{tool_calls: [*clock, {<<: *oslo, arguments: ""}], finish_reason: length}]}
+    expect: *not-run
+
+  - id: autogen/functions/whole-calls-at-the-token-limit
+    title: Calls run when the token limit came after the last one's arguments
+    level: should
+    requirements: [FN-11]
+    script: {replies: [{tool_calls: [{<<: *clock, arguments: ""}, *oslo], finish_reason: length}]}
+    expect: {invocations: [{name: clock}, *oslo-ran]}
+
   - id: autogen/functions/stacked-outer-function
     title: With two middlewares, a call to the outer one's function is run
     level: should
@@ -362,6 +402,14 @@ cases:
     agents: *stacked
     steps: *oslo-last
     expect: {reply: *oslo-result}
+
+  - id: autogen/functions/stacked-unknown
+    title: With two middlewares, an unknown function is told of the functions of both
+    level: should
+    requirements: [FN-12, FN-9]
+    script: {replies: [{tool_calls: [*oslo, *unknown]}]}
+    agents: *stacked
+    expect: {reply: {result: {calls: [{result: snow}, {id: c3, result: {$contains: [teleport, weather, clock]}}]}}}
 
   - id: autogen/functions/bad-call-stops-the-others
     title: No derived function runs if a later call of the same reply has a wrong argument

@@ -202,6 +202,20 @@ cases:
     steps: [{do: generate, messages: [{type: multimodal, role: assistant, sender: bob, items: [{<<: *cat, sender: bob}]}]}]
     expect: *cat-alone
 
+  - id: autogen/inbound/foreign-image-named
+    title: Another agent's image bears its name
+    level: should
+    requirements: [IN-6]
+    steps: [{do: generate, messages: [{<<: *cat, sender: bob}]}]
+    expect: &from-bob {requests: [{messages: {$last: {role: user, name: bob}}}]}
+
+  - id: autogen/inbound/foreign-multimodal-named
+    title: Another agent's multimodal message bears its name
+    level: should
+    requirements: [IN-7]
+    steps: [{do: generate, messages: [{type: multimodal, sender: bob, items: [{<<: *cat, sender: bob}]}]}]
+    expect: *from-bob
+
   - id: autogen/inbound/multimodal-other-item
     title: A multimodal message holding a tool call is an error
     requirements: [IN-7]

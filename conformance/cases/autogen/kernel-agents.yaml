@@ -112,7 +112,7 @@ cases:
     requirements: [SK-3]
     script: {}
     agents: [{<<: *artist, replies: [{<<: *drawing, images: [*gif]}]}]
-    expect: {reply: {$any_of: [*gif-image, {type: image, url: *gif}]}}
+    expect: {reply: {role: assistant, sender: alice, $any_of: [*gif-image, {type: image, url: *gif}]}}
 
   - id: autogen/kernel-agents/multimodal-comes-back
     title: Text and an image in the kernel's reply become one multimodal message, in order
@@ -166,6 +166,13 @@ cases:
     requirements: [SK-5]
     modes: [stream]
     expect: {text_updates: [Hel, lo], requests: [{stream: true}]}
+
+  - id: autogen/kernel-agents/update-sender
+    title: The kernel agent's updates come from the agent, in the assistant role
+    level: should
+    requirements: [SK-5]
+    modes: [stream]
+    expect: {updates: [&from-alice {type: text_update, sender: alice, role: assistant}, *from-alice]}
 
   - id: autogen/kernel-agents/defaults
     title: The kernel agent has the default system message, temperature and token limit
@@ -227,3 +234,35 @@ cases:
     modes: [plain, stream]
     script: {replies: [{choices: [{content: one}, {content: two}]}]}
     expect: {error: {kind: multiple_choices}}
+
+  - id: autogen/kernel-agents/finish-reason-and-usage
+    title: The kernel agent's reply tells its finish reason and usage
+    level: should
+    requirements: [SK-6]
+    modes: [plain, stream]
+    script: {replies: [{content: Once upon a, finish_reason: length, usage: &usage {prompt_tokens: 11, completion_tokens: 7}}]}
+    expect: {reply: {content: Once upon a, finish_reason: length, usage: *usage}}
+
+  - id: autogen/kernel-agents/content-filter
+    title: A filtered reply is an error for the kernel agent
+    level: should
+    requirements: [SK-6]
+    modes: [plain, stream]
+    script: {replies: [{content: partial, finish_reason: content_filter}]}
+    expect: {error: {kind: content_filtered}}
+
+  - id: autogen/kernel-agents/refusal
+    title: A refusal is an invalid response for the kernel agent
+    level: should
+    requirements: [SK-6]
+    modes: [plain, stream]
+    script: {replies: [{refusal: I cannot help.}]}
+    expect: {error: {kind: invalid_response}}
+
+  - id: autogen/kernel-agents/http-error
+    title: A 401 reaches the kernel agent's caller with its status
+    level: should
+    requirements: [SK-6]
+    modes: [plain, stream]
+    script: {rules: [{reply: {error: {status: 401}}}]}
+    expect: {error: {kind: http_error, status: 401}}

@@ -96,6 +96,26 @@ cases:
     agents: &running-and-printing [{type: openai, middleware: [*connector, *running, *print]}]
     expect: {printed: {$contains: [weather, Oslo, snow]}, reply: {type: aggregate, result: {calls: [{result: snow}]}}}
 
+  - id: autogen/middleware/print-multimodal
+    title: A multimodal reply is printed with its text and the address of its image
+    level: should
+    requirements: [MW-4]
+    modes: [plain]
+    script: {}
+    agents:
+      - type: scripted
+        replies: [{type: multimodal, items: [{type: text, content: A cat.}, {type: image, url: "https://images.example/cat.png"}]}]
+        middleware: [*print]
+    expect: {printed: {$contains: [A cat., "https://images.example/cat.png"]}}
+
+  - id: autogen/middleware/print-text-beside-call
+    title: Text that comes with a tool call is printed, and only once
+    level: should
+    requirements: [MW-4, MW-5]
+    script: {replies: [{pieces: [Checking.], tool_calls: [*oslo]}]}
+    agents: *running-and-printing
+    expect: {printed: {$contains: [Checking., Oslo, snow], $not: {$regex: '(?s)Checking\..*Checking\.'}}}
+
   - id: autogen/middleware/print-keeps-call-plain
     title: Printing does not turn a plain call into a streamed one
     level: should

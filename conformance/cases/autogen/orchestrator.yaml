@@ -80,7 +80,7 @@ cases:
     title: The model is made to answer with a function call
     requirements: [ORC-3]
     script: {replies: [*pick-carol]}
-    expect: {requests: [{tools: {$length: {$min: 1}}, tool_choice: {$any_of: [required, {type: function}]}}]}
+    expect: {requests: [{tools: {$length: {$min: 1}}, tool_choice: {$any_of: [required, {type: function, function: {name: {$present: true}}}]}}]}
 
   - id: autogen/orchestrator/empty-history-without-graph
     title: With no graph, the model is asked even when the history is empty
@@ -203,6 +203,14 @@ cases:
     agents: *members
     steps: [{do: group_chat, history: [*from-alice], graph: [*to-bob]}]
     expect: {added: [{sender: bob}]}
+
+  - id: autogen/orchestrator/chat-opens-at-a-dead-end
+    title: A chat whose opener has no edges ends at once, with no error
+    level: should
+    requirements: [ORC-7]
+    agents: *members
+    steps: [{do: group_chat, history: [{type: text, content: Go on.}, {type: text, content: hi}, *from-alice], graph: [{source: bob, target: carol}]}]
+    expect: {added: {$any_of: [null, []]}, received: []}
 
   - id: autogen/orchestrator/chat-stops-at-round-limit
     title: The chat ends at its round limit

@@ -197,6 +197,25 @@ cases:
     agents: *greeting
     expect: {requests: [{tools: [{function: {parameters: {properties: {title: {}, suffix: {}}, required: {$any_of: [null, []]}}}}]}]}
 
+  - id: autogen/plugins/optional-without-default-described
+    title: An optional parameter with no default keeps its type and description
+    requirements: [PLG-2]
+    script: {replies: [ok]}
+    agents: &paging
+      - type: openai
+        middleware:
+          - *connector
+          - type: kernel_plugin
+            functions: [{name: Page, parameters: [{name: size, type: integer, description: How many., required: false}]}]
+    expect: {requests: [{tools: [{function: {parameters: {properties: {size: {type: integer, description: How many.}}}}}]}]}
+
+  - id: autogen/plugins/optional-without-default-given
+    title: An optional parameter with no default gets its argument
+    requirements: [PLG-3]
+    script: {replies: [{tool_calls: [{name: Page, arguments: {size: 5}}]}]}
+    agents: *paging
+    expect: {invocations: [{name: Page, arguments: {size: 5}}]}
+
   - id: autogen/plugins/default-of-required-parameter
     title: A default is used even if its parameter is marked as required
     requirements: [PLG-4]

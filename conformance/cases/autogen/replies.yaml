@@ -38,6 +38,20 @@ cases:
     script: {replies: [{choices: [{content: one}, {content: two}]}]}
     expect: {error: {kind: multiple_choices}}
 
+  - id: autogen/replies/two-choices-with-calls
+    title: Two choices that each call a tool are an error, and not one reply with two calls
+    requirements: [OUT-2]
+    modes: [plain]
+    script: {replies: [{choices: [{tool_calls: [*oslo]}, {tool_calls: [*clock]}]}]}
+    expect: {error: {kind: multiple_choices}}
+
+  - id: autogen/replies/text-choice-and-call-choice
+    title: A choice of text and a choice that calls a tool are an error
+    requirements: [OUT-2]
+    modes: [plain]
+    script: {replies: [{choices: [{content: one}, {tool_calls: [*clock]}]}]}
+    expect: {error: {kind: multiple_choices}}
+
   - id: autogen/replies/tool-call
     title: A tool call becomes a tool-call message from the agent
     requirements: [OUT-3]
@@ -170,6 +184,17 @@ cases:
         - message: &refusing {role: assistant, content: "", refusal: I cannot help.}
           finish_reason: stop
           events: [{delta: *refusing}, {delta: {}, finish_reason: stop}]
+    expect: *invalid
+
+  - id: autogen/replies/refusal-as-a-part
+    title: A refusal that comes as a content part is an invalid response
+    level: should
+    requirements: [OUT-9]
+    script:
+      replies:
+        - message: &refusing-part {role: assistant, content: [{type: refusal, refusal: I cannot help.}]}
+          finish_reason: stop
+          events: [{delta: *refusing-part}, {delta: {}, finish_reason: stop}]
     expect: *invalid
 
   - id: autogen/replies/finish-reason

@@ -48,6 +48,7 @@ requirements:
   - id: AGT-10
     level: must
     text: A call's output schema is sent as a `json_schema` response format that takes the schema's title as its name and replaces the agent's format.
+    should: The format has the schema's description.
   - id: AGT-11
     level: must
     text: An untitled output schema raises `invalid_schema` before a request is made.
@@ -88,11 +89,12 @@ requirements:
   - id: IN-6
     level: must
     text: An image is sent as a user message with one image part, holding its URL or a data URI of its bytes and media type.
-    should: The URL may lack a file extension.
+    should: The message bears its sender's name. The URL may lack a file extension.
     differs: It cannot construct an image message from a URL with no known extension, unless it is given the media type.
   - id: IN-7
     level: must
     text: A multimodal message is sent as a single user message whose parts are its texts and images, in order. Any other item raises `invalid_message`.
+    should: The message bears its sender's name.
   - id: IN-8
     level: must
     text: The model never receives the agent's own image or multimodal message, which counts as unsupported. Outside strict mode it may be dropped, as the reference does, or raise `invalid_message`.
@@ -208,6 +210,10 @@ requirements:
     level: must
     text: The agent, its connector and the function middleware yield each chunk or piece of text when it arrives, without waiting for the stream to end.
     should: So do the print middleware and the kernel agent.
+  - id: STR-11
+    level: should
+    text: An error that the host sends under status 200, inside a stream or in its place, raises `invalid_response`.
+    differs: It ignores the error, and the stream ends as if it were whole.
 
   - id: CAN-1
     level: must
@@ -232,6 +238,7 @@ requirements:
   - id: MW-4
     level: must
     text: The print middleware writes every reply in readable form and hands it on as it was.
+    should: That includes the text beside a tool call, and the parts of a multimodal message.
   - id: MW-5
     level: should
     text: Requests, updates and errors are the same with the print middleware as without it.
@@ -260,8 +267,8 @@ requirements:
   - id: FN-7
     level: must
     text: In a stream, text updates pass through, and tool-call updates are merged, run and yielded as an aggregate.
-    should: Where the stream ends with a tool-call message, that message is run in place of the merged updates.
-    differs: It appends each update's arguments to the last, though its connector's updates already hold all of them so far. The connector's closing message hides this.
+    should: Where the stream ends with a tool-call message, that message is run in place of the merged updates. A merged call keeps its id, and the stream's text.
+    differs: It appends each update's arguments to the last, though its connector's updates already hold all of them so far. Its updates have no id, and the merged call has no text. The connector's closing message hides all this.
   - id: FN-8
     level: must
     text: A streamed call short-circuits as a plain call does.
@@ -276,7 +283,7 @@ requirements:
     differs: An empty history throws.
   - id: FN-11
     level: should
-    text: As an exception to FN-1 and FN-4, arguments that are not complete JSON, as after a `length` finish, raise `invalid_arguments` and no function is run on them. Empty arguments stand for `{}`.
+    text: As an exception to FN-1 and FN-4, arguments that are not complete JSON, as after a `length` finish, raise `invalid_arguments` and no function is run on them. Empty arguments stand for `{}`, unless they are the last thing before a `length` finish.
     differs: It hands the function the argument text unread, whether broken or empty.
   - id: FN-12
     level: should
@@ -363,6 +370,10 @@ requirements:
     level: should
     text: SemanticKernelAgent can stream, has the defaults of AGT-3 to AGT-5, takes a call's temperature, token limit and stop sequences, leaves the kernel's plugins for the kernel to run, and raises `multiple_choices` for several choices. System text is sent as system, its own as assistant, and any other as user.
     differs: Semantic Kernel hands it only the first choice of a reply, and does not number those of a stream, so several choices are no error.
+  - id: SK-6
+    level: should
+    text: With its connector, SemanticKernelAgent reports a content filter, a refusal, an HTTP error, the finish reason and usage as OpenAIChatAgent does.
+    differs: It does not look for a content filter or a refusal, and its messages have no finish reason or usage.
 
   - id: GPT-1
     level: must

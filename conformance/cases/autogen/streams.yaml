@@ -251,6 +251,64 @@ cases:
             - *called
     expect: *both-joined
 
+  - id: autogen/streams/repeated-id-and-repeated-text
+    title: With the id repeated, a fragment that equals all the text before it is still appended
+    level: should
+    requirements: [STR-7]
+    script:
+      replies:
+        - events:
+            - *role
+            - &opening {delta: {tool_calls: [{index: 0, id: c1, type: function, function: {name: weather, arguments: '{"a":'}}]}}
+            - *opening
+            - delta: {tool_calls: [{index: 0, id: c1, function: {name: weather, arguments: "1}}"}}]}
+            - *called
+    expect: {reply: {calls: [{id: c1, name: weather, arguments: '{"a":{"a":1}}'}]}}
+
+  - id: autogen/streams/repeated-name-and-inner-objects
+    title: With the name repeated, a fragment that opens an inner object starts no call
+    level: should
+    requirements: [STR-7]
+    script:
+      replies:
+        - events:
+            - *role
+            - delta: {tool_calls: [{index: 0, id: c1, type: function, function: {name: weather, arguments: '{"a":"}'}}]}
+            - delta: {tool_calls: [{index: 0, function: {name: weather, arguments: '{","b":'}}]}
+            - delta: {tool_calls: [{index: 0, function: {name: weather, arguments: "{}}"}}]}
+            - *called
+    expect: {reply: {calls: [{id: c1, name: weather, arguments: '{"a":"}{","b":{}}'}]}}
+
+  - id: autogen/streams/one-index-and-alternating-ids
+    title: Fragments that share an index and alternate are joined by id
+    level: should
+    requirements: [STR-7]
+    script:
+      replies:
+        - events:
+            - *role
+            - *weather-head
+            - delta: {tool_calls: [{index: 0, id: c2, type: function, function: {name: clock, arguments: '{"zone":'}}]}
+            - delta: {tool_calls: [{index: 0, id: c1, function: {arguments: '{"city":"Oslo"}'}}]}
+            - delta: {tool_calls: [{index: 0, id: c2, function: {arguments: '"UTC"}'}}]}
+            - *called
+    expect: *both-joined
+
+  - id: autogen/streams/calls-without-index-or-id
+    title: With neither index nor id, a call ends where another name or another object begins
+    level: should
+    requirements: [STR-7]
+    script:
+      replies:
+        - events:
+            - *role
+            - delta: {tool_calls: [{type: function, function: {name: clock, arguments: ""}}]}
+            - delta: {tool_calls: [{type: function, function: {name: weather, arguments: '{"city":"Oslo"}'}}]}
+            - delta: {tool_calls: [{type: function, function: {name: weather, arguments: '{"city":"Rome"}'}}]}
+            - *called
+    expect:
+      reply: {calls: [{name: clock}, {name: weather, arguments: '{"city":"Oslo"}'}, {name: weather, arguments: '{"city":"Rome"}'}]}
+
   - id: autogen/streams/content-filter
     title: A stream that the filter ends is an error
     level: should
@@ -277,6 +335,13 @@ cases:
     level: should
     requirements: [STR-9]
     script: {replies: [{pieces: [Hel, lo], fault: {end_after: 2}}]}
+    expect: {error: {kind: incomplete_stream}}
+
+  - id: autogen/streams/ends-before-text
+    title: A stream that just stops after its opening chunk is an error, and not an empty answer
+    level: should
+    requirements: [STR-9]
+    script: {replies: [{events: [{delta: {role: assistant, content: ""}}], done: false}]}
     expect: {error: {kind: incomplete_stream}}
 
   - id: autogen/streams/ends-after-whole-arguments
@@ -307,3 +372,24 @@ cases:
     requirements: [STR-9]
     script: {replies: [{events: ["retry: 3000\n\n", {delta: {role: assistant, content: Hel}}, {delta: {content: lo}}, *stop]}]}
     expect: *hello
+
+  - id: autogen/streams/error-event
+    title: An event named error is an invalid response, whatever its data
+    level: should
+    requirements: [STR-11]
+    script: {replies: [{events: [&begun {delta: {role: assistant, content: Hel}}, "event: error\ndata: {\"message\": \"Upstream failed.\"}\n\n"]}]}
+    expect: &invalid {error: {kind: invalid_response}}
+
+  - id: autogen/streams/error-in-place-of-a-chunk
+    title: An error in place of a chunk is an invalid response
+    level: should
+    requirements: [STR-11]
+    script: {replies: [{events: [*begun, "data: {\"error\": {\"message\": \"Upstream failed.\"}}\n\n"]}]}
+    expect: *invalid
+
+  - id: autogen/streams/error-in-place-of-the-stream
+    title: A JSON error under status 200 is an invalid response
+    level: should
+    requirements: [STR-11]
+    script: {replies: [{raw: '{"error":{"message":"Upstream failed."}}', headers: {content-type: application/json}}]}
+    expect: *invalid
