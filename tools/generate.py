@@ -10,6 +10,7 @@ from conformance.results.files import to_json
 from conformance.results.known_failures import KnownFailuresFile
 from mockserver.documents.schemas import json_schema
 from mockserver.script.format import schema_text
+from tools.checks import checks_page
 from tools.compatibility import committed_page
 from tools.specification import specification
 
@@ -29,6 +30,7 @@ def generated_files() -> dict[str, str]:
         f"conformance/schemas/{name}.json": to_json(json_schema(shape)) for name, shape in _SCHEMAS.items()
     }
     files["mockserver/script/script.schema.json"] = schema_text()
+    files["docs/checks.md"] = checks_page()
     files["docs/compatibility.md"] = committed_page()
     return {**files, "docs/specification.md": specification(load_corpus())}
 

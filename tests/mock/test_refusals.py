@@ -1,14 +1,10 @@
 """Each check refuses with the API's status, param, code and wording, and can be switched off."""
 
 import base64
-import re
-from pathlib import Path
 
 import openai
 import pytest
 
-from mockserver.model.hosts import DIALECTS
-from mockserver.model.refusals import CHECK_NAMES
 from tests.mock.helpers import always, body, calling, result, tool, user
 
 CLOSED = {"type": "object", "additionalProperties": False}
@@ -318,19 +314,6 @@ def test_odd_requests_that_the_api_accepts_pass(mount, fields):
 def test_an_empty_list_of_tools_is_refused_on_demand(mount):
     error = mount(always("hi", checks={"empty_tools": True})).post(tools=[]).json()["error"]
     assert (error["param"], error["code"]) == ("tools", "empty_array")
-
-
-def test_the_manual_lists_every_check_with_its_hosts():
-    manual = (Path(__file__).parents[2] / "docs" / "refusals-and-dialects.md").read_text(encoding="utf-8")
-    rows = dict(re.findall(r"^\| `(\w+)` \| .+ \| (.+) \| .+ \|$", manual, re.MULTILINE))
-    assert rows.keys() == CHECK_NAMES
-    own = {check for host in DIALECTS.values() for check in host.refuses}
-    for check, cell in rows.items():
-        on = {name for name, host in DIALECTS.items() if check in host.refuses}
-        if check not in own:
-            on = {name for name, host in DIALECTS.items() if check not in host.skipped_checks}
-        named = set(re.findall("|".join(DIALECTS), cell))
-        assert (DIALECTS.keys() - named if cell.startswith("All") else named) == on, check
 
 
 def test_switching_one_check_off_leaves_the_others_on(mount):
