@@ -25,6 +25,14 @@ _SCHEMAS = {
 }
 
 
+def _readme_with_matrix(compatibility: str) -> str:
+    """The README repeats the compatibility page's first table."""
+    table = next(block for block in compatibility.split("\n\n") if block.startswith("|"))
+    before, _, rest = (ROOT / "README.md").read_text(encoding="utf-8").partition("<!-- matrix -->")
+    _, end, after = rest.partition("<!-- /matrix -->")
+    return f"{before}<!-- matrix -->\n{table.replace('](#', '](docs/compatibility.md#')}\n{end}{after}"
+
+
 def generated_files() -> dict[str, str]:
     files = {
         f"conformance/schemas/{name}.json": to_json(json_schema(shape)) for name, shape in _SCHEMAS.items()
@@ -32,6 +40,7 @@ def generated_files() -> dict[str, str]:
     files["mockserver/script/script.schema.json"] = schema_text()
     files["docs/checks.md"] = checks_page()
     files["docs/compatibility.md"] = committed_page()
+    files["README.md"] = _readme_with_matrix(files["docs/compatibility.md"])
     return {**files, "docs/specification.md": specification(load_corpus())}
 
 
