@@ -12,6 +12,7 @@ from mockserver.documents.schemas import json_schema
 from mockserver.script.format import schema_text
 from tools.checks import checks_page
 from tools.compatibility import committed_page
+from tools.protocol import protocol_page
 from tools.specification import specification
 
 ROOT = Path(__file__).parent.parent
@@ -39,6 +40,7 @@ def generated_files() -> dict[str, str]:
     }
     files["mockserver/script/script.schema.json"] = schema_text()
     files["docs/checks.md"] = checks_page()
+    files["docs/protocol.md"] = protocol_page()
     files["docs/compatibility.md"] = committed_page()
     files["README.md"] = _readme_with_matrix(files["docs/compatibility.md"])
     return {**files, "docs/specification.md": specification(load_corpus())}

@@ -42,7 +42,7 @@ The `portable` suite applies to any client. A **contract** case sends traffic th
 **dialect** case sends what other hosts send, and a **fault** case makes something go wrong.
 
 "Sender" is AutoGen's `From`, and a message is an agent's "own" when its sender is the agent's name. Errors
-are named by their [kind](adapters.md). A case marked + also runs streamed, as `ID-streamed`.
+are named by their [kind](protocol.md#error-kinds). A case marked + also runs streamed, as `ID-streamed`.
 
 | Suite | Requirements | Distinct cases | With streamed twins |
 |---|--:|--:|--:|"""

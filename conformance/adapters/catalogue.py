@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import BaseModel, TypeAdapter
 from pydantic_core import to_jsonable_python
 
-from conformance.protocol.catalogue import SOUND_ARGUMENTS
+from conformance.protocol.catalogue import RETURNS, SOUND_ARGUMENTS
 from conformance.protocol.functions import Invocation
 
 _invocations: list[Invocation] = []
@@ -209,4 +209,10 @@ def _described(name: str) -> dict[str, Any]:
     except ToolError as error:
         example = {"arguments": arguments, "throws": str(error)}
     take_invocations()
-    return {"name": name, "description": description, "parameters": parameters, "example": example}
+    return {
+        "name": name,
+        "description": description,
+        "parameters": parameters,
+        "returns": RETURNS[name],
+        "example": example,
+    }

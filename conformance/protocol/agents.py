@@ -82,14 +82,17 @@ class _ModelAgent(_Agent, kw_only=True):
     seed: int | UnsetType = UNSET
     response_format: dict[str, Any] | UnsetType = UNSET
     functions: list[Contract] | UnsetType = UNSET
-    tools: list[dict[str, Any]] | UnsetType = UNSET  # in the API's form, to follow `functions`
+    tools: list[dict[str, Any]] | UnsetType = UNSET
 
     def needs(self) -> set[str]:
         return super().needs() | ({"wire_tools"} if self.tools else set())
 
 
 class OpenAIAgent(_ModelAgent, tag="openai", kw_only=True):
-    """OpenAIChatAgent on a client with retries off. `options` is the full form, by wire names."""
+    """OpenAIChatAgent on a client with retries off. `options` is the full form, by wire names.
+
+    `tools` are in the API's form, and follow `functions`.
+    """
 
     feature = "openai_agent"
     options: dict[str, Any] | UnsetType = UNSET

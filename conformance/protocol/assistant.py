@@ -24,7 +24,10 @@ class Options(Shape, kw_only=True):
 class Assistant(Shape, kw_only=True):
     """A client or agent, built the way its own manual shows. `tools` and `output` name catalogue entries.
 
-    `history_limit` is how many messages the implementation's own trimming is told to keep.
+    A null `name` or `instructions` means none, or any name where one is required. Allow the tool loop 10
+    requests. Ask for `output` through a `json_schema` format. `history_limit` is how many messages the
+    implementation's own trimming is told to keep. With `replay_reasoning`, turn on any setting that is
+    needed to send `reasoning_content` back.
     """
 
     name: str | None = None
@@ -50,8 +53,8 @@ class Assistant(Shape, kw_only=True):
 class Turn(Shape, kw_only=True):
     """One message from the caller. `name` is its author.
 
-    Each of `images` is a data URI or a URL. A relative URL lies below the job's base URL, so that a
-    client that downloads it reaches only the mock.
+    Each of `images` is a data URI or a URL, and follows the text. Resolve a relative URL against the job's
+    `base_url` plus `/`, so that a client that downloads it reaches only the mock.
     """
 
     text: str
@@ -86,7 +89,8 @@ class Answer(Shape, kw_only=True):
 
     `finish_reason` has the API's spelling where the API has one. `usage` is the total for the ask or, where
     no total is kept, the last reply's. `tool_calls` are those handed to the caller and not run. `output` is
-    the object that the implementation parsed.
+    the object that the implementation parsed. Streamed, `text` is the assembled text; if the caller gets a
+    list of parts instead, give that as JSON text. Turn on any setting that streamed counts need.
     """
 
     text: str | None = None

@@ -18,3 +18,18 @@ SOUND_ARGUMENTS: dict[str, dict[str, Any]] = {
     "plot": {"points": [{"x": 1, "label": "a"}]},
 }
 SOUND_OUTPUTS: dict[str, dict[str, Any]] = {"WeatherReport": {"city": "Oslo", "degrees": 3, "warning": "Ice"}}
+RETURNS = {
+    "get_weather": "`Sunny in {city}`",
+    "get_time": "`12:00`",
+    "forecast": "`Rain in {city}`",
+    "add": "The sum, as a number.",
+    "check_answer": "`Correct. [GROUPCHAT_TERMINATE]` for 5, otherwise `Wrong.`",
+    "do_nothing": "Nothing.",
+    "explode": "It throws.",
+    "echo": "The text.",
+    "is_even": "A boolean.",
+    "get_stock": 'The object `{"apples": 17, "pears": 42}`.',
+    "list_orders": "`No orders`",
+    "set_thermostat": "`Set`",
+    "plot": "`Plotted`",
+}

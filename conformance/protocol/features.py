@@ -21,7 +21,7 @@ FEATURES = {
     "trace": "middleware of the adapter's own",
     "orchestrator": "RolePlayToolCallOrchestrator and Graph",
     "group_chat": "group chats",
-    "plugin_stream": "KernelPluginMiddleware in streamed calls",
+    "plugin_stream": "KernelPluginMiddleware in streamed calls, which `kernel_plugin` and `stream` imply",
     "cancellation": "cancelling a call that is under way",
     "wire_tools": "giving an agent tools that are already in the API's form",
     "web_search_plugin": "the kernel's web search plugin, on a search engine of the adapter's own",

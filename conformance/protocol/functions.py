@@ -7,7 +7,6 @@ from msgspec import UNSET, UnsetType
 from conformance.protocol.base import Shape
 
 # A closed list, so that an adapter in a statically typed language needs one switch and no code generation.
-# `?` also allows null, `unit` is the enum Celsius | Fahrenheit, `point` is {x: integer, label: string}.
 TypeName = Literal[
     "string",
     "integer",
@@ -25,7 +24,11 @@ TypeName = Literal[
 
 
 class Parameter(Shape, kw_only=True):
-    """A parameter. A null `name` or `type` is built as such. Without a `default` key it has no default."""
+    """A parameter. A null `name` or `type` is built as such. Without a `default` key it has no default.
+
+    Only a type with `?` allows null. `unit` is an enumeration of Celsius and Fahrenheit, which travels by
+    its member's name. `point` is `{x: integer, label: string}`.
+    """
 
     name: str | None
     type: TypeName | None = "string"
@@ -46,7 +49,8 @@ class Contract(Shape, kw_only=True):
 class Function(Contract, kw_only=True):
     """A contract with a body. It records its invocation, then throws `throws` if set, or returns `result`.
 
-    In a kernel plugin, each `{name}` in a text `result` is replaced by that argument.
+    In a kernel plugin, each `{name}` in a text `result` is replaced by that argument. Any other
+    result is returned as a native value, such as a number or a map, and not as JSON text.
     """
 
     result: Any = "ok"

@@ -99,7 +99,10 @@ class Custom(_Message, tag="custom", kw_only=True):
 
 
 class ReplyOf(Shape, tag="reply_of", kw_only=True):
-    """The very object that an earlier step returned (streamed: the last it yielded). Steps count from 0."""
+    """The very object that an earlier step returned, or yielded last. Steps count from 0.
+
+    If that step failed, report an error for this one too.
+    """
 
     step: int
 

@@ -68,7 +68,10 @@ class NextSpeaker(Shape, tag_field="do", tag="next_speaker", kw_only=True):
 
 
 class GroupChat(Shape, tag_field="do", tag="group_chat", kw_only=True):
-    """Run all the job's agents as a group chat under RolePlayToolCallOrchestrator."""
+    """Run all the job's agents as a group chat under RolePlayToolCallOrchestrator.
+
+    The chat ends at a message with `[GROUPCHAT_TERMINATE]` in its text or results.
+    """
 
     feature = "group_chat"
     history: list[Message]

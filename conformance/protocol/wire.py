@@ -31,10 +31,29 @@ ErrorKind = Literal[
     "cancelled",
     "other",
 ]
+ERROR_KINDS: dict[ErrorKind, str] = {
+    "http_error": "An HTTP error status.",
+    "connection_error": "A connection that failed or was cut.",
+    "incomplete_stream": "A stream that ended before the reply did.",
+    "content_filtered": "The finish reason `content_filter`.",
+    "multiple_choices": "More than one choice.",
+    "invalid_response": "Any other reply that cannot be used, such as a refusal.",
+    "invalid_message": "A message that cannot be sent.",
+    "invalid_arguments": "A tool call's arguments that are broken, missing or of the wrong type.",
+    "invalid_schema": "An output schema that cannot be used.",
+    "invalid_contract": "A function contract that cannot be used.",
+    "invalid_configuration": "An assistant or agent that cannot be built, or parts that do not fit together.",
+    "tool_error": "A function's own exception.",
+    "cancelled": "A call that was cancelled, as its step asked.",
+    "other": "Anything else.",
+}
 
 
 class FinalTool(Shape, kw_only=True):
-    """The tool that an agent must call to end its turn, and the argument that holds its answer."""
+    """The tool that an agent must call to end its turn, and the argument that holds its answer.
+
+    The mock then answers through that tool, and cases about text on the wire are unsupported.
+    """
 
     name: str
     argument: str
@@ -45,7 +64,7 @@ class Greeting(Shape, kw_only=True, omit_defaults=True):
 
     `missing` maps a feature it lacks on this machine to how to get it, and `settings` maps each setting that
     it changes from the implementation's default, unasked by a job, to the reason. `plain_only` lists the
-    features that it has only when it does not stream.
+    features that it has only when it does not stream. `protocol` is 1.
     """
 
     protocol: int
@@ -95,7 +114,13 @@ class Received(Shape, kw_only=True):
 
 
 class Observation(Shape, kw_only=True):
-    """What happened in one step. Whatever was seen before an error is reported beside it."""
+    """What happened in one step. Whatever was seen before an error is reported beside it.
+
+    `answer` is the result of `ask`. `reply` is what `generate` or `send` returned, and `updates` is all
+    that a stream yielded. `next_speaker` is the name chosen, or null for none, and `added` holds the
+    messages that a group chat added. `agent_name` is the first agent's name, and `printed` is what the
+    print middleware printed.
+    """
 
     reply: Message | None = None
     updates: list[Message] | None = None
@@ -111,7 +136,10 @@ class Observation(Shape, kw_only=True):
 
 
 class Report(Shape, kw_only=True):
-    """The answer to a job: one observation for each step. If building failed, each holds that error."""
+    """The answer to the job of that number: one observation for each step.
+
+    If building failed, each holds that error. An error in building a step's input is that step's error.
+    """
 
     job: int
     steps: list[Observation]

@@ -1,4 +1,4 @@
-"""docs/adapters.md covers the whole protocol, and its examples work."""
+"""The examples of docs/adapters.md work."""
 
 import inspect
 import re
@@ -14,10 +14,7 @@ import pytest
 from conformance.adapters.catalogue import CATALOGUE
 from conformance.adapters.registry import ADAPTERS
 from conformance.corpus import load_corpus
-from conformance.protocol.assistant import LIMITS
-from conformance.protocol.features import FEATURES
-from conformance.protocol.functions import TypeName
-from conformance.protocol.wire import ErrorKind, Greeting, Job, Report
+from conformance.protocol.wire import ERROR_KINDS, ErrorKind, Greeting, Job, Report
 from conformance.runner import AdapterCommand, run_cases
 
 ROOT = Path(__file__).parents[2]
@@ -63,20 +60,12 @@ def test_the_sample_lines_follow_the_protocol():
     assert report.job == job.job
 
 
-def test_every_name_in_the_protocol_is_in_the_guide():
-    names = {*FEATURES, *LIMITS, *get_args(ErrorKind), *get_args(TypeName), *ADAPTERS}
-    for shape in msgspec.json.schema_components([Greeting, Job, Report])[1].values():
-        properties = shape.get("properties", {})
-        names.update(properties)
-        names.update(
-            properties[tag]["enum"][0] for tag in ("type", "do") if "enum" in properties.get(tag, {})
-        )
-    assert {name for name in names if not re.search(rf"`{re.escape(name)}\??`", GUIDE)} == set()
+def test_every_error_kind_is_described():
+    assert ERROR_KINDS.keys() == set(get_args(ErrorKind))
 
 
 @pytest.mark.parametrize("name", CATALOGUE)
-def test_the_guide_and_the_javascript_catalogue_describe_each_function_alike(name):
+def test_the_python_and_javascript_catalogues_describe_each_function_alike(name):
     description = re.escape(inspect.getdoc(CATALOGUE[name]).splitlines()[0])
     script = (ROOT / "conformance" / "adapters" / ADAPTERS["vercel-ai"].module).read_text("utf-8")
-    assert re.search(rf"\| `{name}\(.*\)` \| {description} \|", GUIDE)
     assert re.search(rf'{name}: \[\s*"{description}"', script)
