@@ -1,7 +1,5 @@
 version: 1
 define:
-  # Whether OpenAI refuses `tools: []` is known only at second hand, so no client is failed for it.
-  - &checks {empty_array: false}
   - &report {city: Oslo, degrees: 0, warning: null}
   - &no_object
     raises: {error: {$present: true}}
@@ -18,7 +16,7 @@ cases:
     requirements: [P-OUT-1, P-REQ-4]
     features: []
     modes: [plain, stream]
-    script: {checks: *checks, replies: [{json: *report}]}
+    script: {replies: [{json: *report}]}
     expect:
       requests:
         - response_format:
@@ -30,7 +28,7 @@ cases:
   - id: portable/output/parsed
     title: The reply is parsed, zero and null included
     modes: [plain, stream]
-    script: {checks: *checks, replies: [{json: *report, stream: {piece_size: 3}}]}
+    script: {replies: [{json: *report, stream: {piece_size: 3}}]}
     expect: {answer: {output: *report}}
 
   - id: portable/output/sent-back
@@ -39,7 +37,7 @@ cases:
     sources: [https://github.com/openai/openai-python/issues/2061]
     features: []
     modes: [plain, stream]
-    script: {checks: *checks, rules: [{reply: {json: *report}}]}
+    script: {rules: [{reply: {json: *report}}]}
     steps: [{do: ask, turns: [{text: "What is the weather?"}]}, {do: ask, turns: [{text: "And now?"}]}]
     expect:
       requests: [{}, {messages: {$includes: [{role: assistant, content: {$json: *report}, tool_calls: null}]}}]
@@ -49,7 +47,7 @@ cases:
     requirements: [P-END-3]
     sources: [https://github.com/openai/openai-agents-js/pull/1495]
     modes: [plain, stream]
-    script: {checks: *checks, rules: [{reply: {refusal: I cannot help with that.}}]}
+    script: {rules: [{reply: {refusal: I cannot help with that.}}]}
     any_of:
       raises: {error: {$present: true}}
       gives-the-refusal: {answer: {output: null, refusal: I cannot help with that.}}
@@ -61,7 +59,6 @@ cases:
     requirements: [P-OUT-2]
     modes: [plain, stream]
     script:
-      checks: *checks
       rules: [{reply: {content: '{"city":"Oslo","degrees":3,"warning":"Do not', finish_reason: length}}]
     any_of: *no_object
 
@@ -69,19 +66,19 @@ cases:
     title: A field has the wrong type
     level: fault
     requirements: [P-OUT-2]
-    script: {checks: *checks, rules: [{reply: '{"city":"Oslo","degrees":"mild","warning":null}'}]}
+    script: {rules: [{reply: '{"city":"Oslo","degrees":"mild","warning":null}'}]}
     any_of: *no_object
 
   - id: portable/output/missing-field
     title: A required field is missing
     level: fault
     requirements: [P-OUT-2]
-    script: {checks: *checks, rules: [{reply: '{"city":"Oslo","warning":null}'}]}
+    script: {rules: [{reply: '{"city":"Oslo","warning":null}'}]}
     any_of: *no_object
 
   - id: portable/output/prose
     title: The reply is prose
     level: fault
     requirements: [P-OUT-2]
-    script: {checks: *checks, rules: [{reply: It is mild in Oslo.}]}
+    script: {rules: [{reply: It is mild in Oslo.}]}
     any_of: *no_object

@@ -129,7 +129,7 @@ cases:
   - id: probe/ask/output-schema
     title: "output_schema: asks for the type through the response format"
     assistant: {output: WeatherReport}
-    script: &reports {checks: {empty_array: false}, replies: [{json: *report}]}
+    script: &reports {replies: [{json: *report}]}
     expect: {requests: [{response_format: {type: json_schema}}]}
 
   - id: probe/ask/output-parsing
