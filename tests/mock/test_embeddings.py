@@ -79,6 +79,14 @@ def test_rare_tokens_count_for_more_than_common_ones(mount):
     assert nearest(question, documents) == 1
 
 
+def test_one_shared_everyday_token_outweighs_chance(mount):
+    question = [4438, 1317, 656, 73618, 1935, 30]  # How long do refunds take?
+    unrelated = [70090, 37271, 36827, 17297, 25132, 101, 1811]
+    answer = [4032, 44050, 1935, 4330, 2919, 13]  # Refunds take five days.
+    asked, *documents = embed(mount({}), [question, unrelated, answer])
+    assert nearest(asked, documents) == 1
+
+
 def test_texts_with_the_same_words_are_near_but_not_equal_and_others_are_far(mount):
     first, second, other = embed(mount({}), ["dog bites man", "Man bites dog!", "quarterly tax return"])
     assert 0.99 < dot(first, second) < 0.9999 and abs(dot(first, other)) < 0.1

@@ -89,4 +89,4 @@ def _of_tokens(tokens: list[int]) -> Iterator[Feature]:
 
 
 def _rarity(token: int) -> float:
-    return min(1, max(_COMMON_WEIGHT, (token.bit_length() - 9) / 5))
+    return _COMMON_WEIGHT if token < 500 else _SHORT_WORD_WEIGHT if token < 4096 else 1
