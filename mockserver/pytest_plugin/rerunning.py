@@ -18,7 +18,7 @@ from typing import Any
 import pytest
 from _pytest.runner import runtestprotocol
 
-from mockserver.sweep.places import Line, owner_of, place_in, stuck_place
+from mockserver.sweep.places import Line, Place, owner_of, place_in, stuck_place
 from mockserver.sweep.runs import Outcome, Seen
 
 _DEPTH, _VALUES, _CHARACTERS = 6, 2000, 20_000
@@ -141,7 +141,7 @@ def _failure(error: BaseException, item: pytest.Item, when: str) -> Outcome:
     while isinstance(inner := getattr(error, "exceptions", None), tuple) and inner:  # a task group's
         error = inner[0]
     entries = list(traceback.walk_tb(error.__traceback__))
-    place = place_in([Line(frame.f_code.co_filename, number) for frame, number in reversed(entries)])
+    place = _place(entries)
     frames = [frame for frame, _ in entries]
     text = " ".join(
         str(error).strip().splitlines()[:2] if when == "teardown" else str(error).splitlines()[:1]
@@ -155,8 +155,22 @@ def _failure(error: BaseException, item: pytest.Item, when: str) -> Outcome:
     objected = isinstance(error, AssertionError | pytest.fail.Exception)
     in_test = users and _is_test_code(users[-1], item)
     if not in_test or not (objected or users == frames[-1:]):
-        return Outcome("raised", summary[:300], place)
+        return _raised(error, summary, entries)
     return Outcome("failed", summary[:300], place, _variables(frames[frames.index(users[0]) :], users))
+
+
+def _raised(error: BaseException, summary: str, entries: list[tuple[FrameType, int]]) -> Outcome:
+    """Many apps wrap every error in one of their own. Only its cause tells two bugs apart."""
+    cause = error.__cause__
+    inner = list(traceback.walk_tb(cause.__traceback__)) if cause else []
+    if any(owner_of(frame.f_code.co_filename) != "plumbing" for frame, _ in inner):
+        said = traceback.format_exception_only(cause)[0].partition("\n")[0]
+        summary, entries = f"{summary.removesuffix(':')} (from {said})", entries + inner
+    return Outcome("raised", summary[:300], _place(entries))
+
+
+def _place(entries: list[tuple[FrameType, int]]) -> Place | None:
+    return place_in([Line(frame.f_code.co_filename, number) for frame, number in reversed(entries)])
 
 
 def _is_test_code(frame: FrameType, item: pytest.Item) -> bool:

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from mockserver.model.draft import DraftCall, DraftChoice, TokenCounts
+from mockserver.script.loading import load_reply
 from mockserver.shaping.faults import inside_last_value
 from mockserver.sweep.traffic import Exchange
+from mockserver.wire.event_stream import parse_event, split_events
+from mockserver.wire.exchange import parse_body
 
 Reply = dict[str, Any]
 
@@ -31,6 +34,7 @@ class Twin:
     probe: Reply
     """It says something else. An app that ends the same way under this too is not passing the reply on."""
     also: Reply | None = None  # the probe with the fault's mark on it, to show whether the app reads the mark
+    counted: Reply | None = None  # if the reply lacks the usage, as a cut stream does: the same with it
 
     @property
     def is_empty(self) -> bool:
@@ -58,6 +62,14 @@ def damages(fault: str, exchanges: list[Exchange]) -> Iterator[Damage]:
             continue
         if damage := _Damager(exchange).damage(fault):
             struck.add(kind)
+            if "fault" in damage.reply and options.api == "chat" and exchange.said.usage:
+                damage.twins += [
+                    Twin(
+                        _uncounted(exchange, twin.reply), _uncounted(exchange, twin.probe), counted=twin.reply
+                    )
+                    for twin in damage.twins
+                    if not twin.is_empty
+                ]
             yield damage
 
 
@@ -142,6 +154,15 @@ class _Damager:
             _parsed((tool.schema or b"{}").decode()) for tool in self._options.tools if tool.name == name
         ]
         return not schemas or not isinstance(schemas[0], dict) or bool(schemas[0].get("required"))
+
+
+def _uncounted(target: Exchange, reply: Reply) -> Reply:
+    """An app that shows token counts has none to show after a cut. That alone is not noticing."""
+    sent = (parse_body(parse_event(event).data) for event in split_events(target.bytes_of(load_reply(reply))))
+    chunks = [
+        chunk | {"usage": None} for chunk in sent if chunk and (chunk["choices"] or not chunk.get("usage"))
+    ]
+    return {"chunks": chunks, "intended": True}
 
 
 def _call(call: DraftCall, arguments: str) -> Reply:

@@ -16,7 +16,7 @@ from mockserver.sweep.changes import VARIATIONS
 from mockserver.sweep.damage import Damage, Twin
 from mockserver.sweep.places import Place
 from mockserver.sweep.reproducing import load, scripts_for
-from mockserver.sweep.runs import Outcome, Run, differences, without, words
+from mockserver.sweep.runs import Outcome, Run, differences, says_more, without, words
 from mockserver.sweep.traffic import Conversation, Exchange, Swap, Traffic, shape_of
 
 Verdict = Literal[
@@ -220,11 +220,13 @@ class Sweep:
         asked_more = len(run.traffic.requests) > len(self._control.traffic.requests)
         if run.traffic.retried and asked_more and outcome.ending == "passed":
             return self._finding(name, "noticed", "It asked again.")
-        alike = [twin for twin in damage.twins if self._is_like(run, damage, twin)]
-        if twin := next((each for each in alike if self._passes_on(run, damage, each)), None):
-            finding = self._finding(name, "silent", self._result(run, damage), asked_at)
-            finding.emptied = twin.is_empty
-            return self._reproduced(finding, run)
+        alike = False
+        for twin in (each for each in damage.twins if self._is_like(run, damage, each)):
+            alike = True
+            if self._passes_on(run, damage, twin):
+                finding = self._finding(name, "silent", self._result(run, damage), asked_at)
+                finding.emptied = twin.is_empty
+                return self._reproduced(finding, run)
         if missed:
             return self._finding(name, "off-script", "The app's next request has no reply to match it.")
         if alike:
@@ -266,6 +268,10 @@ class Sweep:
     def _is_like(self, run: Run, damage: Damage, twin: Twin) -> bool:
         if self._unlike(run, damage.target, twin.reply):
             return False
+        if twin.counted:  # the missing usage may be just what the app went by
+            return not says_more(
+                run.seen, *(self._swapped(damage.target, twin.counted, n).seen for n in (0, 1))
+            )
         return not twin.also or not self._unlike(
             self._swapped(damage.target, twin.also), damage.target, twin.probe
         )

@@ -13,6 +13,7 @@ OUTPUT = ("stdout", "stderr", "log", "warnings")
 
 _CLOCK = re.compile(r"\b\d\d:\d\d:\d\d(?:[.,]\d+)?|\b1\d{9}(?:\d{3})?\b|\b0x[0-9a-fA-F]{6,}|/_m/\w+")
 _DURATION = re.compile(r"\b\d+\.\d+|\b\d+ ?m?s\b")
+_NO_VALUE = ("None", "null", "undefined")
 _TOKEN = re.compile(r"\w+|\S")
 
 
@@ -57,11 +58,19 @@ def words(text: str) -> list[str]:
     return re.findall(r"\w+", text)
 
 
+def says_more(seen: Seen, twin: Seen, again: Seen) -> bool:
+    """Whether it has a word that the twin lacks. Numbers are no words."""
+    ours, first, second = (
+        {(key, word) for key, text in each.items() for word in words(text) if word.isalpha()}
+        for each in (seen, twin, again)
+    )
+    return any(word not in _NO_VALUE for _, word in ours - first - second)
+
+
 def without(seen: Seen, word: str) -> Seen:
     """The words that are left when one is taken out. Having no value counts as having an empty one."""
-    dropped = ("None", "null", "undefined")
     left = {
-        key: [w for w in words(text.replace(word, " ")) if w not in dropped] for key, text in seen.items()
+        key: [w for w in words(text.replace(word, " ")) if w not in _NO_VALUE] for key, text in seen.items()
     }
     return {key: " ".join(kept) for key, kept in left.items() if key != "message"}
 

@@ -70,6 +70,9 @@ class Exchange:
         answer.pieces = list(_pieces(answer))
         return answer
 
+    def bytes_of(self, reply: Reply) -> bytes:
+        return _body(self.rendered(reply))
+
     def varied(self, variation: Variation) -> Reply:
         if not self.is_sound:
             return self.reply

@@ -36,6 +36,24 @@ def test_one_bug_is_one_entry_with_its_line_its_hosts_and_its_command(sweep):
     assert "2 passed, 1 broke" in swept.report
 
 
+def test_bugs_that_an_app_wraps_in_one_error_stay_apart(sweep):
+    app = """
+    def ask():
+        try:
+            choices = [chunk.choices[0] for chunk in create(stream=True)]
+            return "".join(choice.delta.content or "" for choice in choices)
+        except Exception as error:
+            raise RuntimeError("No answer") from error
+    """
+    swept = sweep(app, TWO_TESTS, "--chat-sweep-only=azure,choice-without-delta", "-k", "one")
+
+    assert [title.partition(":")[2].split()[3] for _, title in swept.bugs] == [
+        "IndexError:",
+        "AttributeError:",
+    ]
+    assert "Raised at app.py:17 choices = [" in swept.report
+
+
 def test_the_rerun_command_tries_only_that(sweep):
     command = sweep(FIRST_CHOICE, TWO_TESTS, SOME, "-k", "two").text.partition("Rerun")[2].partition("\n")[0]
 

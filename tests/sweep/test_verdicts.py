@@ -121,6 +121,25 @@ def test_a_question_that_is_always_asked_twice_is_no_retry(sweep):
     assert swept.marks == {"test_it": "?"}
 
 
+@pytest.mark.parametrize(
+    ("shown", "marks"),
+    [
+        ("usage and print(usage.total_tokens, 'tokens')", "S"),
+        ("usage or print('It may have been cut.')", "."),
+    ],
+)
+def test_having_no_token_counts_to_show_is_not_noticing(sweep, shown, marks):
+    app = f"""
+    def ask():
+        chunks = list(create(stream=True, stream_options={{"include_usage": True}}))
+        usage = chunks[-1].usage
+        {shown}
+        return "".join(choice.delta.content or "" for chunk in chunks for choice in chunk.choices)
+    """
+
+    assert sweep(app, TEXT, "--chat-sweep-only=cut-text").marks == {"test_it": marks}
+
+
 LOOP = """
 def ask():
     message = create(tools=TOOLS).choices[0].message
