@@ -7,12 +7,16 @@ name files, since only the process that started it can reach it.
 
 import argparse
 import json
+import os
 import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from mockserver.cassettes import Replay, is_cassette
+from mockserver.cli import relay
 from mockserver.harness.conversation import conversation
 from mockserver.harness.mounting import mount_for_test, server_for_tests, session_environment
 from mockserver.harness.outcome import (
@@ -69,21 +73,29 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    orders = msgspec.json.Decoder(Order)
-    with server_for_tests() as server:
-        tests = _Tests(server)
-        _answer({"version": VERSION, "environment": session_environment(server)})
-        for line in sys.stdin.buffer:
-            try:
-                _answer(tests.obey(orders.decode(line)))
-            except (ValueError, OSError) as error:  # a mistake in a script, cassette or option
-                _answer({"error": printable(str(error))})
+    orders = sys.stdin.buffer
+    for answer in relay.relayed(orders) if relay.VARIABLE in os.environ else serve(orders, Path()):
+        print(answer.decode(), flush=True)
     return 0
 
 
+def serve(lines: Iterable[bytes], folder: Path, swept: bool = False) -> Iterator[bytes]:
+    orders = msgspec.json.Decoder(Order)
+    with server_for_tests() as server:
+        tests = _Tests(server, folder, swept)
+        yield _encoded({"version": VERSION, "environment": session_environment(server)})
+        for line in lines:
+            try:
+                yield _encoded(tests.obey(orders.decode(line)))
+            except (ValueError, OSError) as error:  # a mistake in a script, cassette or option
+                yield _encoded({"error": printable(str(error))})
+
+
 class _Tests:
-    def __init__(self, server: MockServer) -> None:
+    def __init__(self, server: MockServer, folder: Path, swept: bool) -> None:
         self._server = server
+        self._folder = folder
+        self._swept = swept
         self._mount: Mount = server  # the running test's
         self._strays_told = 0
 
@@ -107,6 +119,7 @@ class _Tests:
         return {"base_url": self._mount.base_url, "environment": self._mount.environment}
 
     def _load(self, source: str | Json, matching: Matching) -> list[str]:
+        source = str(self._folder / source) if isinstance(source, str) else source
         if isinstance(source, str) and is_cassette(source):
             self._mount.load(Replay(source, **msgspec.structs.asdict(matching)))
             return []
@@ -134,9 +147,10 @@ class _Tests:
             "problems": [printable(line) for line in mount.problems],
             "unused": [printable(line) for line in never_given(mount)],
             "warnings": [printable(line) for line in reply_warnings(mount)],
-            "conversation": conversation(mount),
+            # It would show the damage in the runner's output, as if the app had noticed.
+            "conversation": "" if self._swept else conversation(mount),
         }
 
 
-def _answer(answer: Json) -> None:
-    print(json.dumps(answer), flush=True)  # in ASCII: some readers also end a line at U+2028
+def _encoded(answer: Json) -> bytes:
+    return json.dumps(answer).encode()  # in ASCII: some readers also end a line at U+2028

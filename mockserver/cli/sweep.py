@@ -6,21 +6,26 @@ it, or with --strict if it hung or passed damage on as if all were well.
 
 examples:
   chat-mock sweep weather.yaml -- npm test
+  chat-mock sweep -- npx vitest run   # its tests load their scripts with the npm package
   chat-mock sweep session.har --only gemini,cut-text --out found -- python app.py
 """
 
 import argparse
+import json
 import shlex
 import shutil
 import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
 from mockserver.cassettes import Replay, is_cassette
+from mockserver.cli.control import serve
 from mockserver.cli.program import CommandError
+from mockserver.cli.relay import Relay
 from mockserver.cli.replay_options import add_matching_options, matching
 from mockserver.in_process import MockServer, Source
 from mockserver.script.loading import read_script
@@ -35,8 +40,8 @@ _INTERRUPTED = 130
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s [options] SCRIPT_OR_CASSETTE -- COMMAND..."
-    parser.add_argument("source", metavar="SCRIPT_OR_CASSETTE")
+    parser.usage = "%(prog)s [options] [SCRIPT_OR_CASSETTE] -- COMMAND..."
+    parser.add_argument("source", nargs="?", metavar="SCRIPT_OR_CASSETTE")
     names = partial(parser.add_argument, action="append", default=[], metavar="NAMES")
     names("--only", help="try only these, with commas between; also: variations, faults, all")
     names("--skip", help="leave these out")
@@ -64,12 +69,15 @@ def execute(args: argparse.Namespace) -> int:
     source = _source(args)
     if args.out:
         args.out.mkdir(parents=True, exist_ok=True)
-    report = Report(partial(_rerun, args), partial(_use, args), "--strict", args.strict, False, args.verbose)
+    relay = Relay(partial(serve, swept=True))
+    report = Report(
+        partial(_rerun, args), partial(_use, args, relay), "--strict", args.strict, False, args.verbose
+    )
     interrupted = False
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        with MockServer(keep_alive=False) as server:
-            command = Command(args.command, server, source)
+        with closing(relay), MockServer(keep_alive=False) as server:
+            command = Command(args.command, server, source, relay.environment)
             sweep = Sweep(command, _first_run(command, server), args.timeout, bool(args.out))
             report.findings.extend(_with_progress(sweep.findings(changes), changes))
     except KeyboardInterrupt:
@@ -89,6 +97,8 @@ def execute(args: argparse.Namespace) -> int:
 
 def _source(args: argparse.Namespace) -> Callable[[], Source]:
     """Each run starts the replies afresh."""
+    if args.source is None:
+        return lambda: None
     if is_cassette(args.source):
         return partial(Replay, args.source, **matching(args))
     script = read_script(args.source)
@@ -107,7 +117,10 @@ def _first_run(command: Command, server: MockServer) -> FirstRun:
         note("\n".join([*output, *server.problems]))
         raise CommandError("the command fails with nothing changed, so there is nothing to sweep.")
     if not traffic.requests:
-        raise CommandError("the command asked the mock for no reply. Does it read OPENAI_BASE_URL?")
+        raise CommandError(
+            "the command asked the mock for no reply. Does it read OPENAI_BASE_URL? "
+            "For tests that use the chat_mock fixture, run pytest --chat-sweep."
+        )
     return FirstRun([asked.conversation for asked in traffic.requests], time.monotonic() - started)
 
 
@@ -126,10 +139,13 @@ def _rerun(args: argparse.Namespace, finding: Finding) -> str:
     flags = ("normalize_ids", "in_order", "no_repeat", "realtime", "strict")
     options += [f"--{name.replace('_', '-')}" for name in flags if getattr(args, name)]
     options += [f"--timeout={args.timeout:g}"] if args.timeout else []
+    source = [args.source] if args.source else []
     return shlex.join(
-        ["chat-mock", "sweep", args.source, "--only", finding.change, *options, "--", *args.command]
+        ["chat-mock", "sweep", *source, "--only", finding.change, *options, "--", *args.command]
     )
 
 
-def _use(args: argparse.Namespace, _: Finding, script: Path) -> str:
+def _use(args: argparse.Namespace, relay: Relay, _: Finding, script: Path) -> str:
+    if relay.was_used:
+        return f"Give it to the test as its script: mock.load({json.dumps(str(script))})"
     return shlex.join(["chat-mock", "run", str(script), "--", *args.command])

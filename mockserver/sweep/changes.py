@@ -48,7 +48,8 @@ VARIATIONS = {
         ("whole calls", "finish with data", "calls stop"),
     ),
     "mistral": Change(
-        "All tool calls come whole in one delta, and the last data shares a chunk with the finish reason.",
+        "All tool calls come whole in one delta, and the last data shares a chunk with the finish reason. "
+        "Any reasoning is a part of `content`, which is then a list.",
         "Mistral and xAI. Ollama and Groq also send whole calls.",
         "Read every entry of `tool_calls`, and read a chunk's delta before its finish reason.",
         _CHAT,

@@ -34,11 +34,14 @@ _OTHER_FRAME = re.compile(r"((?:file://|[A-Za-z]:)?[^\s():]+\.(?:[cm]?[jt]sx?|go
 class Command:
     asserts = False
 
-    def __init__(self, words: list[str], server: MockServer, source: Callable[[], Source]) -> None:
+    def __init__(
+        self, words: list[str], server: MockServer, source: Callable[[], Source], environment: dict[str, str]
+    ) -> None:
         self.name = words[0]
         self._words = [shutil.which(words[0]) or words[0], *words[1:]]  # `which` finds npm.cmd on Windows
         self._server = server
         self._source = source
+        self._environment = environment
 
     def run(self, seconds: float | None) -> Outcome:
         """Raises OSError."""
@@ -50,7 +53,7 @@ class Command:
                 stdin=subprocess.DEVNULL,
                 stdout=stdout,
                 stderr=stderr,
-                env={**os.environ, **self._server.environment},
+                env={**os.environ, **self._server.environment, **self._environment},
                 start_new_session=True,
             )
             try:

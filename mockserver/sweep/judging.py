@@ -155,8 +155,7 @@ class Sweep:
             failed = outcome.ending != "passed" or not self._subject.asserts
             return f"Its next request was refused: {refused.detail}" if failed else ""
         if outcome.ending != "passed":
-            lost = run.traffic.problem("unmatched") and not control.traffic.problem("unmatched")
-            if lost:
+            if self._went_off_script(run):
                 return self._other_request(run)
             return (
                 f"The test fails: {outcome.error}" if outcome.ending in ("failed", "unmet") else outcome.error
@@ -165,7 +164,7 @@ class Sweep:
             return ""
         if len(run.traffic.requests) < len(control.traffic.requests):
             return f"It made {len(run.traffic.requests)} of its {len(control.traffic.requests)} requests."
-        if run.traffic.problem("unmatched") or self._drifts(run, "results"):
+        if self._went_off_script(run) or self._drifts(run, "results"):
             return self._other_request(run)
         return self._lost_output(run)
 
@@ -230,7 +229,9 @@ class Sweep:
         if missed:
             return self._finding(name, "off-script", "The app's next request has no reply to match it.")
         if alike:
-            return self._finding(name, "unchecked", "Nothing in how it ends depends on this reply.")
+            return self._finding(
+                name, "unchecked", "It ends as on a whole reply, but shows nothing of the damage."
+            )
         if not damage.twins:
             return self._finding(name, "unchecked", "No whole reply says just what was left of this one.")
         return self._finding(name, "noticed", "It ended in another way than on a whole reply.")

@@ -1,5 +1,6 @@
 """What passes between the app and the mock in one run. Here the sweep changes the replies."""
 
+import threading
 from collections.abc import Awaitable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -126,6 +127,7 @@ class Traffic:
     @contextmanager
     def intercepting(self) -> Iterator[None]:
         self._stand_in = ScriptResponder(self.script) if self.script else None
+        self._lock = threading.Lock()  # each server has a thread of its own
         previous, App.intercept = App.intercept, self._respond
         try:
             yield
@@ -159,7 +161,8 @@ class Traffic:
 
     def _respond(self, responder: Responder, request: Request) -> Answer | Awaitable[Answer]:
         api = api_for(request.method, request.path)
-        answer = self._answer(self._stand_in or responder, api, request)
+        with self._lock:
+            answer = self._answer(self._stand_in or responder, api, request)
         if api is None:
             return answer
         self.requests.append(asked := Asked(_conversation(api, request)))

@@ -10,6 +10,7 @@ import pytest
 
 from mockserver.cli import main
 from tests.mock.helpers import COMMAND, wait_until
+from tests.support import ROOT
 
 APP = """
 import json, os, sys, time, urllib.request
@@ -152,6 +153,23 @@ def test_a_node_test_suite(sweep, folder):
     assert verdicts == {"azure": "broke", "cut-text": "silent", "length-text": "noticed"}
     assert "BROKE: TypeError: Cannot read properties of undefined" in report
     assert "Raised at app.mjs:8" in report
+
+
+@pytest.mark.skipif(not shutil.which("node") or not shutil.which("chat-mock"), reason="not on the PATH")
+def test_tests_that_load_their_own_scripts_with_the_npm_package(folder, capsys):
+    (folder / "web").mkdir()
+    (folder / "script.yaml").rename(folder / "web/own.yaml")
+    (folder / "web/app.mjs").write_text(NODE_APP)
+    package = (ROOT / "node/src/node-test.js").as_uri()
+    mocked = f'import plugin from "{package}";\nplugin.useChatMock({{ script: "own.yaml" }});'
+    (folder / "web/app.test.mjs").write_text(mocked + NODE_TEST)
+    in_web = "process.chdir('web'); import('./web/app.test.mjs')"
+    (folder / "main.cjs").write_text(in_web)
+
+    assert main(["sweep", "--only=azure,cut-text", "--", "node", "main.cjs"]) == 1
+    report = capsys.readouterr().out
+    assert "1. BROKE: TypeError" in report and "2. SILENT: A stream that was cut short" in report
+    assert "chat-mock sweep --only azure -- node main.cjs" in report
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")

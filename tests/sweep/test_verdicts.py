@@ -111,7 +111,7 @@ def test_a_test_that_does_not_look_leaves_the_fault_unchecked(sweep):
     )
 
     assert swept.marks == {"test_it": "?"}
-    assert "unchecked, test_app.py::test_it: Nothing in how it ends depends on this reply." in swept.report
+    assert "unchecked, test_app.py::test_it: It ends as on a whole reply, but shows nothing" in swept.report
 
 
 def test_a_question_that_is_always_asked_twice_is_no_retry(sweep):
@@ -245,7 +245,7 @@ def test_a_hang_is_ended_and_is_a_finding(sweep, app):
 
 @pytest.mark.parametrize(
     ("host", "variation", "change"),
-    [("", "gemini", "call.id = call.id or None")],
+    [("", "gemini", "call.id = call.id or None"), ("'host': 'groq', ", "reasoning-first", "pass")],
 )
 def test_one_hosts_reply_is_not_held_to_anothers_rules(sweep, host, variation, change):
     app = LOOP.format("''").replace("    try:", f"    {change}\n    try:")
