@@ -12,7 +12,7 @@ Seen = dict[str, str]
 OUTPUT = ("stdout", "stderr", "log", "warnings")
 
 _CLOCK = re.compile(r"\b\d\d:\d\d:\d\d(?:[.,]\d+)?|\b1\d{9}(?:\d{3})?\b|\b0x[0-9a-fA-F]{6,}|/_m/\w+")
-_DURATION = re.compile(r"\b\d+\.\d+|\b\d+ ?m?s\b")
+_DURATION = re.compile(r"\b\d+(?:\.\d+)? ?m?s\b|\b\d+\.\d+")
 _NO_VALUE = ("None", "null", "undefined")
 _TOKEN = re.compile(r"\w+|\S")
 
@@ -42,10 +42,12 @@ class Run:
             "said": "\n".join(text for role, text in turns if role not in ("tool", "function")),
             "results": "\n".join(text for role, text in turns if role in ("tool", "function")),
         }
-        return {
-            key: _CLOCK.sub("", _DURATION.sub("", text) if key in OUTPUT else text)
-            for key, text in seen.items()
-        }
+        return {key: _untimed(text) if key in OUTPUT else _CLOCK.sub("", text) for key, text in seen.items()}
+
+
+def _untimed(output: str) -> str:
+    """Tests that run side by side print in any order."""
+    return "\n".join(sorted(_CLOCK.sub("", _DURATION.sub("", output)).splitlines()))
 
 
 def differences(seen: Seen, twin: Seen, again: Seen) -> set[str]:

@@ -75,7 +75,7 @@ class RunningTest {
     const parts = [
       lines.length && ["chat-mock:", ...lines].join("\n  "),
       failures.length && OPT_OUT,
-      (lines.length || outcome === "failed") && found.request_count && `Conversation:\n${found.conversation}`,
+      (lines.length || outcome === "failed") && found.conversation && `Conversation:\n${found.conversation}`,
     ];
     return { report: parts.filter(Boolean).join("\n"), warnings: failOnWarnings ? [] : warnings };
   }

@@ -99,6 +99,12 @@ def test_a_command_that_reacts_is_not_accused(sweep, ending, verdict):
     assert (status, verdicts["cut-text"]) == (0, verdict)
 
 
+def test_a_runners_timings_and_order_do_not_hide_silence(sweep):
+    ending = "print(*(['a 900ms', 'b'] if finish else ['b', 'a 1.2s']), text, sep='\\n')"
+
+    assert sweep(ending, "--only=cut-text")[1] == {"cut-text": "silent"}
+
+
 def test_the_rerun_command_and_the_script_reproduce_the_finding(sweep, folder):
     status, _, report = sweep("print(text)", "--only=crlf,cut-text", "--strict", "--out=found")
     rerun = shlex.split(report.partition("Rerun")[2].splitlines()[0])
