@@ -8,7 +8,7 @@ from importlib import import_module
 
 import pytest
 
-from mockserver.sweep.changes import DEFAULTS
+from mockserver.sweep.changes import CHANGES, DEFAULTS
 from tests.support import ROOT
 
 EXAMPLES = ROOT / "examples" / "sweep"
@@ -38,6 +38,16 @@ def test_the_report_puts_the_worst_first_and_points_into_the_apps(buggy):
     assert verdicts == sorted(verdicts)
     assert index[verdicts.index("silent")][2] == "cut-arguments"
     assert all(file.startswith("buggy_") for _, file, _ in index)
+
+
+def test_the_manual_names_every_change_and_shows_real_output(buggy):
+    manual = (ROOT / "docs/sweep.md").read_text("utf-8")
+    sample = manual.partition("```text")[2].partition("Raised under")[0]
+    shown = {line.strip() for line in sample.splitlines() if not re.match(r" +(Sent|Fix|Rerun) ", line)}
+    report = " ".join(buggy[0].split())
+
+    assert [name for name in CHANGES if f"`{name}`" not in manual] == []
+    assert [line for line in shown if " ".join(line.lstrip("12.").split()) not in report] == []
 
 
 def test_the_correct_apps_raise_no_alarm_even_under_strict():

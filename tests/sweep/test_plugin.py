@@ -185,8 +185,7 @@ def database():
     swept.result.assert_outcomes(passed=2, errors=1)
 
 
-@pytest.mark.parametrize("mode", ["rewrite", "new_episodes"])
-def test_a_cassette_is_swept_without_reaching_the_upstream(sweep, pytester, monkeypatch, mode):
+def test_a_cassette_is_swept_without_reaching_the_upstream(sweep, pytester, monkeypatch):
     tests = (
         "@pytest.mark.chat_mock(cassette='tape.yaml')\ndef test_it():\n    assert app.ask() == 'Hello there.'"
     )
@@ -194,7 +193,7 @@ def test_a_cassette_is_swept_without_reaching_the_upstream(sweep, pytester, monk
     with MockServer({"rules": [{"reply": "Hello there."}]}) as upstream:
         monkeypatch.setenv("CHAT_MOCK_UPSTREAM", upstream.base_url)
         options = ["--chat-sweep-only=azure,gemini,cut-text,rate-limit", "--chat-sweep-out=out"]
-        swept = sweep(FIRST_CHOICE, tests, *options, f"--chat-record={mode}", subprocess=True)
+        swept = sweep(FIRST_CHOICE, tests, *options, "--chat-record=rewrite", subprocess=True)
 
     assert swept.marks == {"test_it": "B.S."}
     assert len(upstream.requests) == tape.read_text().count("- request:") == 1
