@@ -277,8 +277,8 @@ def test_models_prefixes_and_other_endpoints(mount, http):
     with pytest.raises(openai.NotFoundError):
         mock.sdk.models.retrieve("c")
     assert http.post(mock.mount.base_url + "//any/prefix/chat/completions", json=body(model="a")).is_success
-    with pytest.raises(openai.NotFoundError, match="does not serve POST /v1/completions"):
-        mock.sdk.completions.create(model="a", prompt="hi")
+    with pytest.raises(openai.NotFoundError, match="does not serve POST /v1/moderations"):
+        mock.sdk.moderations.create(input="hi")
 
 
 async def test_the_async_client_streams(mount):
