@@ -24,6 +24,7 @@ _ASSERTION = re.compile(r"Assertion\w*Error|ERR_ASSERTION|\bexpect\(|^E +assert 
 _ERROR = re.compile(
     r"^(?:E |#)?\s*((?:[\w.]*(?:Error|Exception)(?: \[\w+\])?|panic)(?:: .*)?)$", re.MULTILINE
 )
+_ANY_EXCEPTION = re.compile(r"(?:\w+\.)*[A-Z]\w+: .*")
 _TAP_ERROR = re.compile(r"^ +error: (?:\|-\s+)?['\"]?(.*?)['\"]?$(?s:.*?)^ +name: '(\w+)'", re.MULTILINE)
 _PYTHON_FRAME = re.compile(
     r'File "(.+?)", line (\d+)|^\W*?(/\S+\.py|[\w./\\-]+\.py):(\d+):? (?:in )?\w*', re.M
@@ -89,6 +90,8 @@ def _outcome(status: int, stdout: str, stderr: str) -> Outcome:
         return Outcome("passed", seen=seen)
     last_line = (stderr.strip() or stdout.strip()).rpartition("\n")[2].strip()
     errors = _ERROR.findall(output) or [f"{name}: {text}" for text, name in _TAP_ERROR.findall(output)[:1]]
+    if "Traceback (most recent call last):" in stderr and _ANY_EXCEPTION.fullmatch(last_line):
+        errors = [last_line]
     error = errors[-1].strip() if errors else f"Exit status {status}: {last_line}".removesuffix(": ")
     return Outcome(
         "failed" if _ASSERTION.search(output) else "raised", error[:300], place_in(_stack(output)), seen

@@ -105,6 +105,12 @@ def test_a_runners_timings_and_order_do_not_hide_silence(sweep):
     assert sweep(ending, "--only=cut-text")[1] == {"cut-text": "silent"}
 
 
+def test_an_exception_of_any_name_is_shown(sweep):
+    report = sweep("class Cut(Exception): pass\nif not finish: raise Cut('early')", "--only=cut-text")[2]
+
+    assert "Cut at app.py:" in report
+
+
 def test_the_rerun_command_and_the_script_reproduce_the_finding(sweep, folder):
     status, _, report = sweep("print(text)", "--only=crlf,cut-text", "--strict", "--out=found")
     rerun = shlex.split(report.partition("Rerun")[2].splitlines()[0])
