@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 STORED = (
     "stored"  # the role of a turn that stands for earlier ones. Its text is the id that they are kept under.
 )
+REFERENCES = (STORED, "item_reference")  # the roles of turns whose content is not in the request
 
 
 @dataclass

@@ -1,11 +1,16 @@
 """What the server gives the page, where no browser is needed to tell."""
 
+from contextlib import suppress
+
+import httpx2
 import pytest
 
 from mockserver import limits
-from tests.cassettes.helpers import question, send
+from mockserver.script.format import FAULT_KEYS
+from tests.cassettes.helpers import question, sdk, send
 from tests.inspector.helpers import ANYTHING, call
 
+HTTP = httpx2.Client(trust_env=False)
 RESPONSE = {"model": "gpt-5", "input": "Hi"}
 ODD = [None, 7, [], "", {"role": {}, "type": [], "content": [None, 1, {"type": 2}], "tool_calls": [0]}]
 
@@ -41,6 +46,47 @@ def test_only_a_whole_reply_is_answered(mock, route, body, stream):
         send(mock, body | {"stream": stream}, f"/v1/{route}")
     titles = [ask(mock, f"exchange/default/{number}")["title"] for number in range(1, 6)]
     assert titles == ["Cut off" if stream else "Malformed", "Error", "Malformed", "Error", "Answered"]
+
+
+@pytest.mark.parametrize("stream", [False, True])
+@pytest.mark.parametrize(("route", "body"), [("chat/completions", question("Hi")), ("responses", RESPONSE)])
+@pytest.mark.parametrize("fault", FAULT_KEYS)
+def test_a_copied_rule_keeps_its_fault(mock, tmp_path, route, body, stream, fault):
+    def exchange():
+        url, asked = f"{mock.base_url}/{route}", body | {"stream": stream}
+        with suppress(httpx2.TransportError), HTTP.stream("POST", url, json=asked) as response:
+            received = response.iter_bytes()
+            next(received) if fault == "hang_after" else list(received)
+        entry = mock.requests[-1]
+        return (
+            ask(mock, f"exchange/default/{entry.number}")["title"],
+            entry.ending == "disconnect",
+            entry.reply.choices,
+        )
+
+    mock.load({"replies": [{"content": "One two three", "fault": {fault: "half_text"}}]})
+    first = exchange()
+    (tmp_path / "script.yaml").write_text("rules:\n" + ask(mock, "exchange/default/1/rule"))
+    mock.load(tmp_path / "script.yaml")
+    assert exchange() == first and first[0] != "Answered"
+
+
+def test_a_whole_reply_without_its_closing_event_is_not_called_cut(mock):
+    mock.load({"replies": [{"content": "Hello", "done": False}]})
+    send(mock, question("Hi", stream=True))
+    assert ask(mock, "exchange/default/1")["title"] == "Not closed"
+
+
+def test_a_reply_that_is_not_whole_yet_is_not_copied(mock):
+    mock.load({"replies": [{"content": "One two", "stream": {"chunk_delay": 60}}]})
+    with sdk(mock).chat.completions.create(**question("Hi", stream=True)):
+        assert "Write the reply here." in ask(mock, "exchange/default/1/rule")
+
+
+def test_a_copied_rule_names_the_stored_question(mock):
+    first = send(mock, RESPONSE, "/v1/responses").json()
+    send(mock, {"model": "gpt-5", "previous_response_id": first["id"], "input": []}, "/v1/responses")
+    assert "user: Hi" in ask(mock, "exchange/default/2/rule")
 
 
 def test_the_journal_reads_every_api(mock):

@@ -8,6 +8,7 @@ import httpx2
 from selenium.webdriver import Keys
 
 from mockserver import MockServer, limits
+from mockserver.server.inspector import feed
 from tests.cassettes.helpers import KEY, question, send
 from tests.inspector.helpers import ANYTHING, SELECTED, USER, has, in_view
 
@@ -149,19 +150,20 @@ def test_rules_that_have_not_answered_are_listed_by_name(tab, mock, inspect):
     assert mock.unused_replies == ["rules[3].replies[1]"]
 
 
-def test_a_long_list_by_keyboard(tab, mock, inspect):
-    for number in range(1, 1201):
-        send(mock, question(f"question {number}.", temperature=9 if number == 600 else 1))
+def test_a_long_list_by_keyboard(tab, mock, inspect, monkeypatch):
+    monkeypatch.setattr(feed, "_PAGE_SECONDS", 0.01)  # so that it takes several pages
+    for number in range(1, 401):
+        send(mock, question(f"question {number}.", temperature=9 if number == 200 else 1))
     inspect()
-    has(tab, USER, "question 1200.")
+    has(tab, USER, "question 400.")
     assert len(tab.texts(".row")) < 40
-    keys = [("k", 1199), (Keys.HOME, 1), (Keys.DOWN, 2), ("p", 600), ("p" + Keys.END, 1200)]
+    keys = [("k", 399), (Keys.HOME, 1), (Keys.DOWN, 2), ("p", 200), ("p" + Keys.END, 400)]
     for key, number in keys:
         tab.press(key)
         has(tab, f"{SELECTED} .number", f"#{number}")
         assert in_view(tab, SELECTED)
     tab.press("/QUESTION 77.", Keys.ENTER)
-    has(tab, "#count", "1 of 1,200 requests")
+    has(tab, "#count", "1 of 400 requests")
     has(tab, USER, "question 77.")
     tab.press(Keys.TAB * 3, Keys.LEFT)
     has(tab, CHOSEN_TAB, "Response")

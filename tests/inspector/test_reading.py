@@ -235,9 +235,9 @@ def test_on_a_phone_everything_fits_and_is_legible_in_both_schemes(tab, mock, in
     ]
     mock.load({"rules": screenshot.SCRIPT["rules"] + unplayed})
     screenshot.make_traffic(mock)
-    tab.resize(390, 780)
     inspect()
     tab.shows(".call.marked", "Lima")
+    tab.resize(390, 780)
     tab.click("#unplayed summary")
     for part in ('[id="request-default/4"]', SELECTED, "#unplayed li", ".verdict strong"):
         assert in_view(tab, part), part

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from mockserver.apis.reading import as_text, field_of
 from mockserver.model.draft import Decoded, DraftChoice, Json, joined
-from mockserver.model.transcript import STORED, Call, Turn
+from mockserver.model.transcript import REFERENCES, STORED, Call, Turn
 from mockserver.server.entry import Entry
 from mockserver.wire.exchange import parse_body
 
@@ -129,7 +129,7 @@ def _with_stored(turns: list[ShownTurn], earlier: list[Entry]) -> list[ShownTurn
 
 def _paired(turns: list[ShownTurn], entry: Entry) -> list[ShownTurn]:
     """Move each result under its call. One that comes late, or twice, stays where it is and says so."""
-    partial = any(turn.role in (STORED, "item_reference") for turn in turns)
+    partial = any(turn.role in REFERENCES for turn in turns)
     refused_orphan = entry.outcome == "rejected" and entry.source == "orphan_tool_message"
     calls: dict[str, ShownCall] = {}
     waiting: set[str] = set()  # the calls that nobody has spoken since

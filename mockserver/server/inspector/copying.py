@@ -6,6 +6,7 @@ from textwrap import indent
 from typing import TYPE_CHECKING
 from urllib.parse import quote as quote_path
 
+from mockserver.model.transcript import REFERENCES
 from mockserver.server.entry import Entry
 from mockserver.wire.secrets import REDACTED
 
@@ -52,10 +53,11 @@ def as_rule(entry: Entry, earlier: list[Entry], script_text: str) -> str | None:
     from mockserver.cassettes.converting import rule_for
     from mockserver.cassettes.yaml_text import to_yaml
 
-    rule = rule_for(_recorded(entry), map(_recorded, earlier))
+    continues = any(turn.role in REFERENCES for turn in entry.transcript)
+    rule = rule_for(_recorded(entry), map(_recorded, earlier) if continues else ())
     if rule is None:
         return None
-    if entry.outcome != "answered":
+    if entry.outcome != "answered" or _is_unfinished(entry):
         rule["reply"] = "Write the reply here."
     elif not entry.status:
         rule["reply"] = {"fault": {"hang": True}}
@@ -63,6 +65,13 @@ def as_rule(entry: Entry, earlier: list[Entry], script_text: str) -> str | None:
         rule["reply"]["fault"] = {"hang_after": rule["reply"]["fault"]["disconnect_after"]}
     first_rule = _FIRST_RULE.search(script_text)
     return indent(to_yaml([rule]), first_rule[1] if first_rule else "")
+
+
+def _is_unfinished(entry: Entry) -> bool:
+    """Whether the reply had more to send. A copy of its first part would be a fault that nobody scripted."""
+    if entry.hung or not entry.status or entry.ending in ("complete", "disconnect"):
+        return False
+    return not (entry.streamed and (reply := entry.reply) and reply.done)
 
 
 def _recorded(entry: Entry) -> "Interaction":

@@ -106,7 +106,9 @@ class Exchange:
         if self.ending == "client_left" and not (entry.streamed and self._reply.done):
             return Verdict("warn", "Abandoned", "The client left before the end of the reply.")
         if not self._reply.done:
-            return Verdict("warn", "Cut off", "The stream ended without its closing event.")
+            if self._reply.choices and all(choice.finish_reason for choice in self._reply.choices):
+                return Verdict("warn", "Not closed", "The reply is whole, but its closing event never came.")
+            return Verdict("warn", "Cut off", "The stream ended before the reply was finished.")
         if self._is_malformed():
             return Verdict("warn", "Malformed", "The reply holds data that is not a JSON object.")
         return Verdict("good", "Answered")

@@ -51,7 +51,7 @@ function renderMounts() {
     if (node.getAttribute("value") !== id) node.value = id;
   });
   if (select.value !== state.mount) select.value = state.mount;
-  setText(byId("base-url"), currentMount()?.base_url ?? "");
+  setText(byId("base-url"), currentMount().ended ? "" : currentMount().base_url);
 }
 
 function renderAlerts() {

@@ -18,7 +18,7 @@ class RequestList {
     this.#canvas = box.firstElementChild;
     this.#onSelect = onSelect;
     box.onscroll = () => this.#draw();
-    new ResizeObserver(() => this.#draw()).observe(box);
+    new ResizeObserver(() => this.reveal()).observe(box);
   }
 
   /** With `follow`, a list that is scrolled to its end stays there. Without, a new choice is brought into view. */
@@ -45,11 +45,12 @@ class RequestList {
   }
 
   reveal() {
-    if (this.#position() < 0) return;
-    this.#revealed = this.#selected;
     const top = this.#position() * ROW_HEIGHT;
-    const lowest = top + ROW_HEIGHT - this.#box.clientHeight;
-    this.#box.scrollTop = Math.min(top, Math.max(this.#box.scrollTop, lowest));
+    if (top >= 0) {
+      const lowest = top + ROW_HEIGHT - this.#box.clientHeight;
+      this.#box.scrollTop = Math.min(top, Math.max(this.#box.scrollTop, lowest));
+      this.#revealed = this.#selected;
+    }
     this.#draw();
   }
 
