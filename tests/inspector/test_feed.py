@@ -1,5 +1,6 @@
 """What the server gives the page, where no browser is needed to tell."""
 
+import json
 from contextlib import suppress
 
 import httpx2
@@ -7,7 +8,7 @@ import pytest
 
 from mockserver import limits
 from mockserver.script.format import FAULT_KEYS
-from tests.cassettes.helpers import question, sdk, send
+from tests.cassettes.helpers import Canned, question, sdk, send
 from tests.inspector.helpers import ANYTHING, call
 
 HTTP = httpx2.Client(trust_env=False)
@@ -112,6 +113,20 @@ def test_a_result_for_a_call_that_the_journal_lacks_is_not_accused(mock):
     stored, alone = (ask(mock, f"exchange/default/{number}")["turns"][-1] for number in (3, 4))
     assert (stored["flaw"], stored["marked"]) == ("", False)
     assert (alone["flaw"], alone["marked"]) == ("No call before this has the id c.", True)
+
+
+def test_no_flaw_is_found_in_a_request_that_a_real_host_accepted(mock, evidence):
+    files = evidence.glob("responses/*/exchanges.jsonl")
+    sources = [json.loads(line) for path in files for line in path.read_bytes().splitlines()]
+    exchanges = [each for source in sources for each in source["exchanges"] if each["status"] == 200]
+    accepted = [each["request"] for each in exchanges if each["url"].endswith("/responses")]
+    mock.load(Canned(b"{}"))
+    for number, request in enumerate(accepted, 1):
+        send(mock, request, "/v1/responses")
+        turns = ask(mock, f"exchange/default/{number}")["turns"]
+        flaws = [turn["flaw"] for turn in turns] + [each["flaws"] for turn in turns for each in turn["calls"]]
+        assert not any(flaws), request
+    assert len(accepted) > 150
 
 
 def test_a_late_result_marks_the_call_that_was_refused(mock):

@@ -98,7 +98,7 @@ def _turn(path: str, item: Any) -> Turn:
     if not isinstance(item, dict):
         return Turn(path, "", as_text(item))
     kind, call_id = kind_of(item), field_of(item, "call_id", str)
-    if kind in CALL_TEXT or (call_id and kind.endswith("_call")):
+    if kind in CALL_TEXT or (call_id and kind.endswith("_call") and item.get("execution") != "server"):
         name, arguments = as_text(item.get("name", kind)), as_text(item.get(CALL_TEXT.get(kind, "action")))
         return Turn(path, "assistant", calls=[Call(call_id or "", name, arguments, kind != "function_call")])
     role = role_of(item, kind)

@@ -46,8 +46,8 @@ class ShownTurn(Struct):
 def conversation(entry: Entry, earlier: list[Entry]) -> list[ShownTurn]:
     own = [_shown(turn) for turn in entry.transcript]
     _mark(own, entry)
-    turns = _with_stored(own, earlier)
-    return _paired(turns, entry)
+    partial = any(turn.role in REFERENCES for turn in own)  # so a result's call may be out of sight
+    return _paired(_with_stored(own, earlier), entry, partial)
 
 
 def reply_turns(reply: Decoded) -> list[ShownTurn]:
@@ -127,9 +127,8 @@ def _with_stored(turns: list[ShownTurn], earlier: list[Entry]) -> list[ShownTurn
     return turns
 
 
-def _paired(turns: list[ShownTurn], entry: Entry) -> list[ShownTurn]:
+def _paired(turns: list[ShownTurn], entry: Entry, partial: bool) -> list[ShownTurn]:
     """Move each result under its call. One that comes late, or twice, stays where it is and says so."""
-    partial = any(turn.role in REFERENCES for turn in turns)
     refused_orphan = entry.outcome == "rejected" and entry.source == "orphan_tool_message"
     calls: dict[str, ShownCall] = {}
     waiting: set[str] = set()  # the calls that nobody has spoken since
@@ -141,8 +140,8 @@ def _paired(turns: list[ShownTurn], entry: Entry) -> list[ShownTurn]:
             waiting = (waiting if turn.calls else set()) | {each.id for each in turn.calls}
             calls |= {each.id: each for each in turn.calls}
         elif call is None:
-            if turn.role == "tool" and (refused_orphan or not partial):
-                turn.flaw = f"No call before this has the id {turn.call_id or '(none)'}."
+            if turn.call_id and (refused_orphan or not partial):
+                turn.flaw = f"No call before this has the id {turn.call_id}."
                 turn.marked |= refused_orphan and "[" not in _field(entry)
         elif id(call) in answered:
             turn.flaw = f"This is a second result for the call {call.id} to {call.name}."
