@@ -45,16 +45,25 @@ def changes(client: Leg, attempts: Sequence[Leg], index: int) -> Changes:
             Mismatch(place, "the host's reply", got.failure or "a reply", f"{verb}: the host was not asked")
         ]
     else:
-        # A retry may find the script used up, and the mock's complaint about that is no reply of the case's.
-        candidates = [leg for leg in attempts if not leg.refusal] or attempts
-        each = [list(_reply_changes(leg, client, place)) for leg in candidates]
-        relayed = not all(each) or not any(_reply_changes(attempts[-1], client, place))
         found = [
             *_request_changes(client.request, attempts[0].request, index),
-            *([] if relayed else each[-1]),
+            *_changes_from_the_nearest(attempts, client, place),
         ]
     told = bool(got.failure) and not any(mismatch.note.startswith("hid") for mismatch in found)
     return Changes(found, loud=told)
+
+
+def _changes_from_the_nearest(attempts: Sequence[Leg], client: Leg, place: str) -> list[Mismatch]:
+    """A gateway that retries may pass on any attempt's reply.
+
+    A retry can find the script used up. The mock's complaint about that may be passed on too, but only if
+    there was a reason to retry.
+    """
+    scripted = [leg for leg in attempts if not leg.refusal] or attempts
+    last = read(scripted[-1])
+    excused = attempts[-1:] if last.failure or last.unfinished or last.holds_no_answer else []
+    each = [list(_reply_changes(leg, client, place)) for leg in [*excused, *scripted]]
+    return each[-1] if all(each) else []
 
 
 def _request_changes(sent: Any, arrived: Any, index: int) -> Iterator[Mismatch]:

@@ -81,7 +81,7 @@ def relay(upstream, fault="", port=0):
         def do_POST(self):
             request = IN_REQUESTS.get(fault, bytes)(self.rfile.read(int(self.headers["content-length"])))
             status, headers, body, whole = self.ask(request)
-            if fault == "retries" and status >= 429:
+            if (fault == "retries" and status >= 429) or fault == "asks-twice":
                 status, headers, body, whole = self.ask(request)
             if fault == "falls-back" and status >= 400:
                 status, body = 200, CANNED

@@ -45,6 +45,7 @@ FAULTS = [
     ("always-500", "errors/bad-key", "loud", "replies[0].status", "changed"),
     ("drops-retry-after", "errors/rate-limit", "loud", "replies[0].headers.retry-after-ms", "lost"),
     ("falls-back", "errors/server-error", "silent", "replies[0].status", "hid"),
+    ("asks-twice", "text/ordinary", "loud", "replies[0]", "lost"),
     ("refuses-images", "images/bytes", "loud", "replies[0]", "lost"),
     ("answers-images", "images/bytes", "silent", "replies[0]", "invented"),
     ("drops-zeros", "requests/zeros", "silent", "requests[0].temperature", "lost"),
