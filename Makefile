@@ -4,9 +4,10 @@ VENV ?= .venv
 MATRIX_VENV ?= .venv-matrix
 GATEWAY_VENV ?= .venv-gateway
 BIN := $(VENV)/bin
+FRAMEWORKS := conformance/adapters/frameworks
 
 .PHONY: conformance test lint install generate constraints check-examples check-install check-node bench matrix matrix-check
-.PHONY: gateway
+.PHONY: gateway lint-js lint-go lint-java
 
 conformance: install
 	$(BIN)/chat-conformance run $(ARGS)
@@ -20,6 +21,21 @@ lint: install
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 
+# All JavaScript outside the npm package. A page's scripts share one scope, so they are linted as one.
+lint-js:
+	npm install --prefix . --no-save --ignore-scripts --no-audit --no-fund --loglevel=error \
+		eslint@10.17.0 @eslint/js@10.0.1 globals@17.15.1
+	node_modules/.bin/eslint --ignore-pattern '**/*.js' .
+	for page in conformance/reports/page mockserver/server/inspector/assets; do \
+		cat $$(ls $$page/*.js | grep -v /app.js) $$page/app.js | \
+		node_modules/.bin/eslint --stdin --stdin-filename $$page/joined.js || exit; done
+
+lint-go:
+	cd $(FRAMEWORKS)/openai_go && ! gofmt -d . 2>&1 | grep '' && go vet -trimpath .
+
+lint-java:
+	mvn --batch-mode --quiet --file $(FRAMEWORKS)/langchain4j checkstyle:check
+
 install: $(VENV)/.installed
 
 generate: install
@@ -28,10 +44,9 @@ generate: install
 check-install: install
 	$(BIN)/python -m tools.check_install
 
-# The npm package. It alone needs Node.
+# The npm package.
 check-node: install
 	cd node && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error && npm run lint
-	node/node_modules/.bin/eslint --config node/eslint.config.mjs examples
 	cd node && PATH="$(abspath $(BIN)):$$PATH" npm test
 
 bench: install

@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 _SHOWN_LINES = 20
+_OUTPUT = ("target", "bin", "obj")  # what a linter or an editor leaves in a project
 
 
 class AdapterUnavailable(Exception):
@@ -49,8 +50,8 @@ def built(project: Path, command: Sequence[str], environment: Mapping[str, str])
 
 
 def _sources(project: Path) -> dict[str, bytes]:
-    files = sorted(path for path in project.rglob("*") if path.is_file())
-    return {path.relative_to(project).as_posix(): path.read_bytes() for path in files}
+    files = sorted(path.relative_to(project) for path in project.rglob("*") if path.is_file())
+    return {path.as_posix(): (project / path).read_bytes() for path in files if path.parts[0] not in _OUTPUT}
 
 
 def _fingerprint(project: Path, command: Sequence[str]) -> str:

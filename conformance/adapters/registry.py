@@ -1,5 +1,6 @@
 """The adapters that ship, by the name that `--adapter` takes."""
 
+import os
 import shutil
 import sys
 from collections.abc import Mapping, Sequence
@@ -13,6 +14,7 @@ __all__ = ["ADAPTERS", "AdapterUnavailable", "BuiltAdapter", "BundledAdapter", "
 
 _HERE = Path(__file__).parent
 _OFFLINE = {"AZURE_TELEMETRY_DISABLED": "true", "OTEL_SDK_DISABLED": "true", "DO_NOT_TRACK": "1"}
+_CLASS_PATH = os.pathsep.join(["{folder}/target/classes", "{folder}/target/dependency/*"])
 # Without these, LiteLLM downloads its tables as it starts.
 LITELLM_OFFLINE = {
     "LITELLM_TELEMETRY_DISABLED": "true",
@@ -198,6 +200,34 @@ ADAPTERS = {
             toolchain="the .NET SDK, 8 or later (https://dotnet.microsoft.com/download)",
             build=["dotnet", "build", "--configuration", "Release", "--disable-build-servers", "-o", "out"],
             run=["dotnet", "{folder}/out/AutoGenAdapter.dll"],
+        ),
+        NodeAdapter(
+            "openai-node", "frameworks/openai_node.mjs", "openai-node", {"openai": "7.79.0", "zod": "4.6.7"}
+        ),
+        BuiltAdapter(
+            "openai-go",
+            "frameworks/openai_go",
+            "openai-go",
+            {"github.com/openai/openai-go/v3": "3.111.0"},
+            language="Go",
+            toolchain="Go 1.26 or later (https://go.dev/dl/)",
+            # The suffix is needed on Windows, and harmless elsewhere.
+            build=["go", "build", "-trimpath", "-buildvcs=false", "-o", "adapter.exe"],
+            run=["{folder}/adapter.exe"],
+            switches={"GOWORK": "off"},
+        ),
+        BuiltAdapter(
+            "langchain4j",
+            "frameworks/langchain4j",
+            "LangChain4j",
+            {"langchain4j": "1.24.0", "langchain4j-open-ai": "1.24.0"},
+            language="Java",
+            toolchain="a JDK, 17 or later, and Maven (https://maven.apache.org/install.html)",
+            build=["mvn", "--batch-mode", "--quiet", "compile", "dependency:copy-dependencies"],
+            run=["java", "-XX:TieredStopAtLevel=1", "-cp", _CLASS_PATH, "adapter.Main"],
+        ),
+        BundledAdapter(
+            "litellm", "frameworks.litellm_sdk", "LiteLLM", {"litellm": "1.108.22"}, LITELLM_OFFLINE
         ),
     ]
 }

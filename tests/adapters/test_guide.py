@@ -12,7 +12,6 @@ import msgspec
 import pytest
 
 from conformance.adapters.catalogue import CATALOGUE
-from conformance.adapters.registry import ADAPTERS
 from conformance.corpus import load_corpus
 from conformance.protocol.wire import ERROR_KINDS, ErrorKind, Greeting, Job, Report
 from conformance.runner import AdapterCommand, run_cases
@@ -65,7 +64,12 @@ def test_every_error_kind_is_described():
 
 
 @pytest.mark.parametrize("name", CATALOGUE)
-def test_the_python_and_javascript_catalogues_describe_each_function_alike(name):
+def test_every_language_describes_each_function_alike(name):
     description = re.escape(inspect.getdoc(CATALOGUE[name]).splitlines()[0])
-    script = (ROOT / "conformance" / "adapters" / ADAPTERS["vercel-ai"].module).read_text("utf-8")
+    script, go, java = (
+        next((ROOT / "conformance/adapters/frameworks").rglob(file)).read_text("utf-8")
+        for file in ("kit.mjs", "catalogue.go", "Catalogue.java")
+    )
     assert re.search(rf'{name}: \[\s*"{description}"', script)
+    assert re.search(rf'"{name}": +{{"{description}"', go)
+    assert re.search(rf'"{description}"\)[^{{]+{{\s+ran\("{name}"', java)

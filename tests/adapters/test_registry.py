@@ -56,6 +56,25 @@ def test_each_extra_pins_the_versions_that_the_known_failures_describe(name):
     assert re.findall(r'"(.+?)"', extra) == ADAPTERS[name].pins
 
 
+@pytest.mark.parametrize(
+    ("name", "hint"),
+    [("openai-go", "Go 1.26 .* go is not"), ("langchain4j", "JDK.* mvn is not")],
+)
+def test_a_missing_toolchain_is_named(name, hint, monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(AdapterUnavailable, match=hint):
+        ADAPTERS[name].command()
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "line"),
+    [("openai-go", "go.mod", "{} v{}\n"), ("langchain4j", "pom.xml", "<langchain4j.version>{1}<")],
+)
+def test_each_project_pins_the_versions_that_the_known_failures_describe(name, file, line):
+    project = (ROOT / "conformance/adapters" / ADAPTERS[name].module / file).read_text("utf-8")
+    assert all(line.format(*pin) in project for pin in ADAPTERS[name].packages.items())
+
+
 @pytest.fixture
 def project(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
@@ -74,6 +93,8 @@ def test_an_adapter_is_built_in_the_cache_once_for_each_state_of_its_sources(pro
     assert program.read_text() == "one"
     assert program.is_relative_to(project.parent / "cache")
     assert [path.name for path in project.iterdir()] == ["source"]
+    (project / "target").mkdir()
+    (project / "target/left-by-a-linter").touch()
     assert compiled(project).command() == [str(program)]
     assert capsys.readouterr().err.count("Building") == 1
     (project / "source").write_text("two")

@@ -1,0 +1,181 @@
+package adapter;
+
+import adapter.Catalogue.WeatherReport;
+import adapter.Protocol.Answer;
+import adapter.Protocol.Asker;
+import adapter.Protocol.Failure;
+import adapter.Protocol.Greeting;
+import adapter.Protocol.Job;
+import adapter.Protocol.Turn;
+import adapter.Protocol.Usage;
+import dev.langchain4j.data.message.AiMessage;
+import dev.langchain4j.data.message.ChatMessage;
+import dev.langchain4j.data.message.Content;
+import dev.langchain4j.data.message.ImageContent;
+import dev.langchain4j.data.message.SystemMessage;
+import dev.langchain4j.data.message.TextContent;
+import dev.langchain4j.exception.HttpException;
+import dev.langchain4j.memory.chat.MessageWindowChatMemory;
+import dev.langchain4j.model.chat.Capability;
+import dev.langchain4j.model.chat.response.ChatResponse;
+import dev.langchain4j.model.openai.OpenAiChatModel;
+import dev.langchain4j.model.openai.OpenAiChatRequestParameters;
+import dev.langchain4j.model.openai.OpenAiStreamingChatModel;
+import dev.langchain4j.model.output.FinishReason;
+import dev.langchain4j.model.output.TokenUsage;
+import dev.langchain4j.service.AiServices;
+import dev.langchain4j.service.Result;
+import dev.langchain4j.service.TokenStream;
+import dev.langchain4j.service.UserMessage;
+import dev.langchain4j.service.tool.ToolService;
+import java.io.IOException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+
+/** LangChain4j: an AI Service with a chat memory, on the OpenAI chat models. */
+public final class Main {
+  private static final String FEATURES =
+      "ask stream tools tool_loop finish_reason usage options images image_urls output_schema"
+          + " output_parsing retries history_limit replay_reasoning";
+  private static final List<String> PLAIN_ONLY =
+      List.of("retries", "output_schema", "output_parsing");
+  private static final Map<String, String> SETTINGS =
+      Map.of(
+          "supportedCapabilities(RESPONSE_FORMAT_JSON_SCHEMA), strictJsonSchema(true)",
+          "by default an output type is described in the prompt");
+
+  interface Service {
+    Result<String> chat(@UserMessage List<Content> contents);
+
+    Result<WeatherReport> report(@UserMessage List<Content> contents);
+
+    TokenStream stream(@UserMessage List<Content> contents);
+  }
+
+  private Main() {}
+
+  /** Runs the adapter until stdin closes. */
+  public static void main(String[] arguments) throws IOException {
+    var features = List.of(FEATURES.split(" "));
+    var greeting = new Greeting(1, "langchain4j", version(), features, PLAIN_ONLY, SETTINGS);
+    Protocol.serve(greeting, Main::build, Main::describe);
+    System.exit(0); // the library's idle threads would keep the JVM for a minute
+  }
+
+  private static Asker build(Job job, Catalogue catalogue) {
+    var assistant = job.assistant();
+    int limit = Objects.requireNonNullElse(assistant.historyLimit(), Integer.MAX_VALUE);
+    var memory = MessageWindowChatMemory.withMaxMessages(limit);
+    var tools =
+        ToolService.findTools(catalogue).stream()
+            .filter(tool -> assistant.tools().contains(tool.name()));
+    var builder = chatModels(job).chatMemory(memory).tools(tools.toList());
+    if (assistant.instructions() != null) {
+      builder.systemMessage(assistant.instructions());
+    }
+    Service service = builder.build();
+
+    return ask -> {
+      int last = ask.turns().size() - 1;
+      ask.turns().subList(0, last).forEach(turn -> memory.add(message(turn, job)));
+      List<Content> question = contents(ask.turns().get(last), job);
+      if (ask.stream()) {
+        ChatResponse response = toEnd(service.stream(question));
+        return answer(
+            response.aiMessage().text(), null, response.finishReason(), response.tokenUsage());
+      }
+      if (assistant.output() != null) {
+        Result<WeatherReport> result = service.report(question);
+        return answer(null, result.content(), result.finishReason(), result.tokenUsage());
+      }
+      Result<String> result = service.chat(question);
+      return answer(result.content(), null, result.finishReason(), result.tokenUsage());
+    };
+  }
+
+  private static AiServices<Service> chatModels(Job job) {
+    var assistant = job.assistant();
+    var parameters = OpenAiChatRequestParameters.builder().modelName(job.model());
+    if (assistant.options() != null) {
+      var options = assistant.options();
+      parameters.temperature(options.temperature()).topP(options.topP()).seed(options.seed());
+      parameters.maxCompletionTokens(options.maxTokens()).stopSequences(options.stop());
+    }
+    return AiServices.builder(Service.class)
+        .chatModel(
+            OpenAiChatModel.builder()
+                .baseUrl(job.baseUrl())
+                .apiKey(job.apiKey())
+                .defaultRequestParameters(parameters.build())
+                .returnThinking(assistant.replayReasoning())
+                .sendThinking(assistant.replayReasoning())
+                .supportedCapabilities(Capability.RESPONSE_FORMAT_JSON_SCHEMA)
+                .strictJsonSchema(true)
+                .maxRetries(assistant.maxRetries())
+                .build())
+        .streamingChatModel(
+            OpenAiStreamingChatModel.builder()
+                .baseUrl(job.baseUrl())
+                .apiKey(job.apiKey())
+                .defaultRequestParameters(parameters.build())
+                .returnThinking(assistant.replayReasoning())
+                .sendThinking(assistant.replayReasoning())
+                .build());
+  }
+
+  private static ChatMessage message(Turn turn, Job job) {
+    return switch (turn.role()) {
+      case "system" -> SystemMessage.from(turn.text());
+      case "assistant" -> AiMessage.from(turn.text());
+      default -> dev.langchain4j.data.message.UserMessage.from(contents(turn, job));
+    };
+  }
+
+  private static List<Content> contents(Turn turn, Job job) {
+    var contents = new ArrayList<Content>(List.of(TextContent.from(turn.text())));
+    URI base = URI.create(job.baseUrl() + "/");
+    turn.images().forEach(image -> contents.add(ImageContent.from(base.resolve(image))));
+    return contents;
+  }
+
+  private static ChatResponse toEnd(TokenStream stream) {
+    var end = new CompletableFuture<ChatResponse>();
+    stream.onCompleteResponse(end::complete).onError(end::completeExceptionally).start();
+    return end.join();
+  }
+
+  private static Answer answer(String text, Object output, FinishReason reason, TokenUsage usage) {
+    String name = reason == null ? null : reason.name().toLowerCase(Locale.ROOT);
+    return new Answer(
+        text,
+        reason == FinishReason.TOOL_EXECUTION ? "tool_calls" : name,
+        usage == null ? null : new Usage(usage.inputTokenCount(), usage.outputTokenCount()),
+        output);
+  }
+
+  private static Failure describe(Throwable thrown) {
+    Throwable error = thrown instanceof CompletionException ? thrown.getCause() : thrown;
+    for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+      if (cause instanceof HttpException http) {
+        return new Failure("http_error", error.toString(), http.statusCode(), false, false);
+      }
+    }
+    return Failure.of(error);
+  }
+
+  private static String version() throws IOException {
+    var properties = new Properties();
+    String path = "/META-INF/maven/dev.langchain4j/langchain4j/pom.properties";
+    try (var file = AiServices.class.getResourceAsStream(path)) {
+      properties.load(file);
+    }
+    return properties.getProperty("version");
+  }
+}

@@ -1,0 +1,103 @@
+"""LiteLLM: `acompletion`, and `stream_chunk_builder`. It runs no tools, so calls go to the caller."""
+
+import inspect
+from collections.abc import Callable
+from importlib.metadata import version
+from typing import Any
+
+import litellm
+from pydantic import TypeAdapter
+
+from conformance.adapters.kit import (
+    Answer,
+    Ask,
+    Asker,
+    Call,
+    Setup,
+    Turn,
+    Usage,
+    describe_error,
+    serve_assistant,
+)
+from conformance.protocol.wire import Error
+
+# No `names`: its messages are the request itself, so a bad name there is the caller's doing.
+FEATURES = "stream tools finish_reason usage options images image_urls output_schema retries raw_completion"
+SETTINGS = {"stream_options.include_usage": "to get streamed token counts"}
+
+
+def build(setup: Setup) -> Asker:
+    instructions = setup.assistant.instructions
+    history: list[Any] = [{"role": "system", "content": instructions}] if instructions else []
+    request = {
+        "model": f"openai/{setup.model}",
+        "api_base": setup.base_url,
+        "api_key": setup.api_key,
+        "max_retries": setup.assistant.max_retries,
+        "messages": history,
+        "tools": [tool(function) for function in setup.tools] or None,
+        "response_format": setup.output_type,
+        **setup.options(),
+    }
+
+    async def answer(ask: Ask) -> Answer:
+        history.extend(map(message, ask.turns))
+        response: Any
+        if ask.stream:
+            stream = await litellm.acompletion(**request, stream=True, stream_options={"include_usage": True})
+            response = litellm.stream_chunk_builder([chunk async for chunk in stream], messages=history)
+        else:
+            response = await litellm.acompletion(**request)
+        history.append(response.choices[0].message)
+        return read(response)
+
+    return answer
+
+
+def tool(function: Callable[..., Any]) -> dict[str, Any]:
+    return {
+        "type": "function",
+        "function": {
+            "name": function.__name__,
+            "description": inspect.getdoc(function),
+            "parameters": TypeAdapter(function).json_schema(),
+        },
+    }
+
+
+def message(turn: Turn) -> dict[str, Any]:
+    images = [{"type": "image_url", "image_url": {"url": url}} for url in turn.images]
+    content = [{"type": "text", "text": turn.text}, *images] if images else turn.text
+    return {"role": turn.role, "content": content}
+
+
+def read(response: Any) -> Answer:
+    choice, usage = response.choices[0], response.usage
+    return Answer(
+        text=choice.message.content,
+        refusal=getattr(choice.message, "refusal", None),
+        finish_reason=choice.finish_reason,
+        usage=Usage(prompt_tokens=usage.prompt_tokens, completion_tokens=usage.completion_tokens),
+        tool_calls=[
+            Call(id=call.id, name=call.function.name, arguments=call.function.arguments)
+            for call in choice.message.tool_calls or []
+        ],
+    )
+
+
+def describe(raised: Exception) -> Error:
+    error = describe_error(raised)
+    if isinstance(raised, litellm.exceptions.Timeout):  # how it raises a 408 or a 504
+        return Error(kind="http_error", message=error.message, status=raised.status_code)
+    return error
+
+
+if __name__ == "__main__":
+    serve_assistant(
+        build,
+        name="litellm",
+        version=version("litellm"),
+        features=FEATURES.split(),
+        settings=SETTINGS,
+        describe=describe,
+    )

@@ -1,0 +1,145 @@
+version: 1
+defects:
+  trailing-json:
+    reason: Whatever follows the first JSON object in a call's arguments is ignored, and the tool runs on that object.
+    cases:
+    - portable/arguments/two-objects
+    - portable/arguments/two-objects-streamed
+    - portable/finishing/arguments-parse-early
+    - portable/finishing/empty-object-first
+  required-argument:
+    reason: A tool runs with null for a required text that is missing or null.
+    cases:
+    - portable/arguments/required-is-missing
+    - portable/arguments/null-for-required
+  runs-unfinished-call:
+    reason: A call that was cut off before its arguments, by the stream's end, an error or the token limit, is run
+      with its defaults.
+    cases:
+    - portable/cuts/end-before-arguments
+    - portable/endings/error-in-arguments
+    - portable/finishing/length-before-arguments
+    - portable/finishing/length-before-arguments-streamed
+  error-in-a-chunk:
+    reason: An `error` key in an otherwise ordinary chunk is ignored, and the text so far goes to `onCompleteResponse`.
+    cases:
+    - portable/cuts/error-in-a-chunk
+  streamed-refusal:
+    reason: A streamed refusal is dropped, and the caller gets a reply with no text. The API then refuses the next
+      request.
+    cases:
+    - portable/endings/refusal-streamed
+    - portable/endings/refusal-beside-empty-text-streamed
+    - portable/history/after-refusal-streamed
+  repeated-id-and-name:
+    reason: Ids and names are joined as arguments are. One that is repeated comes out as `call_Acall_A` or `get_weatherget_weather`.
+    cases:
+    - portable/joining/repeated-id
+    - portable/joining/repeated-name
+    - portable/joining/repeated-header
+  reused-index:
+    reason: Two calls with one index are glued into a call of `get_weatherget_weather`.
+    cases:
+    - portable/joining/two-calls-one-index
+  interleaved-calls:
+    reason: Calls whose fragments are interleaved reach `onError` with `name cannot be null or blank`. The stream
+      then goes on, and runs the tools.
+    cases:
+    - portable/joining/interleaved
+    - portable/joining/side-by-side
+  empty-answer:
+    reason: An empty answer goes back with no content, so the API refuses the next request.
+    cases:
+    - portable/history/after-empty-answer
+    - portable/history/after-empty-answer-streamed
+  window-in-a-round:
+    reason: '`MessageWindowChatMemory` evicts every message when one round of calls and results is larger than it,
+      and the next request raises.'
+    cases:
+    - portable/history/limit-inside-results
+  content-parts:
+    reason: Content that comes as a list of parts, as Mistral's can, raises a parsing error.
+    cases:
+    - portable/hosts/content-as-parts
+    - portable/hosts/content-as-parts-streamed
+    - portable/hosts/thinking-parts
+    - portable/hosts/thinking-parts-streamed
+    - portable/hosts/thinking-before-call
+  split-choices:
+    reason: A reply whose text and calls are in separate choices, as Copilot sends it, raises.
+    cases:
+    - portable/hosts/copilot-call
+    - portable/hosts/copilot-two-calls
+# Leave the cases of `interleaved-calls`, and hosts/thinking-before-call, without pins. Their streams go on
+# after the error, so whether a tool has run by the time of the report is a race.
+pins:
+  portable/arguments/null-for-required:
+    invocations: {$length: 1}
+  portable/arguments/required-is-missing:
+    invocations: {$length: 1}
+  portable/arguments/two-objects:
+    invocations: {$length: 1}
+  portable/arguments/two-objects-streamed:
+    invocations: {$length: 1}
+  portable/cuts/end-before-arguments:
+    invocations: {$length: 1}
+  portable/cuts/error-in-a-chunk: {answer.finish_reason: null}
+  portable/endings/error-in-arguments:
+    invocations: {$length: 1}
+  portable/endings/refusal-beside-empty-text-streamed: {answer.text: null}
+  portable/endings/refusal-streamed: {answer.text: null}
+  portable/finishing/arguments-parse-early:
+    invocations: {$length: 1}
+  portable/finishing/empty-object-first:
+    invocations: {$length: 1}
+  portable/finishing/length-before-arguments:
+    invocations: {$length: 1}
+  portable/finishing/length-before-arguments-streamed:
+    invocations: {$length: 1}
+  portable/history/after-empty-answer:
+    answer: null
+    requests[1]: {$contains: 'rejected: Invalid value for ''content'': expected a string, go'}
+    steps[1].error: {kind: http_error, status: 400}
+  portable/history/after-empty-answer-streamed:
+    answer: null
+    requests[1]: {$contains: 'rejected: Invalid value for ''content'': expected a string, go'}
+    steps[1].error: {kind: http_error, status: 400}
+  portable/history/after-refusal-streamed:
+    answer: null
+    requests[1]: {$contains: 'rejected: Invalid value for ''content'': expected a string, go'}
+    steps[1].error: {kind: http_error, status: 400}
+  portable/history/limit-inside-results:
+    answer.text: First answer
+    steps[0].error: {kind: other}
+  portable/hosts/content-as-parts:
+    answer: null
+    error: {kind: other}
+  portable/hosts/content-as-parts-streamed:
+    answer: null
+    error: {kind: other}
+  portable/hosts/copilot-call:
+    answer: null
+    error: {kind: other}
+    invocations: []
+  portable/hosts/copilot-two-calls:
+    error: {kind: other}
+    invocations: []
+  portable/hosts/thinking-parts:
+    answer: null
+    error: {kind: other}
+  portable/hosts/thinking-parts-streamed:
+    answer: null
+    error: {kind: other}
+  portable/joining/repeated-header:
+    error: {kind: other}
+    invocations: []
+    requests: {$length: 1}
+  portable/joining/repeated-id: {'requests[1].messages[1].tool_calls[0].id': call_Acall_Acall_A}
+  portable/joining/repeated-name:
+    error: {kind: other}
+    invocations: []
+    requests: {$length: 1}
+  portable/joining/two-calls-one-index:
+    error: {kind: other}
+    invocations: []
+    requests: {$length: 1}
