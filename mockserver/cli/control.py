@@ -119,7 +119,8 @@ class _Tests:
         return {"base_url": self._mount.base_url, "environment": self._mount.environment}
 
     def _load(self, source: str | Json, matching: Matching) -> list[str]:
-        source = str(self._folder / source) if isinstance(source, str) else source
+        if self._swept and isinstance(source, str):
+            source = str(self._folder / source)
         if isinstance(source, str) and is_cassette(source):
             self._mount.load(Replay(source, **msgspec.structs.asdict(matching)))
             return []
