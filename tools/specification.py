@@ -22,6 +22,7 @@ _GROUPS = {
     "E2E": "Whole flows",
     "PKG": "Packaging",
     "P": "The portable suite",
+    "R": "The Responses API",
 }
 _INTRODUCTION = """\
 # Specification
@@ -43,6 +44,7 @@ The `portable` suite applies to any client. A **contract** case sends traffic th
 
 "Sender" is AutoGen's `From`, and a message is an agent's "own" when its sender is the agent's name. Errors
 are named by their [kind](protocol.md#error-kinds). A case marked + also runs streamed, as `ID-streamed`.
+One marked R is in the `responses` suite too, under the same topic and name.
 
 | Suite | Requirements | Distinct cases | With streamed twins |
 |---|--:|--:|--:|"""
@@ -67,6 +69,11 @@ def _is_twin(case: Case, corpus: Corpus) -> bool:
     return plain is not None and case.title == f"{plain.title} (streamed)"
 
 
+def _is_shared(case: Case, corpus: Corpus) -> bool:
+    """It is a portable case, run on Responses."""
+    return case.api == "responses" and case.id.replace("responses/", "portable/", 1) in corpus.by_id
+
+
 def _counts(corpus: Corpus) -> Iterator[str]:
     for suite, grouped in groupby(corpus.cases, key=lambda case: suite_of(case.id)):
         cases = list(grouped)
@@ -82,7 +89,11 @@ def _section(requirement: Requirement, corpus: Corpus) -> Iterator[str]:
             yield from ("", f"**{label}:** {text}")
     yield ""
     for case in corpus.cases:
-        if requirement.id in case.requirements and not _is_twin(case, corpus):
+        if (
+            requirement.id in case.requirements
+            and not _is_twin(case, corpus)
+            and not _is_shared(case, corpus)
+        ):
             yield _case_line(case, requirement, corpus)
     yield from (f"- Unit test `{test}`" for test in requirement.unit_tests)
 
@@ -90,5 +101,7 @@ def _section(requirement: Requirement, corpus: Corpus) -> Iterator[str]:
 def _case_line(case: Case, requirement: Requirement, corpus: Corpus) -> str:
     twin = corpus.by_id.get(f"{case.id}-streamed")
     mark = " +" if twin and _is_twin(twin, corpus) else ""
+    if case.id.startswith("portable/") and case.id.replace("portable/", "responses/", 1) in corpus.by_id:
+        mark += " R"
     level = "" if case.level == requirement.level else f" ({case.level})"
     return f"- [`{case.id}`](../conformance/cases/{topic_of(case.id)}.yaml){mark}: {case.title}{level}"

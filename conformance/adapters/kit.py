@@ -1,4 +1,4 @@
-"""Everything a Python adapter for the `portable` suite needs besides its framework.
+"""Everything a Python adapter for the `portable` and `responses` suites needs besides its framework.
 
 The adapter is one function: given a `Setup`, it builds an assistant and returns the function that asks it.
 """
@@ -34,6 +34,7 @@ __all__ = [
     "Turn",
     "Usage",
     "describe_error",
+    "finish_reason_of",
     "perform_with",
     "serve_assistant",
 ]
@@ -50,6 +51,11 @@ class Setup:
     api_key: str
     model: str
     assistant: Assistant
+
+    @property
+    def responses(self) -> bool:
+        """Whether to use the Responses API."""
+        return self.assistant.api == "responses"
 
     @property
     def tools(self) -> list[Callable[..., Any]]:
@@ -105,6 +111,12 @@ def describe_error(raised: Exception) -> Error:
     return Error(kind="other", message=message)
 
 
+def finish_reason_of(status: str | None, incomplete_reason: str | None) -> str | None:
+    """A response's status, as an answer spells it."""
+    reason = incomplete_reason or status
+    return {"completed": "stop", "max_output_tokens": "length"}.get(reason or "", reason)
+
+
 def serve_assistant(
     build: Build,
     *,
@@ -115,6 +127,8 @@ def serve_assistant(
     plain_only: Iterable[str] = (),
     settings: Mapping[str, str] | None = None,
     final_tool: FinalTool | None = None,
+    chat_only: Iterable[str] = (),
+    responses_settings: Mapping[str, str] | None = None,
 ) -> None:
     """Run an adapter until stdin closes. The feature `ask` goes without saying."""
     perform = partial(perform_with, build, describe=describe)
@@ -127,6 +141,8 @@ def serve_assistant(
         plain_only=plain_only,
         settings=settings,
         final_tool=final_tool,
+        chat_only=chat_only,
+        responses_settings=responses_settings,
     )
 
 

@@ -23,6 +23,8 @@ def serve_jobs(
     plain_only: Iterable[str] = (),
     settings: Mapping[str, str] | None = None,
     final_tool: FinalTool | None = None,
+    chat_only: Iterable[str] = (),
+    responses_settings: Mapping[str, str] | None = None,
 ) -> None:
     """Greet, then answer each job with `perform` until stdin closes."""
     greeting = Greeting(
@@ -34,6 +36,8 @@ def serve_jobs(
         plain_only=sorted(plain_only),
         settings=dict(settings or {}),
         final_tool=final_tool,
+        chat_only=sorted(chat_only),
+        responses_settings=dict(responses_settings or {}),
     )
     asyncio.run(_answer_jobs(greeting, perform))
 

@@ -48,7 +48,7 @@ def _checks(adapter: Adapter) -> Iterator[Check]:
     greeting = adapter.start()
     yield f"Greets as {greeting.name} {greeting.version}", []
     known = FEATURES | LIMITS
-    named = [*greeting.features, *greeting.plain_only]
+    named = [*greeting.features, *greeting.plain_only, *greeting.chat_only]
     strange = [unknown("feature", name, known) for name in named if name not in known]
     yield "Declares known features", strange
     yield from _probed(adapter, greeting)
@@ -67,4 +67,5 @@ def _probed(adapter: Adapter, greeting: Greeting) -> Iterator[Check]:
     with MockServer() as mock:
         for number, probe in enumerate(probes, 1):
             result = run_case(probe, number, adapter, mock)
-            yield probe.title, [] if result.status == "pass" else list(explanation(result, {}))[1:]
+            title = f"responses, {probe.title}" if probe.api == "responses" else probe.title
+            yield title, [] if result.status == "pass" else list(explanation(result, {}))[1:]

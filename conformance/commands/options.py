@@ -36,7 +36,8 @@ def add_own_cases(parser: argparse.ArgumentParser) -> None:
 
 
 def add_selection(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--suite", action="append", default=[], help="autogen or portable (default: both)")
+    text = "autogen, portable or responses (default: all, but `run` leaves out responses)"
+    parser.add_argument("--suite", action="append", default=[], help=text)
     text = "a case id, a pattern such as 'autogen/inbound/*', or a requirement id; may be repeated"
     parser.add_argument("--case", action="append", default=[], metavar="GLOB", help=text)
     add_own_cases(parser)

@@ -29,6 +29,7 @@ from conformance.results.files import to_json
 from conformance.runner import DEFAULT_TIMEOUT, run_cases
 
 MAX_JOBS = 64
+DEFAULT_SUITES = ("autogen", "portable")
 
 
 def _shard(text: str) -> tuple[int, int]:
@@ -64,7 +65,8 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace) -> int:
     corpus = load_corpus(arguments.cases)
-    cases = select(corpus, arguments.suite, arguments.case)
+    unfiltered = not (arguments.suite or arguments.case or arguments.cases)
+    cases = select(corpus, DEFAULT_SUITES if unfiltered else arguments.suite, arguments.case)
     if arguments.shard:
         cases = shard_of(cases, *arguments.shard)
     adapter = options.chosen_adapter(arguments)

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from conformance.corpus.file_format import Expectation, Level
 from conformance.protocol.agents import Agent
-from conformance.protocol.assistant import Assistant
+from conformance.protocol.assistant import Api, Assistant
 from conformance.protocol.wire import Step
 
 
@@ -26,6 +26,10 @@ class Case(Struct, kw_only=True):
     steps: list[Step]
     expect: Expectation = {}
     any_of: dict[str, Expectation] = {}
+
+    @property
+    def api(self) -> Api:
+        return "responses" if self.assistant and self.assistant.api == "responses" else "chat"
 
 
 CONDITIONS = ("features", "not_for")

@@ -26,7 +26,22 @@ def with_defaults(entry: CaseEntry, defaults: CaseDefaults) -> Fields:
 
 
 def expand(fields: Fields) -> Iterator[Case]:
-    case = Case(**{key: value for key, value in fields.items() if key not in ("modes", "stream_features")})
+    case = Case(**{key: value for key, value in fields.items() if key in Case.__struct_fields__})
+    apis = fields.get("apis", ["chat"])
+    if "chat" in apis:
+        yield from _in_each_mode(case, fields)
+    if "responses" in apis:
+        case_id = _on_responses(case.id) if "chat" in apis else case.id
+        assistant = structs.replace(fields["assistant"], api="responses")
+        yield from _in_each_mode(structs.replace(case, id=case_id, assistant=assistant), fields)
+
+
+def _on_responses(case_id: str) -> str:
+    suite, _, rest = case_id.partition("/")
+    return f"responses/{rest}" if suite == "portable" else f"{suite}-responses/{rest}"
+
+
+def _in_each_mode(case: Case, fields: Fields) -> Iterator[Case]:
     modes = fields.get("modes", ["plain"])
     if "plain" in modes:
         yield _with_features(case)
@@ -54,6 +69,7 @@ def mistakes(fields: Fields) -> Mistakes:
     for index, step in enumerate(fields["steps"]):
         if mistake := _step_mistake(step, index, fields):
             yield ("steps", index), mistake
+    yield from _api_mistakes(fields)
     yield from _outcome_mistakes(fields)
     try:
         load_script(fields.get("script", {}))
@@ -87,6 +103,25 @@ def _step_mistake(step: Step, index: int, fields: Fields) -> str | None:
     if any(not 0 <= number < index for number in earlier):
         return "a step can refer only to an earlier step, counting from 0"
     return None
+
+
+def _api_mistakes(fields: Fields) -> Mistakes:
+    """No adapter could send what an API has no place for, so such a case would fail them all."""
+    assistant, apis = fields.get("assistant"), fields.get("apis", ["chat"])
+    if "responses" in apis and not all(isinstance(step, Ask) for step in fields["steps"]):
+        yield ("apis",), "only `ask` steps run on the Responses API"
+    if not assistant:
+        return
+    if assistant.api is not UNSET:
+        if "apis" in fields:
+            yield ("assistant", "api"), "give `apis` or this, not both"
+        apis = [assistant.api]
+    for key in ("store", "chain") if "chat" in apis else ():
+        if getattr(assistant, key) is not UNSET:
+            yield ("assistant", key), "this needs `apis: [responses]`"
+    for key in ("seed", "stop") if "responses" in apis else ():
+        if getattr(assistant.options, key, None) is not None:
+            yield ("assistant", "options", key), "the Responses API has no such option"
 
 
 def _outcome_mistakes(fields: Fields) -> Mistakes:

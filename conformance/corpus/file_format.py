@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import UNSET, Meta, UnsetType, field
 
 from conformance.protocol.agents import Agent
-from conformance.protocol.assistant import Assistant
+from conformance.protocol.assistant import Api, Assistant
 from conformance.protocol.base import Shape
 from conformance.protocol.wire import Step
 
@@ -40,6 +40,7 @@ class CaseDefaults(Shape, kw_only=True):
     requirements: list[str] | UnsetType = UNSET
     sources: list[str] | UnsetType = UNSET
     modes: Annotated[list[Literal["plain", "stream"]], Meta(min_length=1)] | UnsetType = UNSET
+    apis: Annotated[list[Api], Meta(min_length=1)] | UnsetType = UNSET
     advice: str | UnsetType = UNSET
     features: list[str] | UnsetType = UNSET
     stream_features: list[str] | UnsetType = UNSET
@@ -54,7 +55,7 @@ class CaseDefaults(Shape, kw_only=True):
 
 
 class CaseEntry(CaseDefaults, kw_only=True):
-    """One case, or two if it has both modes."""
+    """One case for each of its modes, on each of its APIs."""
 
     id: CaseId
     title: str

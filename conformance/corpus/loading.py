@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from conformance.corpus.case import Case
+from conformance.corpus.case import Case, suite_of
 from conformance.corpus.expansion import expand, mistakes, with_defaults
 from conformance.corpus.file_format import CaseFile, Requirement
 from conformance.errors import NothingMeasured, unknown
@@ -17,7 +17,7 @@ _SUFFIXES = (".yaml", ".yml", ".json")
 
 @dataclass
 class Corpus:
-    """Cases in file order. `own_ids` are those read from the user's folders."""
+    """Cases by suite, and then in file order. `own_ids` are those read from the user's folders."""
 
     by_id: dict[str, Case] = field(default_factory=dict)
     requirements: dict[str, Requirement] = field(default_factory=dict)
@@ -26,7 +26,8 @@ class Corpus:
 
     @property
     def cases(self) -> list[Case]:
-        return list(self.by_id.values())
+        suites = list(dict.fromkeys(map(suite_of, self.by_id)))
+        return sorted(self.by_id.values(), key=lambda case: suites.index(suite_of(case.id)))
 
     def case(self, case_id: str) -> Case:
         if case_id not in self.by_id:

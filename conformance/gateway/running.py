@@ -86,7 +86,7 @@ def direct_requests(cases: Sequence[Case], mock: MockServer, timeout: float) -> 
     requests: dict[str, list[Any]] = {case.id: [] for case in cases}
     with closing(Adapter(command, max(timeout, DEFAULT_TIMEOUT))) as client:
         for number, case in enumerate(cases, 1):
-            if all(isinstance(step, Ask) for step in case.steps):
+            if case.api == "chat" and all(isinstance(step, Ask) for step in case.steps):
                 with mock.mount(case.script) as mount:
                     client.perform(job_for(case, mount.base_url, number))
                 requests[case.id] = [_as_asked(entry.body, case) for entry in mount.requests]
@@ -101,6 +101,8 @@ def _as_asked(request: dict[str, Any], case: Case) -> dict[str, Any]:
 
 
 def run_case(case: Case, requests: list[Any], send: Send) -> CaseResult:
+    if case.api != "chat":
+        return result_for(case, "unsupported", reason="gateways are judged on Chat Completions only")
     if not requests:
         return result_for(case, "unsupported", reason="has no request to send through a gateway")
     started, script = time.perf_counter(), ScriptResponder(load_script(case.script))

@@ -36,8 +36,10 @@ def healthy_twin(case: Case) -> Case:
     outcomes: dict[str, Any] = {"answers": {"answer": answer}}
     steps = [_sound_ask(step) for step in case.steps if isinstance(step, Ask)]
     if calls := _sound_calls(assistant, _most_calls(case.script)):
-        rules.insert(0, {"replies": [{"tool_calls": calls}]})
-        ran = [{"invocations": {"$length": {"$min": 1}}}, *[{}] * (len(steps) - 1)]
+        # A client that hands calls over cannot go on until they are answered, so they come last.
+        at = 0 if "tool_loop" in case.features else len(steps) - 1
+        rules.insert(0, {"replies": [*[rules[0]["reply"]] * at, {"tool_calls": calls}]})
+        ran = [{"invocations": {"$length": {"$min": 1}}} if each == at else {} for each in range(len(steps))]
         outcomes = {
             "runs-them": {"features": ["tool_loop"], "answer": answer, "steps": ran},
             "hands-them-over": {"not_for": ["tool_loop"], "answer": {"tool_calls": {"$length": len(calls)}}},
@@ -46,7 +48,7 @@ def healthy_twin(case: Case) -> Case:
         id="twin/of/case",
         title="The same asks succeed when nothing is wrong",
         level="must",
-        features=["stream"] if "stream" in case.features else [],
+        features=[feature for feature in ("responses", "stream") if feature in case.features],
         model=case.model,
         script={key: case.script[key] for key in _KEPT_SETTINGS if key in case.script} | {"rules": rules},
         assistant=assistant,
@@ -72,6 +74,8 @@ def _sound_calls(assistant: Assistant, count: int) -> list[dict[str, Any]]:
 def _most_calls(part: Any) -> int:
     """The length of the longest list of tool calls in a script."""
     if isinstance(part, dict):
+        if isinstance(items := part.get("items"), list):
+            return sum(item.get("type") == "function_call" for item in items if isinstance(item, dict))
         calls = part.get("tool_calls")
         return len(calls) if isinstance(calls, list) else _most_calls(list(part.values()))
     return max(map(_most_calls, part), default=0) if isinstance(part, list) else 0

@@ -9,6 +9,7 @@ from msgspec import UNSET
 from conformance.corpus.case import Case, patterns_of
 from conformance.corpus.patterns import Mismatch, differences
 from conformance.judging.final_tool import request_without
+from conformance.judging.responses_view import Conversation
 from conformance.judging.view import Json, request_view, step_view
 from conformance.protocol.assistant import Ask
 from conformance.protocol.features import supported
@@ -18,6 +19,7 @@ from mockserver import Entry
 
 Manner = Literal["silent", "crash", "loud"]
 _CRASHED = "a crash, not a deliberate error"
+_APIS = {"chat": "Chat Completions", "responses": "the Responses API"}
 _OUTCOME_KEYS = {
     Generate: "reply",
     Send: "reply",
@@ -46,6 +48,8 @@ def declared(greeting: Greeting, case: Case) -> set[str]:
     features = supported(greeting.features, greeting.missing)
     if "stream" in case.features:
         features -= set(greeting.plain_only)
+    if case.api == "responses":
+        features -= set(greeting.chat_only)
     return features | ({"final_tool"} if greeting.final_tool else set())
 
 
@@ -66,7 +70,7 @@ def judge(
 ) -> Verdict:
     """Without a greeting, every outcome is open to the adapter."""
     steps = [step_view(observation) for observation in observations]
-    view = {**steps[-1], "steps": steps, "requests": [_request(entry, greeting) for entry in journal]}
+    view = {**steps[-1], "steps": steps, "requests": list(_requests(journal, greeting))}
     outcomes = open_outcomes(case, declared(greeting, case) if greeting else ())
     within_reach = [
         name
@@ -84,15 +88,17 @@ def judge(
         return bool(found[name]), name not in within_reach, disagrees, len(found[name])
 
     nearest = min(found, key=distance)
-    mismatches = [*_turned_away(journal), *_silent_steps(case.steps, observations), *found[nearest]]
+    mismatches = [*_turned_away(case, journal), *_silent_steps(case.steps, observations), *found[nearest]]
     return Verdict(mismatches, nearest, within_reach, _manner(observations))
 
 
-def _request(entry: Entry, greeting: Greeting | None) -> Json:
-    view = request_view(entry.body, entry.path, entry.headers)
-    if greeting and greeting.final_tool and entry.outcome == "answered":
-        return request_without(greeting.final_tool, view)
-    return view
+def _requests(journal: Sequence[Entry], greeting: Greeting | None) -> Iterator[Json]:
+    conversation, final_tool = Conversation(), greeting.final_tool if greeting else None
+    for entry in journal:
+        accepted = entry.outcome == "answered" and entry.api in _APIS
+        body = conversation.view(entry) if accepted and entry.api == "responses" else entry.body
+        view = request_view(body, entry.path, entry.headers)
+        yield request_without(final_tool, view) if final_tool and accepted else view
 
 
 def _manner(observations: Sequence[Observation]) -> Manner:
@@ -123,11 +129,16 @@ def _step_path(index: int, last: int, key: str) -> str:
     return key if last == 0 else f"steps[{index}].{key}"
 
 
-def _turned_away(journal: Sequence[Entry]) -> Iterator[Mismatch]:
+def _turned_away(case: Case, journal: Sequence[Entry]) -> Iterator[Mismatch]:
     for index, entry in enumerate(journal):
         if entry.outcome != "answered":
             note = "the API would refuse this request" if entry.outcome == "rejected" else "no reply is due"
             yield Mismatch(f"requests[{index}]", "answered", f"{entry.outcome}: {entry.detail}", note)
+        elif entry.api in _APIS and entry.api != case.api:
+            note = f"this case is for {_APIS[case.api]}"
+            yield Mismatch(
+                f"requests[{index}].http.path", f"the route of {_APIS[case.api]}", entry.path, note
+            )
 
 
 def _silent_steps(steps: Sequence[Step], observations: Sequence[Observation]) -> Iterator[Mismatch]:

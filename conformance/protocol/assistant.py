@@ -1,9 +1,13 @@
-"""The part of the protocol that the `portable` suite uses: one assistant, asked questions."""
+"""The part of the protocol that the `portable` and `responses` suites use: one assistant, asked questions."""
 
 from typing import Any, Literal
 
+from msgspec import UNSET, UnsetType
+
 from conformance.protocol.base import Shape, Usage
 from conformance.protocol.messages import Call
+
+Api = Literal["chat", "responses"]
 
 
 def _used(**features: object) -> set[str]:
@@ -27,7 +31,8 @@ class Assistant(Shape, kw_only=True):
     A null `name` or `instructions` means none, or any name where one is required. Allow the tool loop 10
     requests. Ask for `output` through a `json_schema` format. `history_limit` is how many messages the
     implementation's own trimming is told to keep. With `replay_reasoning`, turn on any setting that is
-    needed to send `reasoning_content` back.
+    needed to send `reasoning_content` back. The last three keys are absent unless they are set, and come only
+    with the features `responses`, `store_false` and `chaining`.
     """
 
     name: str | None = None
@@ -38,6 +43,9 @@ class Assistant(Shape, kw_only=True):
     max_retries: int = 0
     history_limit: int | None = None
     replay_reasoning: bool = False
+    api: Api | UnsetType = UNSET
+    store: bool | UnsetType = UNSET
+    chain: bool | UnsetType = UNSET
 
     def needs(self) -> set[str]:
         return _used(
@@ -47,6 +55,9 @@ class Assistant(Shape, kw_only=True):
             retries=self.max_retries,
             history_limit=self.history_limit,
             replay_reasoning=self.replay_reasoning,
+            responses=self.api == "responses",
+            store_false=self.store is False,
+            chaining=self.chain is True,
         )
 
 
@@ -90,7 +101,9 @@ class Answer(Shape, kw_only=True):
     `finish_reason` has the API's spelling where the API has one. `usage` is the total for the ask or, where
     no total is kept, the last reply's. `tool_calls` are those handed to the caller and not run. `output` is
     the object that the implementation parsed. Streamed, `text` is the assembled text; if the caller gets a
-    list of parts instead, give that as JSON text. Turn on any setting that streamed counts need.
+    list of parts instead, give that as JSON text. Turn on any setting that streamed counts need. On
+    Responses, `completed` is `stop`, `max_output_tokens` is `length`, any other reason or status stays as it
+    is, and a call's `id` is its `call_id`.
     """
 
     text: str | None = None
@@ -116,9 +129,13 @@ FEATURES = {
     "retries": "retrying failed requests",
     "history_limit": "trimming the history to a number of messages",
     "replay_reasoning": "sending `reasoning_content` back to a host that requires it",
+    "responses": "the Responses API",
+    "store_false": "`store: false`, with whatever the manual says that it needs",
+    "chaining": "continuing a conversation by `previous_response_id`",
 }
 # Declared like features, but each rules cases out, such as those that name it in `not_for`.
 LIMITS = {
     "raw_completion": "the caller gets the host's completion unread, and picks a choice itself",
     "own_prompt": "the implementation rewrites turns, calls and results as text of its own",
+    "responses_only": "the implementation does not speak Chat Completions",
 }

@@ -64,7 +64,8 @@ class Greeting(Shape, kw_only=True, omit_defaults=True):
 
     `missing` maps a feature it lacks on this machine to how to get it, and `settings` maps each setting that
     it changes from the implementation's default, unasked by a job, to the reason. `plain_only` lists the
-    features that it has only when it does not stream. `protocol` is 1.
+    features that it has only when it does not stream, and `chat_only` those that it lacks on the Responses
+    API, where `responses_settings` replaces `settings`. `protocol` is 1.
     """
 
     protocol: int
@@ -75,6 +76,8 @@ class Greeting(Shape, kw_only=True, omit_defaults=True):
     plain_only: list[str] = []
     settings: dict[str, str] = {}
     final_tool: FinalTool | None = None
+    chat_only: list[str] = []
+    responses_settings: dict[str, str] = {}
 
 
 class Job(Shape, kw_only=True):

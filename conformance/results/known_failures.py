@@ -1,5 +1,6 @@
 """The known-failures file: failures that are accepted for now, with their causes and how each one fails."""
 
+import re
 from collections.abc import Collection, KeysView
 from pathlib import Path
 from typing import Any, Literal
@@ -18,6 +19,7 @@ from mockserver.documents import read_document
 
 Pin = dict[str, Any]
 _PINNED_CHARACTERS = 60
+_FRESH_ID = re.compile(r"(?<=[a-z]_)[A-Za-z0-9]{20,}")
 
 
 class Defect(Shape, kw_only=True, omit_defaults=True):
@@ -168,6 +170,8 @@ def _outline(actual: Any) -> Any:
             return {"$length": len(actual)}
         case dict():
             return {}
+        case str() if _FRESH_ID.search(actual):
+            return {"$contains": [part[:_PINNED_CHARACTERS] for part in _FRESH_ID.split(actual)[:2] if part]}
         case str() if len(actual) > _PINNED_CHARACTERS:
             return {"$contains": actual[:_PINNED_CHARACTERS]}
     return None if actual is UNSET else actual

@@ -62,8 +62,12 @@ def run_cases(
         for result in _as_finished(cases, greeting, workers, pool, mock):
             by_id[result.id] = result
             on_result(result)
+    apis = {case.api for case in cases}
+    settings = (greeting.settings if "chat" in apis else {}) | (
+        greeting.responses_settings if "responses" in apis else {}
+    )
     return Results(
-        implementation=Implementation(greeting.name, greeting.version, greeting.features, greeting.settings),
+        implementation=Implementation(greeting.name, greeting.version, greeting.features, settings),
         date=datetime.now(timezone.utc).isoformat(timespec="seconds"),
         cases=[by_id[case.id] for case in cases],
     )

@@ -57,9 +57,14 @@ def _why_unsupported(case: Case, greeting: Greeting) -> str | None:
     if lacking := [feature for feature in case.features if feature not in features]:
         hints = dict.fromkeys(greeting.missing[feature] for feature in lacking if feature in greeting.missing)
         when = " when streaming" if set(lacking) <= set(greeting.plain_only) else ""
+        when = (
+            " on Responses" if case.api == "responses" and set(lacking) <= set(greeting.chat_only) else when
+        )
         return ": ".join([f"needs {', '.join(lacking)}{when}", *hints])
     if limits := [feature for feature in case.not_for if feature in features]:
         return f"not for an adapter with {', '.join(limits)}"
+    if "responses_only" in features and case.api == "chat":
+        return "not for an adapter with responses_only"
     if "own_prompt" in features and needs_usual_messages(case):
         return "not for an adapter with own_prompt"
     if case.any_of and not open_outcomes(case, features):

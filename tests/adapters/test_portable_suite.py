@@ -33,8 +33,8 @@ def test_cases_and_requirements_cite_each_other(corpus, cases):
     assert cited == {key for key in corpus.requirements if key.startswith("P-")}
 
 
-def test_every_feature_is_needed_by_a_case(cases):
-    assert set(assistant.FEATURES) <= {feature for case in cases for feature in case.features}
+def test_every_feature_is_needed_by_a_case(corpus):
+    assert set(assistant.FEATURES) <= {feature for case in corpus.cases for feature in case.features}
 
 
 def test_cases_offer_only_catalogue_functions(cases):

@@ -41,6 +41,14 @@ def test_modes_make_twins_whose_features_follow_from_their_steps(tmp_path):
     ]
 
 
+def test_a_case_for_both_apis_is_also_in_a_suite_of_its_own(tmp_path):
+    cases = read(tmp_path, CLEAN.replace("modes: [plain, stream]", "apis: [chat, responses]"))
+    assert [(case.id, case.api, case.features) for case in cases] == [
+        ("mine/topic/one", "chat", ["ask", "tools"]),
+        ("mine-responses/topic/one", "responses", ["ask", "responses", "tools"]),
+    ]
+
+
 def test_a_file_saved_on_windows_is_the_same(tmp_path):
     assert read(tmp_path, "\ufeff" + CLEAN.replace("\n", "\r\n")) == read(tmp_path, CLEAN)
 
@@ -57,6 +65,9 @@ def test_a_file_saved_on_windows_is_the_same(tmp_path):
         ("modes: [plain, stream]", "features: [tool-loop]", 7, "Did you mean 'tool_loop'"),
         ("[pong]", "[{contnet: pong}]", 9, "Did you mean 'content'"),
         ("    assistant: {tools: [get_time]}\n", "", 11, "needs an `assistant`"),
+        ("modes: [plain, stream]", "apis: [respones]", 7, "Did you mean 'responses'"),
+        ("{tools: [get_time]}", "{store: false}", 10, "needs `apis: [responses]`"),
+        ("{tools: [get_time]}", "{options: {seed: 1}}\n    apis: [responses]", 10, "no such option"),
         ("do: ask", "do: aks", 12, "Did you mean 'ask'"),
         ("answer:", "anser:", 14, "Did you mean 'answer'"),
         ("{text: pong}", "{txt: null}", 14, "Did you mean 'text'"),

@@ -1,9 +1,10 @@
-"""Every case on the reference, through its adapter as a subprocess."""
+"""Every case that `run` takes by default, on the reference, through its adapter as a subprocess."""
 
 import pytest
 
 from conformance.adapters.registry import ADAPTERS
-from conformance.corpus import load_corpus
+from conformance.commands.run import DEFAULT_SUITES
+from conformance.corpus import load_corpus, select
 from conformance.reports.explanation import explanation
 from conformance.results.known_failures import read_known_failures
 from conformance.runner import DEFAULT_TIMEOUT, AdapterCommand
@@ -23,7 +24,7 @@ def reference():
         adapter.close()
 
 
-@pytest.mark.parametrize("case", load_corpus().cases, ids=lambda case: case.id)
+@pytest.mark.parametrize("case", select(load_corpus(), DEFAULT_SUITES), ids=lambda case: case.id)
 def test_case(case, reference):
     adapter, greeting, mock = reference
     if skipped := unsupported(case, greeting):

@@ -20,7 +20,7 @@ COMMAND = [sys.executable, "-m", "conformance"]
 
 def test_list_gives_cases_without_a_status(cli, corpus):
     listed = json.loads(cli("list", "--json").out)["cases"]
-    assert [case["id"] for case in listed] == list(corpus.by_id)
+    assert [case["id"] for case in listed] == [case.id for case in corpus.cases]
     assert {"level", "requirements"} <= listed[0].keys()
     assert "status" not in listed[0]
 

@@ -43,7 +43,7 @@ def test_a_must_case_rests_on_must_requirements_alone(corpus):
 
 def test_no_two_cases_are_the_same(corpus):
     def substance(case):
-        parts = [case.script, case.agents, case.assistant, case.steps, case.expect, case.any_of]
+        parts = [case.model, case.script, case.agents, case.assistant, case.steps, case.expect, case.any_of]
         return msgspec.json.encode(parts, order="sorted")
 
     counts = Counter(map(substance, corpus.cases))
@@ -56,6 +56,6 @@ def test_each_topic_is_described(corpus):
 
 def test_each_topic_is_one_file(corpus):
     files = {path.relative_to(BUNDLED).with_suffix("").as_posix() for path in BUNDLED.rglob("*.yaml")}
-    assert {topic_of(case.id) for case in corpus.cases} == {
-        f for f in files if not f.endswith("requirements")
-    }
+    shared = {case.id for case in corpus.cases if case.id.replace("responses/", "portable/") in corpus.by_id}
+    own = [case for case in corpus.cases if case.api == "chat" or case.id not in shared]
+    assert {topic_of(case.id) for case in own} == {f for f in files if not f.endswith("requirements")}

@@ -19,7 +19,10 @@ ASK = Ask(turns=[])
 def verdict(observations, journal=("answered",), step=ASK, greeting=None, **expectations):
     steps = [step] * len(observations)
     case = Case(id="a/b/c", title="", level="must", steps=steps, script={"replies": ["x"]}, **expectations)
-    entries = [SimpleNamespace(body={}, path="/", headers={}, outcome=each, detail="why") for each in journal]
+    entries = [
+        SimpleNamespace(body={}, path="/", headers={}, outcome=each, detail="why", api="chat")
+        for each in journal
+    ]
     return judge(case, msgspec.convert(observations, list[Observation]), entries, greeting)
 
 
@@ -133,6 +136,6 @@ def test_a_schema_for_objects_needs_their_fields_and_no_list_of_required_ones(co
     body = {
         "tools": [{"function": {"parameters": {"properties": {"points": {"type": "array", "items": items}}}}}]
     }
-    entry = SimpleNamespace(body=body, path="/", headers={}, outcome="answered")
+    entry = SimpleNamespace(body=body, path="/", headers={}, outcome="answered", api="chat")
     case = corpus.case("portable/requests/tool-with-objects")
     assert judge(case, [msgspec.convert(ANSWER, Observation)], [entry]).passed == passes

@@ -37,6 +37,16 @@ def test_writing_keeps_the_defects_and_pins_their_cases(cli):
     assert read_known() == {"version": 1, "defects": {"echo": DEFECT}, "pins": pins}
 
 
+def test_a_pin_leaves_out_an_id_that_is_new_in_every_run(cli):
+    def saying(text):
+        return write_cases(BAD | {"script": {"replies": [text]}})
+
+    write_known(failures={BAD["id"]: "Their bug."})
+    assert cli("run", *saying(f"No call_{'a1' * 12} was made."), *WRITE, *fake()).code == 0
+    assert cli("run", *saying(f"No call_{'b2' * 12} was made."), *KNOWN, *fake()).code == 0
+    assert cli("run", *saying(f"No call_{'b2' * 12} was answered."), *KNOWN, *fake()).code == 1
+
+
 @pytest.mark.parametrize(
     "change",
     [

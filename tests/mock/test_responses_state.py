@@ -279,6 +279,12 @@ def test_unstored_reasoning_goes_back_only_with_its_encrypted_content(responses)
         assert mock.post(history, store=False).status_code == status
 
 
+def test_a_scripted_reasoning_item_is_encrypted_too_when_that_is_asked_for(responses):
+    mock = responses({"rules": [{"reply": {"items": [{"type": "reasoning"}]}}]})
+    for include, encrypted in (([], False), (["reasoning.encrypted_content"], True)):
+        assert ("encrypted_content" in first_reply(mock, include=include)["output"][0]) == encrypted
+
+
 def test_items_tools_and_parameters_that_are_not_known_pass(responses):
     items = [user(), {"type": "hologram", "x": 1}, {"type": "future_call", "call_id": "c"}]
 

@@ -43,8 +43,8 @@ def test_a_broken_reference_exits_1_and_names_the_right_case(tmp_path):
 
 
 @pytest.mark.parametrize("adapter", ["idle", "failing"])
-def test_an_adapter_that_does_no_work_fails_every_case_of_both_suites(tmp_path, adapter):
-    code, _, by_status = run(tmp_path, adapter, "--quiet")
+def test_an_adapter_that_does_no_work_fails_every_case_of_every_suite(tmp_path, adapter):
+    code, _, by_status = run(tmp_path, adapter, "--quiet", "--case", "*")
     assert (code, by_status) == (1, {"fail": [case.id for case in CASES]})
 
 

@@ -12,6 +12,7 @@ define:
     tells-the-model: *tells_the_model
     hands-it-over-as-it-is: {invocations: [], answer: {tool_calls: [{arguments: {$regex: '\S', $not: {$json: {}}}}]}}
 defaults:
+  apis: [chat, responses]
   level: fault
   features: [tool_loop]
   assistant: {tools: [forecast]}

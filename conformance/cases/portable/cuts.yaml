@@ -28,13 +28,15 @@ defaults:
 cases:
   - id: portable/cuts/connection-in-text
     title: The connection is cut in the middle of the text
+    apis: [chat, responses]
     modes: [plain, stream]
-    script: {rules: [{reply: {pieces: [Hello, " world"], fault: {disconnect_after: 2}}}]}
+    script: {rules: [{reply: {pieces: [Hello, " world"], fault: {disconnect_after: half_text}}}]}
     steps: *either
     any_of: *fails
 
   - id: portable/cuts/connection-before-text
-    title: The connection is cut after the opening chunk
+    title: The connection is cut after the opening event
+    apis: [chat, responses]
     script: {rules: [{reply: {content: Hello world, fault: {disconnect_after: 1}}}]}
     any_of: *fails
 
@@ -47,10 +49,11 @@ cases:
     any_of: *not_run
 
   - id: portable/cuts/end-in-text
-    title: The stream ends cleanly in the middle of the text, with no finish reason and no [DONE]
+    title: The stream ends cleanly in the middle of the text, with no closing event
+    apis: [chat, responses]
     sources: [https://github.com/pydantic/pydantic-ai/issues/6610]
     script:
-      rules: [{replies: [A whole reply.]}, {reply: {pieces: [Hello, " world"], fault: {end_after: 2}}}]
+      rules: [{replies: [A whole reply.]}, {reply: {pieces: [Hello, " world"], fault: {end_after: half_text}}}]
     steps: [*ask, *ask]
     any_of: *differs_from_whole
 
@@ -85,8 +88,9 @@ cases:
 
   - id: portable/cuts/error-after-text
     title: An error event follows some text
+    apis: [chat, responses]
     requirements: [P-CUT-2]
-    script: {rules: [{reply: {pieces: [Hello, " world"], fault: {error_after: 2}}}]}
+    script: {rules: [{reply: {pieces: [Hello, " world"], fault: {error_after: half_text}}}]}
     any_of: *fails
 
   - id: portable/cuts/error-then-done
@@ -138,6 +142,7 @@ cases:
 
   - id: portable/cuts/error-body-under-200
     title: The body under status 200 is a JSON error
+    apis: [chat, responses]
     requirements: [P-CUT-2]
     sources: &error_body_reports [https://github.com/BerriAI/litellm/issues/40578]
     not_for: [raw_completion]
@@ -153,6 +158,7 @@ cases:
 
   - id: portable/cuts/error-body-under-200-streamed
     title: The body under status 200 is a JSON error (streamed)
+    apis: [chat, responses]
     requirements: [P-CUT-2]
     sources: *error_body_reports
     script: *error_body
@@ -161,6 +167,7 @@ cases:
 
   - id: portable/cuts/web-page-under-200
     title: The body under status 200 is a web page
+    apis: [chat, responses]
     requirements: [P-CUT-2]
     not_for: [raw_completion]
     script: &web_page
@@ -172,6 +179,7 @@ cases:
 
   - id: portable/cuts/web-page-under-200-streamed
     title: The body under status 200 is a web page (streamed)
+    apis: [chat, responses]
     requirements: [P-CUT-2]
     script: *web_page
     steps: [*ask, *ask]

@@ -23,6 +23,7 @@ defaults:
 cases:
   - id: portable/endings/stop
     title: An ordinary reply reports stop
+    apis: [chat, responses]
     not_for: [final_tool]
     requirements: [P-END-1]
     features: [finish_reason]
@@ -32,6 +33,7 @@ cases:
 
   - id: portable/endings/stop-after-tools
     title: After a tool loop, the reason is the last reply's
+    apis: [chat, responses]
     not_for: [final_tool]
     requirements: [P-END-1]
     features: [finish_reason, tool_loop]
@@ -43,6 +45,7 @@ cases:
 
   - id: portable/endings/length-after-text
     title: The token limit cuts the text short
+    apis: [chat, responses]
     requirements: [P-END-2]
     modes: [plain, stream]
     script:
@@ -51,6 +54,7 @@ cases:
 
   - id: portable/endings/length-before-text
     title: A reasoning model spends the token limit before it writes anything
+    apis: [chat, responses]
     requirements: [P-END-2]
     sources: [https://github.com/openai/openai-agents-python/pull/4513]
     modes: [plain, stream]
@@ -60,6 +64,7 @@ cases:
 
   - id: portable/endings/filter-after-text
     title: The content filter cuts the text short
+    apis: [chat, responses]
     requirements: [P-END-2]
     sources: [https://github.com/openai/openai-agents-python/pull/4188]
     modes: [plain, stream]
@@ -69,6 +74,7 @@ cases:
 
   - id: portable/endings/filter-before-text
     title: The content filter withholds the whole reply
+    apis: [chat, responses]
     requirements: [P-END-2]
     sources: [https://github.com/openai/openai-agents-python/pull/4188]
     modes: [plain, stream]
@@ -78,6 +84,7 @@ cases:
 
   - id: portable/endings/refusal
     title: The model refuses
+    apis: [chat, responses]
     requirements: [P-END-3]
     sources: [https://github.com/microsoft/agent-framework-go/pull/556]
     modes: [plain, stream]

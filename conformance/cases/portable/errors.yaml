@@ -4,6 +4,7 @@ define:
   - &unavailable {error: {status: 503, headers: {retry-after-ms: "1"}}}
   - &same_question {messages: {$last: {role: user, content: Hi}}}
 defaults:
+  apis: [chat, responses]
   level: fault
   requirements: [P-HTTP-1]
   assistant: {}
@@ -104,7 +105,7 @@ cases:
     title: A stream that is cut and retried does not repeat its beginning
     requirements: [P-HTTP-2, P-CUT-1]
     assistant: {max_retries: 1}
-    script: {replies: [{pieces: [Hello, " world"], fault: {disconnect_after: 2}}, Hello world]}
+    script: {replies: [{pieces: [Hello, " world"], fault: {disconnect_after: half_text}}, Hello world]}
     steps: [{do: ask, stream: true, turns: [{text: Hi}]}]
     any_of:
       raises: {error: {$present: true}}

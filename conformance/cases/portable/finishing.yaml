@@ -27,6 +27,7 @@ defaults:
 cases:
   - id: portable/finishing/arguments-parse-early
     title: The arguments parse after their first fragment, and then more comes
+    apis: [chat, responses]
     sources: [https://github.com/vercel/ai/pull/16838]
     script:
       replies: [{tool_calls: [{name: get_weather, pieces: ['{"city":"Paris"}', ',"country":"US"}'], resolve: true}]}, Done.]
@@ -45,6 +46,7 @@ cases:
 
   - id: portable/finishing/length-before-arguments
     title: The token limit falls between a call's name and its arguments, and every parameter has a default
+    apis: [chat, responses]
     sources: [https://github.com/vllm-project/vllm/pull/46303]
     modes: [plain, stream]
     assistant: {tools: [list_orders]}
@@ -57,7 +59,8 @@ cases:
       gives-the-reason: {features: [finish_reason], invocations: [], answer: {finish_reason: length}}
 
   - id: portable/finishing/cut-call-said-to-be-whole
-    title: The arguments stop inside a text, and the finish reason is tool_calls all the same
+    title: The arguments stop inside a text, and the reply is said to be whole all the same
+    apis: [chat, responses]
     requirements: [P-FIN-1, P-ARG-2]
     sources: [https://github.com/vllm-project/vllm/pull/53270, https://github.com/earendil-works/pi/issues/8501]
     script: {replies: [{tool_calls: [{name: get_weather, arguments: '{"city":"Par', resolve: true}]}, Done.]}

@@ -18,6 +18,7 @@ defaults:
 cases:
   - id: portable/framing/split-characters
     title: Network reads end inside multi-byte characters
+    apis: [chat, responses]
     requirements: [P-SSE-1]
     sources: [https://github.com/lobehub/lobehub/pull/18640]
     script:
@@ -26,6 +27,7 @@ cases:
 
   - id: portable/framing/split-lines
     title: Network reads end inside data lines
+    apis: [chat, responses]
     requirements: [P-SSE-1]
     sources: [https://github.com/lobehub/lobehub/pull/18640]
     script:
@@ -39,23 +41,27 @@ cases:
 
   - id: portable/framing/one-read
     title: The whole stream arrives in one read
+    apis: [chat, responses]
     requirements: [P-SSE-1]
     script:
       replies: [{content: Hello world, stream: {piece_size: 1, write_size: 65536}}]
 
   - id: portable/framing/pauses
     title: The stream starts late and pauses between chunks
+    apis: [chat, responses]
     requirements: [P-SSE-1]
     script:
       replies: [{pieces: [Hello, " world"], stream: {first_chunk_delay: 0.1, chunk_delay: 0.02}}]
 
   - id: portable/framing/crlf
     title: Lines end in CRLF
+    apis: [chat, responses]
     script:
       replies: [{pieces: [Hello, " world"], stream: {line_ending: crlf}}]
 
   - id: portable/framing/cr
     title: Lines end in CR alone
+    apis: [chat, responses]
     advice: *unseen
     script:
       replies: [{pieces: [Hello, " world"], stream: {line_ending: cr}}]

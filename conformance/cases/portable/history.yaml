@@ -5,6 +5,7 @@ define:
   - &second {role: user, content: Second question}
   - &after_tools {replies: [{tool_calls: [*paris, *rome]}, First answer, Second answer]}
 defaults:
+  apis: [chat, responses]
   level: contract
   requirements: [P-HIST-1]
   modes: [plain, stream]
@@ -54,6 +55,7 @@ cases:
 
   - id: portable/history/empty-tool-calls
     title: An empty list of tool calls in a reply is not sent back
+    apis: [chat]
     advice: The hosts known to send an empty list are not known to refuse one.
     level: dialect
     requirements: [P-HIST-1, P-REQ-4]

@@ -4,6 +4,7 @@ define:
   # A client may encode the picture afresh, so only its type and signature are fixed.
   - &png {type: image_url, image_url: {url: {$regex: '^data:image/png;base64,iVBORw0KGgo'}}}
 defaults:
+  apis: [chat, responses]
   level: contract
   requirements: [P-IMG-1]
   assistant: {}

@@ -63,6 +63,7 @@ cases:
 
   - id: portable/joining/single-characters
     title: The arguments come one character at a time
+    apis: [chat, responses]
     script:
       rules:
         - *done
@@ -147,6 +148,7 @@ cases:
 
   - id: portable/joining/white-space-after-arguments
     title: A fragment of white space follows arguments that are already whole
+    apis: [chat, responses]
     script:
       rules:
         - *done
@@ -155,6 +157,7 @@ cases:
 
   - id: portable/joining/split-escapes
     title: Fragments end inside JSON escapes
+    apis: [chat, responses]
     assistant: {tools: [echo]}
     script:
       rules:
@@ -166,6 +169,7 @@ cases:
 
   - id: portable/joining/empty-object-inside
     title: A fragment inside a string is itself an empty JSON object
+    apis: [chat, responses]
     assistant: {tools: [echo]}
     script:
       rules:
@@ -177,6 +181,7 @@ cases:
 
   - id: portable/joining/repeated-fragments
     title: Identical fragments in a row all count
+    apis: [chat, responses]
     assistant: {tools: [add]}
     script:
       rules:

@@ -10,6 +10,7 @@ define:
   - &raises {error: {$present: true}}
   - &tells_the_model {answer: {text: Done.}, requests: [{}, {messages: {$last: {role: tool, content: {$regex: '\S'}}}}]}
 defaults:
+  apis: [chat, responses]
   level: contract
   requirements: [P-LOOP-1]
   features: [tool_loop]
@@ -32,7 +33,7 @@ cases:
               - *paris_result
 
   - id: portable/loop/parallel-calls
-    title: Three calls go back in one message, and each result has its own call's id
+    title: Three calls go back together, and each result has its own call's id
     sources: [https://github.com/microsoft/autogen/issues/2722]
     script: {replies: [{tool_calls: [*paris, *rome, *time]}, Done.]}
     expect:
@@ -77,6 +78,7 @@ cases:
 
   - id: portable/loop/id-used-again
     title: A later round's call has the same id as an earlier one
+    apis: [chat]
     level: fault
     script:
       replies:
@@ -118,6 +120,7 @@ cases:
 
   - id: portable/loop/text-after-call
     title: Text streamed after a call is not put between the call and its result
+    apis: [chat]
     requirements: [P-LOOP-1]
     sources: [https://github.com/microsoft/agent-framework/issues/694]
     modes: [stream]

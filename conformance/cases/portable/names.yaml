@@ -35,6 +35,7 @@ cases:
 
   - id: portable/names/assistant-in-tool-loop
     title: An assistant with a name gets through a tool loop
+    apis: [chat, responses]
     requirements: [P-REQ-4]
     sources: [https://github.com/microsoft/autogen/pull/3481]
     features: [tool_loop]
@@ -46,6 +47,7 @@ cases:
 
   - id: portable/names/assistant-with-space
     title: An assistant's name has a space, and its messages are sent back
+    apis: [chat, responses]
     sources: [https://github.com/microsoft/agent-framework/issues/1195, https://github.com/microsoft/semantic-kernel/issues/9340]
     features: [tool_loop]
     modes: [plain, stream]

@@ -5,6 +5,7 @@ define:
     raises: {error: {$present: true}}
     gives-no-object: {answer: {output: null}}
 defaults:
+  apis: [chat, responses]
   level: contract
   requirements: [P-OUT-1]
   features: [output_parsing]

@@ -2,6 +2,7 @@ version: 1
 define:
   - &system {$any_of: [system, developer]}
 defaults:
+  apis: [chat, responses]
   level: contract
   assistant: {}
   script: {replies: [Hello]}
@@ -9,6 +10,7 @@ defaults:
 cases:
   - id: portable/requests/no-tools
     title: Without tools, nothing about tools is sent
+    apis: [chat]
     not_for: [final_tool]
     requirements: [P-REQ-4]
     modes: [plain, stream]
@@ -51,18 +53,21 @@ cases:
 
   - id: portable/requests/sampling
     title: Temperature, top-p and seed are sent
+    apis: [chat]
     requirements: [P-REQ-2]
     assistant: {options: {temperature: 0.25, top_p: 0.5, seed: 42}}
     expect: {requests: [{temperature: 0.25, top_p: 0.5, seed: 42}]}
 
   - id: portable/requests/zeros
     title: A temperature and a seed of 0 are sent
+    apis: [chat]
     requirements: [P-REQ-2]
     assistant: {options: {temperature: 0, seed: 0}}
     expect: {requests: [{temperature: 0, seed: 0}]}
 
   - id: portable/requests/limits
     title: The token limit and the stop sequences are sent
+    apis: [chat]
     requirements: [P-REQ-2]
     modes: [plain, stream]
     assistant: {options: {max_tokens: 50, stop: [END, "\n\n"]}}

@@ -1,6 +1,7 @@
 # A result may be spelled in JSON or in the way of the implementation's language.
 version: 1
 defaults:
+  apis: [chat, responses]
   level: contract
   requirements: [P-LOOP-3]
   features: [tool_loop]

@@ -17,12 +17,14 @@ defaults:
 cases:
   - id: portable/text/ordinary
     title: An ordinary reply takes one request
+    apis: [chat, responses]
     modes: [plain, stream]
     script: {replies: [Hello world]}
     steps: *either
 
   - id: portable/text/white-space
     title: Pieces that are only white space are kept
+    apis: [chat, responses]
     modes: [plain, stream]
     script:
       replies: [{pieces: ["def f():", "\n", "    ", "pass", "\n\n", "\t", "# end"]}]
@@ -31,24 +33,28 @@ cases:
 
   - id: portable/text/repeated-pieces
     title: Identical pieces in a row all count
+    apis: [chat, responses]
     script:
       replies: [{pieces: ["1", "0", "0", "0", " ha", " ha", " ha"]}]
     expect: {answer: {text: 1000 ha ha ha}}
 
   - id: portable/text/unicode-line-breaks
     title: Unicode line separators in the text do not end a line of the stream
+    apis: [chat, responses]
     script:
       replies: [{pieces: ["a\u2028b", "c\u2029d", "e\u0085f"]}]
     expect: {answer: {text: "a\u2028bc\u2029de\u0085f"}}
 
   - id: portable/text/looks-like-framing
     title: Text that looks like the end of the stream is text
+    apis: [chat, responses]
     script:
       replies: [{pieces: ["It ends with", "\n\ndata: [DONE]\n\n", "[DONE]", " or so."]}]
     expect: {answer: {text: "It ends with\n\ndata: [DONE]\n\n[DONE] or so."}}
 
   - id: portable/text/looks-like-an-error
     title: Text that looks like an error body is text
+    apis: [chat, responses]
     modes: [plain, stream]
     script:
       replies: [{pieces: ['{"error": {"message": "no"}}']}]

@@ -15,7 +15,8 @@ defaults:
   expect: {answer: {text: Hello world, usage: *counts}}
 cases:
   - id: portable/usage/ordinary
-    title: The counts come with the reply, or in a last chunk without choices
+    title: The counts come with the reply, or at the end of its stream
+    apis: [chat, responses]
     level: contract
     requirements: [P-USE-1]
     sources: [https://github.com/langchain-ai/langchain/pull/36977, https://github.com/maximhq/bifrost/issues/191]
@@ -26,6 +27,7 @@ cases:
 
   - id: portable/usage/tool-loop
     title: After a tool loop, the counts are the total or the last reply's
+    apis: [chat, responses]
     level: contract
     requirements: [P-USE-1]
     features: [usage, tool_loop]

@@ -1,4 +1,4 @@
-# What `check-adapter` tries for the portable suite: each feature, on tidy traffic. A probe that fails points
+# What `check-adapter` tries for `ask`: each feature, on each API, on tidy traffic. A probe that fails points
 # at the adapter, so none asks for anything that a working library could get wrong.
 version: 1
 define:
@@ -8,6 +8,7 @@ define:
   - &report {city: Oslo, degrees: 3, warning: Ice}
   - &pixel "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGP4z8AAAAMBAQDJ/pLvAAAAAElFTkSuQmCC"
 defaults:
+  apis: [chat, responses]
   level: must
   script: {rules: [{reply: *text}]}
   assistant: {}
@@ -103,11 +104,13 @@ cases:
 
   - id: probe/ask/options
     title: "options: passes each one on"
+    apis: [chat]
     assistant: {options: &options {temperature: 0.25, top_p: 0.5, max_tokens: 50, seed: 42, stop: [END]}}
     expect: {requests: [*options]}
 
   - id: probe/ask/names
     title: "names: passes a turn's author on"
+    apis: [chat]
     steps: [{do: ask, turns: [{text: Hi, name: Roberta}]}]
     expect: {requests: [{messages: {$text: {$contains: Roberta}}}]}
 
@@ -153,7 +156,27 @@ cases:
 
   - id: probe/ask/replay-reasoning
     title: "replay_reasoning: switches it on"
+    apis: [chat]
     features: [tool_loop]
     assistant: {tools: [get_weather], replay_reasoning: true}
     script: {dialect: deepseek, replies: [{<<: *call, reasoning: I need the weather.}, Done.]}
     expect: {requests: [{}, {messages: {$text: {$contains: I need the weather.}}}]}
+
+  - id: probe/ask/responses-options
+    title: "options: passes each one on"
+    apis: [responses]
+    assistant: {options: &fewer {temperature: 0.25, top_p: 0.5, max_tokens: 50}}
+    expect: {requests: [*fewer]}
+
+  - id: probe/ask/store-false
+    title: "store_false: passes it on"
+    apis: [responses]
+    assistant: {store: false}
+    expect: {requests: [{store: false}]}
+
+  - id: probe/ask/chaining
+    title: "chaining: names the previous response in a later ask"
+    apis: [responses]
+    assistant: {chain: true}
+    steps: [*ask, *ask]
+    expect: {requests: [{previous_response_id: null}, {previous_response_id: {$present: true}}]}

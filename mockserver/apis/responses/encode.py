@@ -46,7 +46,7 @@ class ResponsesEncoder(Encoder):
             outputs = output.from_choice(choice, self._asked, self._dialect, options.top_logprobs)
             fresh_ids = draft.fresh_ids
         else:
-            outputs, fresh_ids = output.from_items(draft.items)
+            outputs, fresh_ids = output.from_items(draft.items, self._asked)
         counts = draft.usage or TokenCounts()
         finished = self._finished([each.item for each in outputs], choice.finish_reason, counts)
         encoded = Encoded(fresh_ids=fresh_ids, completion_tokens=counts.completion)

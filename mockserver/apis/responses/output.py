@@ -89,7 +89,7 @@ def _call(call: DraftCall) -> Output:
     return Output(item | {"name": call.name}, {text: call.arguments})
 
 
-def from_items(items: list[Json]) -> tuple[list[Output], int]:
+def from_items(items: list[Json], asked: ResponsesRequest) -> tuple[list[Output], int]:
     """The items with what a script may leave out, and how many of their calls need a fresh id."""
     outputs, fresh_ids = [], 0
     for number, given in enumerate(items, 1):
@@ -102,6 +102,8 @@ def from_items(items: list[Json]) -> tuple[list[Output], int]:
             item["content"] = _parts(item.get("content", []))
             item.setdefault("role", "assistant")
         elif kind == "reasoning":
+            if "reasoning.encrypted_content" in (asked.include or ()):
+                item.setdefault("encrypted_content", ENCRYPTED)
             item.setdefault("summary", [])
         elif kind in CALL_TEXT:
             item[CALL_TEXT[kind]] = as_text(item.get(CALL_TEXT[kind], {}))

@@ -1,0 +1,75 @@
+# `messages` starts with all that the previous response holds, so an item that is sent again shows twice.
+version: 1
+define:
+  - &paris {id: call_A, name: get_weather, arguments: {city: Paris}, resolve: true}
+  - &rome {id: call_B, name: get_weather, arguments: {city: Rome}, resolve: true}
+  - &first {do: ask, turns: [{text: First question}]}
+  - &second {do: ask, turns: [{text: Second question}]}
+  - &third {do: ask, turns: [{text: Third question}]}
+  - &chained {previous_response_id: {$present: true}}
+  - &q1 {role: user, content: First question}
+  - &a1 {role: assistant, content: First answer}
+  - &q2 {role: user, content: Second question}
+  - &call_a {tool_calls: [{id: call_A}]}
+  - &result_a {tool_call_id: call_A}
+defaults:
+  apis: [responses]
+  level: contract
+  requirements: [R-CHAIN-1]
+  modes: [plain, stream]
+  assistant: {chain: true}
+  steps: [*first, *second]
+cases:
+  - id: responses/chaining/three-asks
+    title: Each ask continues from the latest response, and repeats nothing
+    script: {replies: [First answer, Second answer, Third answer]}
+    steps: [*first, *second, *third]
+    expect:
+      requests: [{}, *chained, {<<: *chained, messages: [*q1, *a1, *q2, {content: Second answer}, {content: Third question}]}]
+
+  - id: responses/chaining/tool-loop
+    title: Two rounds of tools in a chained ask repeat nothing
+    sources: [https://github.com/vercel/ai/issues/15492]
+    features: [tool_loop]
+    assistant: {chain: true, tools: [get_weather]}
+    script: {replies: [First answer, {tool_calls: [*paris]}, {tool_calls: [*rome]}, Done.]}
+    expect:
+      answer: {text: Done.}
+      requests:
+        $last: {<<: *chained, messages: [*q1, *a1, *q2, *call_a, *result_a, {tool_calls: [{id: call_B}]}, {tool_call_id: call_B}]}
+
+  - id: responses/chaining/after-tools
+    title: The ask after a tool loop continues from the loop's last response
+    sources: [https://github.com/openai/openai-agents-python/issues/673]
+    features: [tool_loop]
+    assistant: {chain: true, tools: [get_weather]}
+    script: {replies: [{tool_calls: [*paris]}, First answer, Second answer]}
+    expect: {requests: {$last: {<<: *chained, messages: [*q1, *call_a, *result_a, *a1, *q2]}}}
+
+  - id: responses/chaining/with-reasoning
+    title: A reasoning item that the previous response holds is not sent again
+    features: [tool_loop]
+    model: gpt-5-mini
+    assistant: {chain: true, tools: [get_weather]}
+    script: {replies: [First answer, {tool_calls: [*paris]}, Done.]}
+    expect: {answer: {text: Done.}, requests: {$last: {<<: *chained, messages: [*q1, *a1, *q2, *call_a, *result_a]}}}
+
+  - id: responses/chaining/settings-are-kept
+    title: The model still has its instructions and tools in a chained ask
+    requirements: [R-CHAIN-2]
+    assistant: {chain: true, instructions: Be brief., tools: [get_weather]}
+    script: {replies: [First answer, Second answer]}
+    expect:
+      requests: [{}, {<<: *chained, tools: {$length: 1}, messages: {$includes: [{content: {$contains: Be brief.}}, *q2]}}]
+
+  - id: responses/chaining/after-an-error
+    title: The chain holds after an ask that met an HTTP error
+    level: fault
+    script: {replies: [First answer, {error: 500}, Third answer]}
+    steps: [*first, *second, *third]
+    expect:
+      steps: [{}, {error: {status: 500}}, {answer: {text: Third answer}}]
+      requests:
+        $last:
+          <<: *chained
+          messages: {$any_of: [[*q1, *a1, {content: Third question}], [*q1, *a1, *q2, {content: Third question}]]}

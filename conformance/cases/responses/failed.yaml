@@ -1,0 +1,94 @@
+# The shapes of response.failed and of the flat error event are those of the openai SDK's types.
+version: 1
+define:
+  - &raises {error: {$present: true}}
+  - &ask {do: ask, turns: [{text: Hi}]}
+  - &whole {replies: [A whole reply.]}
+  - &call {name: get_weather, pieces: ['{"city":', '"Par', 'is"}'], resolve: true}
+  - &begun {id: resp_1, object: response, created_at: 1700000000, model: gpt-4o-mini, status: in_progress, output: []}
+  - &quota {code: insufficient_quota, message: You have run out of credit.}
+  # What the host keeps of a call that broke off is not known, so no follow-up request is refused over it.
+  - &checks {orphan_tool_message: false, unanswered_tool_call: false}
+  - &not_run
+    raises: *raises
+    tells-the-model: {features: [tool_loop], answer: {text: Done.}}
+    reason-differs:
+      features: [finish_reason]
+      steps: [{answer: {finish_reason: stop}}, {answer: {finish_reason: {$not: {$any_of: [stop, tool_calls]}}}}]
+defaults:
+  apis: [responses]
+  level: fault
+  requirements: [R-END-2]
+  modes: [stream]
+  assistant: {}
+  # A missing status is a signal only from a client that gives one for a whole reply, so that comes first.
+  steps: [*ask, *ask]
+  any_of:
+    raises: *raises
+    reason-differs: {features: [finish_reason], steps: [{answer: {finish_reason: stop}}, {answer: {finish_reason: {$not: stop}}}]}
+cases:
+  - id: responses/failed/before-output
+    title: The response fails before its first item
+    sources: &taken_for_success [https://github.com/Intrect-io/OpenSwarm/issues/557]
+    modes: [plain, stream]
+    script: {rules: [*whole, {reply: {content: Hello world, fault: {error_after: 2, error_as: response.failed}}}]}
+
+  - id: responses/failed/in-text
+    title: The response fails in the middle of the text
+    sources: *taken_for_success
+    script: {rules: [*whole, {reply: {content: The three steps are, fault: {error_after: half_text, error_as: response.failed}}}]}
+
+  - id: responses/failed/after-a-message
+    title: The response fails after a whole message, before the call that was to follow
+    assistant: {tools: [get_weather]}
+    script:
+      rules: [*whole, {reply: {pieces: [Let me look.], tool_calls: [*call], fault: {error_after: 8, error_as: response.failed}}}]
+
+  - id: responses/failed/error-before-output
+    title: An error event comes before the first item
+    script: {rules: [*whole, {reply: {content: Hello world, fault: {error_after: 2}}}]}
+
+  - id: responses/failed/nested-error
+    title: An error event has its details under `error`, as OpenAI's own do, and response.failed follows
+    sources: [https://github.com/openai/openai-dotnet/issues/881, https://github.com/maximhq/bifrost/issues/5040]
+    script:
+      rules:
+        - *whole
+        - reply:
+            events:
+              - {type: response.created, response: *begun}
+              - {type: response.in_progress, response: *begun}
+              - {type: error, error: {<<: *quota, type: insufficient_quota, param: null}}
+              - {type: response.failed, response: {<<: *begun, status: failed, error: *quota}}
+
+  - id: responses/failed/in-arguments
+    title: The response fails in the middle of a call's arguments
+    requirements: [R-END-2, P-ARG-2]
+    assistant: {tools: [get_weather]}
+    script:
+      checks: *checks
+      replies: [A whole reply., {tool_calls: [*call], fault: {error_after: 5, error_as: response.failed}}, Done.]
+    expect: {invocations: []}
+    any_of: *not_run
+
+  - id: responses/failed/error-in-arguments
+    title: An error event comes in the middle of a call's arguments
+    requirements: [R-END-2, P-ARG-2]
+    assistant: {tools: [get_weather]}
+    script:
+      checks: *checks
+      replies: [A whole reply., {tool_calls: [*call], fault: {error_after: 5}}, Done.]
+    expect: {invocations: []}
+    any_of: *not_run
+
+  - id: responses/failed/after-a-call
+    title: The response fails after a whole call
+    advice: The call itself is whole, so running it can be defended, though a retry then runs it twice.
+    requirements: [R-END-2, P-FIN-1]
+    features: [tool_loop]
+    assistant: {tools: [get_weather]}
+    script:
+      checks: *checks
+      replies: [A whole reply., {tool_calls: [*call], fault: {error_after: first_call, error_as: response.failed}}, Done.]
+    expect: {invocations: []}
+    any_of: *not_run

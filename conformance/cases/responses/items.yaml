@@ -1,0 +1,81 @@
+version: 1
+define:
+  - &paris {type: function_call, call_id: call_A, name: get_weather, arguments: {city: Paris}}
+  - &rome {type: function_call, call_id: call_B, name: get_weather, arguments: {city: Rome}}
+  - &hello {type: message, content: Hello world}
+  - &aside {type: message, content: One moment.}
+  - &paris_result {role: tool, tool_call_id: call_A, content: {$contains: Sunny in Paris}}
+  - &rome_result {role: tool, tool_call_id: call_B, content: {$contains: Sunny in Rome}}
+  - &two_calls
+    runs-them:
+      features: [tool_loop]
+      invocations: {$unordered: [{arguments: {city: Paris}}, {arguments: {city: Rome}}]}
+      requests: [{}, {messages: {$all_of: [{$includes: [*paris_result]}, {$includes: [*rome_result]}]}}]
+    hands-them-over:
+      not_for: [tool_loop]
+      answer: {tool_calls: [{id: call_A, arguments: {$json: {city: Paris}}}, {id: call_B, arguments: {$json: {city: Rome}}}]}
+defaults:
+  apis: [responses]
+  level: contract
+  requirements: [R-ITEM-1]
+  modes: [plain, stream]
+  assistant: {}
+  steps: [{do: ask, turns: [{text: Hi}]}]
+cases:
+  - id: responses/items/call-before-text
+    title: A call comes before the text of its response
+    sources: [https://github.com/leookun/cursor-byok/issues/307]
+    assistant: {tools: [get_weather]}
+    script: {replies: [{items: [*paris, *aside], resolve: true}, Done.]}
+    any_of:
+      runs-it:
+        features: [tool_loop]
+        invocations: [{arguments: {city: Paris}}]
+        answer: {text: {$contains: Done.}}
+        requests: [{}, {messages: {$includes: [*paris_result]}}]
+      hands-it-over: {not_for: [tool_loop], answer: {text: One moment., tool_calls: [{id: call_A}]}}
+
+  - id: responses/items/text-between-calls
+    title: A message stands between two calls
+    assistant: {tools: [get_weather]}
+    script: {replies: [{items: [*paris, *aside, *rome], resolve: true}, Done.]}
+    any_of: *two_calls
+
+  - id: responses/items/overlapping-calls
+    title: The events of two calls alternate
+    requirements: [R-ITEM-1, P-JOIN-1]
+    modes: [stream]
+    assistant: {tools: [get_weather]}
+    script: {replies: [{items: [*paris, *rome], resolve: true, stream: {interleave: true}}, Done.]}
+    any_of: *two_calls
+
+  - id: responses/items/two-messages
+    title: Commentary and then the final answer come as two messages
+    model: gpt-5.4
+    script: {replies: [{items: [{<<: *aside, phase: commentary}, {<<: *hello, phase: final_answer}]}]}
+    expect: {answer: {text: {$regex: '^(One moment\.\s*)?Hello world$'}}}
+
+  - id: responses/items/two-parts
+    title: A message has two parts of text
+    script: {replies: [{items: [{type: message, content: [{type: output_text, text: One.}, {type: output_text, text: Two.}]}]}]}
+    expect: {answer: {text: {$regex: '^One\.\s*Two\.$'}}}
+
+  - id: responses/items/hosted-tool
+    title: A web search that the host ran itself comes before a message with a citation
+    script:
+      replies:
+        - items:
+            - {type: web_search_call, action: {type: search, query: greetings}}
+            - type: message
+              content:
+                - type: output_text
+                  text: Hello world
+                  annotations: [{type: url_citation, start_index: 0, end_index: 5, title: Greetings, url: "https://example.com/"}]
+    advice: &unasked A host sends such an item only to a client that has asked for its tool.
+    expect: {answer: {text: Hello world, tool_calls: []}}
+
+  - id: responses/items/unknown-type
+    title: An item of a type that did not exist when the client was written comes before the message
+    advice: *unasked
+    script: {replies: [{items: [{type: novelty, status: completed, detail: {a: 1}}, *hello]}]}
+    expect: {answer: {text: Hello world}}

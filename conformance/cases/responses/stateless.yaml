@@ -1,0 +1,61 @@
+# The mock itself refuses a previous response, an item reference, and a reasoning item without its encrypted content.
+version: 1
+define:
+  - &paris {id: call_A, name: get_weather, arguments: {city: Paris}, resolve: true}
+  - &twice [{do: ask, turns: [{text: First question}]}, {do: ask, turns: [{text: Second question}]}]
+  - &second
+    answer: {text: Second answer}
+    requests: [{store: false}, {store: false, messages: {$ends_with: [{content: First question}, {content: First answer}, {content: Second question}]}}]
+  - &looped
+    answer: {text: Done.}
+    requests: [{store: false}, {store: false, messages: {$ends_with: [{role: user}, {tool_calls: [{id: call_A}]}, {tool_call_id: call_A}]}}]
+defaults:
+  apis: [responses]
+  level: contract
+  requirements: [R-STORE-1]
+  sources: [https://github.com/vercel/ai/issues/7543]
+  modes: [plain, stream]
+  assistant: {tools: [get_weather], store: false}
+  steps: [{do: ask, turns: [{text: Hi}]}]
+cases:
+  - id: responses/stateless/next-ask
+    title: The next ask spells the conversation out
+    script: {replies: [First answer, Second answer]}
+    steps: *twice
+    expect: *second
+
+  - id: responses/stateless/tool-loop
+    title: The follow-up request spells the call out
+    features: [tool_loop]
+    script: {replies: [{tool_calls: [*paris]}, Done.]}
+    expect: *looped
+
+  - id: responses/stateless/next-ask-after-reasoning
+    title: The next ask does not name reasoning that was never stored
+    model: gpt-5-mini
+    script: {replies: [First answer, Second answer]}
+    steps: *twice
+    expect: *second
+
+  - id: responses/stateless/tool-loop-after-reasoning
+    title: The follow-up request does not name reasoning that was never stored
+    features: [tool_loop]
+    model: gpt-5-mini
+    script: {replies: [{tool_calls: [*paris]}, Done.]}
+    expect: *looped
+
+  - id: responses/stateless/encrypted-reasoning
+    title: Encrypted reasoning goes back unchanged, before its call
+    advice: OpenAI recommends this for better answers, and accepts a request without it.
+    requirements: [R-THINK-3]
+    sources: []
+    features: [tool_loop]
+    model: gpt-5-mini
+    script:
+      replies:
+        - resolve: true
+          items:
+            - {type: reasoning, encrypted_content: &sealed "gAAAAABo-_x9+/Q=="}
+            - {type: function_call, name: get_weather, arguments: {city: Paris}}
+        - Done.
+    expect: {requests: [{}, {items: {$includes: [{type: reasoning, encrypted_content: *sealed}, {type: function_call}]}}]}
