@@ -274,6 +274,10 @@ IN-20 an empty id is sent:
   old: if call_id and
   new: if call_id is not None and
 
+IN-21 a stream's last item is left out:
+  in: openai_chat.connector:OpenAIChatRequestMessageConnector._converted
+  old: whole_messages(messages)
+  new: messages
 OUT-1 the content filter is ignored:
   in: openai_chat.replies:read_completion
   old: choice.finish_reason == 'content_filter'

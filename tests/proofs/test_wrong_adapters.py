@@ -38,7 +38,11 @@ def test_a_broken_reference_exits_1_and_names_the_right_case(tmp_path):
     code, output, by_status = run(tmp_path, "OUT-2 the first choice is taken", "--case", "autogen/replies/*")
     assert code == 1
     assert by_status.keys() == {"pass", "fail"}
-    assert by_status["fail"] == ["autogen/replies/two-choices"]
+    assert by_status["fail"] == [
+        "autogen/replies/two-choices",
+        "autogen/replies/two-choices-with-calls",
+        "autogen/replies/text-choice-and-call-choice",
+    ]
     assert "--case autogen/replies/two-choices" in output and "OUT-2" in output
 
 

@@ -7,6 +7,8 @@ defects:
     - autogen/replies/finish-reason-streamed
     - autogen/replies/usage
     - autogen/replies/usage-streamed
+    - autogen/replies/usage-of-zero
+    - autogen/replies/usage-of-zero-streamed
     - autogen/replies/tool-call-finish-reason-and-usage
     - autogen/replies/tool-call-finish-reason-and-usage-streamed
     - portable/arguments/cut-in-a-text
@@ -614,6 +616,8 @@ pins:
   autogen/replies/two-choices: {error: null}
   autogen/replies/two-choices-with-calls: {error: null}
   autogen/replies/usage: {reply.usage: null}
+  autogen/replies/usage-of-zero: {reply.usage: null}
+  autogen/replies/usage-of-zero-streamed: {reply.usage: null}
   autogen/replies/usage-streamed: {reply.usage: null}
   autogen/streams/calls-without-index:
     reply.calls: {$length: 1}

@@ -325,6 +325,13 @@ cases:
     steps: [{do: generate, messages: [*hi], options: {stop: [DONE]}}]
     expect: {requests: [{stop: {$unordered: [END, HALT, DONE]}}]}
 
+  - id: autogen/agent/stop-as-one-string
+    title: The agent's stop sequence may be one string, which stays whole beside the call's
+    requirements: [AGT-12]
+    agents: [{type: openai, options: {stop: END}, middleware: *connector}]
+    steps: [{do: generate, messages: [*hi], options: {stop: [HALT]}}]
+    expect: {requests: [{stop: {$unordered: [END, HALT]}}]}
+
   - id: autogen/agent/stop-order
     title: The call's stop sequences come last, and a repeat stays
     level: should

@@ -15,6 +15,11 @@ cases:
     requirements: [GPT-1]
     expect: {reply: {type: text, role: assistant, sender: alice, content: Hello}}
 
+  - id: autogen/gpt-agent/name
+    title: GPTAgent has the name that it is given
+    requirements: [GPT-1]
+    expect: {agent_name: alice}
+
   - id: autogen/gpt-agent/defaults
     title: GPTAgent has the defaults of OpenAIChatAgent
     requirements: [GPT-1]

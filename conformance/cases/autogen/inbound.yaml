@@ -474,3 +474,23 @@ cases:
           - {type: tool_call, calls: [{name: f, id: ""}, {name: g, id: ""}]}
           - {type: tool_result, calls: [{name: f, id: "", result: r0}, {name: g, id: "", result: r1}]}
     expect: *numbered
+
+  - id: autogen/inbound/last-item-of-a-stream
+    title: The last item of a text stream stands for the whole answer, or is refused
+    level: should
+    requirements: [IN-21]
+    modes: [stream]
+    script: {replies: [{pieces: [Hel, lo]}, ok]}
+    steps: [{do: generate, messages: [*hi]}, {do: generate, messages: [*hi, {type: reply_of, step: 0}, *hi]}]
+    any_of:
+      whole: {requests: [{}, {messages: [*system, *user-hi, {role: assistant, content: Hello}, *user-hi]}]}
+      refused: {error: {kind: invalid_message}, requests: [{}]}
+
+  - id: autogen/inbound/lone-text-update
+    title: A lone text update in a history is not dropped in silence
+    level: should
+    requirements: [IN-21]
+    steps: [{do: generate, messages: [*hi, {type: text_update, content: Hel, sender: assistant}, *hi]}]
+    any_of:
+      sent: {requests: [{messages: [*system, *user-hi, {role: assistant, content: Hel}, *user-hi]}]}
+      refused: *refused

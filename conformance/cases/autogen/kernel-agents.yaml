@@ -65,6 +65,14 @@ cases:
       reply: {type: text, role: assistant, sender: alice, content: Hello}
       requests: [{messages: {$last: {role: user, content: hi}}}]
 
+  - id: autogen/kernel-agents/empty-text-comes-back
+    title: Empty text in the kernel's reply comes back empty
+    level: should
+    requirements: [SK-3]
+    script: {}
+    agents: [{<<: *artist, replies: [*drawing]}]
+    expect: {reply: {$any_of: [{type: text, content: ""}, {type: multimodal, items: []}]}}
+
   - id: autogen/kernel-agents/image
     title: The connector converts an image
     requirements: [SK-3]
@@ -197,6 +205,15 @@ cases:
     modes: [plain, stream]
     steps: [{do: generate, messages: [*hi], options: {temperature: 0, max_tokens: 7, stop: [END]}}]
     expect: {requests: [{temperature: 0, max_tokens: 7, stop: [END]}]}
+
+  - id: autogen/kernel-agents/call-options-do-not-stick
+    title: The kernel agent's next call has its defaults again
+    level: should
+    requirements: [SK-5]
+    modes: [plain, stream]
+    script: {replies: [ok, ok]}
+    steps: [{do: generate, messages: [*hi], options: {temperature: 0, max_tokens: 7, stop: [END]}}, {do: generate, messages: [*hi]}]
+    expect: {requests: [{}, {temperature: 0.7, max_tokens: 1024, stop: null}]}
 
   - id: autogen/kernel-agents/system-message-in-history
     title: System text in the history replaces the kernel agent's own

@@ -96,6 +96,14 @@ cases:
     steps: [{<<: *choose, history: [*from-alice, {type: image, url: "https://images.example/cat.png", sender: carol}]}]
     expect: {next_speaker: bob}
 
+  - id: autogen/orchestrator/prompt-has-text-beside-a-call
+    title: The prompt holds the text that came with a tool call
+    level: should
+    requirements: [ORC-3]
+    script: {replies: [*pick-carol]}
+    steps: [{<<: *choose, history: [{type: tool_call, sender: alice, content: Let me check., calls: [{id: c1, name: weather}]}]}]
+    expect: {requests: [{messages: {$text: {$contains: Let me check.}}}]}
+
   - id: autogen/orchestrator/selection-function
     title: The function is SelectNextSpeaker, with a name and a reason
     level: should
@@ -209,8 +217,10 @@ cases:
     level: should
     requirements: [ORC-7]
     agents: *members
-    steps: [{do: group_chat, history: [{type: text, content: Go on.}, {type: text, content: hi}, *from-alice], graph: [{source: bob, target: carol}]}]
-    expect: {added: {$any_of: [null, []]}, received: []}
+    steps:
+      - {do: group_chat, history: [*from-alice], graph: [*to-bob]} # shows that the chat works at all
+      - {do: group_chat, history: [{type: text, content: Go on.}, {type: text, content: hi}, *from-alice], graph: [{source: bob, target: carol}]}
+    expect: {steps: [{added: [{sender: bob}]}, {added: {$any_of: [null, []]}, received: []}]}
 
   - id: autogen/orchestrator/chat-stops-at-round-limit
     title: The chat ends at its round limit

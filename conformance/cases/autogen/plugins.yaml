@@ -93,6 +93,17 @@ cases:
                 - {name: metric, type: boolean, required: false, default: true}
                 - {name: note, type: {$any_of: [string, "string?"]}, required: false, default: null}
 
+  - id: autogen/plugins/contract-of-lists-and-optionals
+    title: The contract keeps a list as the return type, and the type of an optional parameter with no default
+    requirements: [PLG-2]
+    agents:
+      - type: scripted
+        replies: [*hi]
+        middleware:
+          - type: kernel_plugin
+            functions: [{name: Page, return_type: "string[]", parameters: [{name: size, type: integer, required: false}]}]
+    expect: {received: [{contracts: [{return_type: "string[]", parameters: [{name: size, type: integer, required: false}]}]}]}
+
   - id: autogen/plugins/scalar-arguments
     title: Integers, numbers and booleans arrive in their types
     requirements: [PLG-3]
@@ -140,6 +151,15 @@ cases:
     requirements: [PLG-3]
     script: {replies: [{tool_calls: [{name: Forecast, arguments: {city: Oslo, note: null}}]}]}
     expect: {invocations: [{arguments: {city: Oslo, note: null}}]}
+
+  - id: autogen/plugins/null-for-described-nullable
+    title: A nullable parameter that has a description still takes null
+    requirements: [PLG-3]
+    script: {replies: [{tool_calls: [{name: Count, arguments: {limit: null}}]}]}
+    agents:
+      - type: openai
+        middleware: [*connector, {type: kernel_plugin, functions: [{name: Count, parameters: [{name: limit, type: "integer?", description: At most.}]}]}]
+    expect: {invocations: [{name: Count, arguments: {limit: null}}]}
 
   - id: autogen/plugins/undeclared-argument
     title: An undeclared argument is ignored

@@ -211,6 +211,13 @@ cases:
     script: {replies: [{content: Hello, usage: *usage}]}
     expect: {reply: {usage: *usage}}
 
+  - id: autogen/replies/usage-of-zero
+    title: A token count of zero is told as zero
+    level: should
+    requirements: [OUT-9]
+    script: {replies: [{content: Hello, usage: &nothing {prompt_tokens: 0, completion_tokens: 0}}]}
+    expect: {reply: {usage: *nothing}}
+
   - id: autogen/replies/tool-call-finish-reason-and-usage
     title: A tool-call message tells its finish reason and usage
     level: should

@@ -140,6 +140,9 @@ requirements:
     level: should
     text: As an exception to IN-3 and IN-4, an empty sender counts as none, and a name that the API would reject raises `invalid_message` before a request is made. An empty call id counts as none.
     differs: It sends an empty or unacceptable name, which the API rejects, and throws on an empty call id.
+  - id: IN-21
+    level: should
+    text: As an exception to IN-15, a streamed answer in a history is never lost in silence. The stream's last item stands for its whole text, or raises `invalid_message`.
 
   - id: OUT-1
     level: must

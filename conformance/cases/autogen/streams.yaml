@@ -366,6 +366,24 @@ cases:
     script: {replies: [{events: [{delta: {role: assistant, content: Hel}}, {delta: {content: lo}}]}]}
     expect: *hello
 
+  - id: autogen/streams/annotation-after-finish-without-done
+    title: An empty chunk after the finish reason does not undo it
+    level: should
+    requirements: [STR-9, STR-6]
+    script: {replies: [{events: [{delta: {role: assistant, content: Hel}}, {delta: {content: lo}}, *stop, {delta: {}}], done: false}]}
+    expect: *hello
+
+  - id: autogen/streams/connection-open-after-done
+    title: A reply is whole at the done marker, though the host is slow to end the response
+    level: should
+    requirements: [STR-9]
+    script:
+      replies:
+        - events: [{delta: {role: assistant, content: Hello}, finish_reason: stop}, "data: [DONE]\n\n", ": bye\n\n"]
+          done: false
+          stream: {chunk_delay: 0.4}
+    expect: {text_updates: [Hello]}
+
   - id: autogen/streams/retry-block
     title: An SSE retry block neither ends nor breaks a stream
     level: should
