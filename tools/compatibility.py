@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
 from conformance.adapters.registry import ADAPTERS
 from tools.measurement import APIS, Defect, Measurement, committed_measurements, sections_measured_apart
 
@@ -12,7 +14,7 @@ _OPENING = """\
 # Compatibility
 
 The defects that the suite finds in each library, worst first. A defect is one cause, however many cases
-it fails.
+it fails. One that shows on both APIs is in both columns, and counts once in the last.
 
 {table}
 | Word | Means |
@@ -59,7 +61,7 @@ def committed_page() -> str:
 def compatibility_page(runs: Sequence[Measurement]) -> str:
     names = sorted({run.adapter for run in runs})
     by_library = [[run for run in runs if run.adapter == name] for name in names]
-    by_library.sort(key=lambda own: _counts([each for run in own for each in run.own]), reverse=True)
+    by_library.sort(key=lambda own: _counts(_on_any_api(own)), reverse=True)
     first, last = min(run.date for run in runs), max(run.date for run in runs)
     dates = f"on {last}" if first == last else f"from {first} to {last}"
     sections = [
@@ -71,6 +73,17 @@ def compatibility_page(runs: Sequence[Measurement]) -> str:
     return "\n".join(sections)
 
 
+def _on_any_api(runs: Sequence[Measurement]) -> list[Defect]:
+    """One library's own defects. One that shows on both APIs is there once, at its worst."""
+    found: dict[str, Defect] = {}
+    for defect in (each for run in runs for each in run.own):
+        key = defect.name or defect.reason
+        earlier = found.get(key, defect)
+        manner = min(earlier.manner, defect.manner, key=_MANNERS.index)
+        found[key] = replace(defect, manner=manner, levels=sorted({*earlier.levels, *defect.levels}))
+    return list(found.values())
+
+
 def _counts(defects: Sequence[Defect]) -> list[int]:
     return [sum(defect.manner == manner for defect in defects) for manner in _MANNERS]
 
@@ -79,7 +92,7 @@ def _overview(by_library: Sequence[Sequence[Measurement]]) -> str:
     rows = []
     for runs in by_library:
         name, by_suite = runs[0].adapter, {run.suite: _in_words(run) for run in runs}
-        own = [defect for run in runs for defect in run.own]
+        own = _on_any_api(runs)
         elsewhere = sum(defect.levels == ["dialect"] for defect in own)
         rows.append(
             [

@@ -14,7 +14,7 @@ from conformance.results.files import to_json
 from conformance.results.tally import tally
 
 MEASURED = Path(__file__).parent / "measured"
-APIS = {"portable": "Chat Completions"}
+APIS = {"portable": "Chat Completions", "responses": "Responses"}
 """The suites that the page covers, and the API that each judges."""
 
 

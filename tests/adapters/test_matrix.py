@@ -57,6 +57,14 @@ def test_defects_are_counted_once_each_and_the_worst_implementation_leads():
     assert "not the default: `rounds=10` (to finish)." in text
 
 
+def test_a_defect_on_both_apis_is_in_both_columns_and_counts_once():
+    runs = [
+        measurement_of(run(failure("text/a", level="dialect", defect="lost")), "portable"),
+        measurement_of(run(failure("text/a", defect="lost")), "responses"),
+    ]
+    assert "| **1 silent** | **1 silent** | 0 of 1 |" in compatibility_page(runs)
+
+
 def test_each_api_has_a_column(monkeypatch):
     monkeypatch.setitem(measurement.APIS, "other", "Another API")
     runs = [

@@ -1,22 +1,25 @@
-"""Microsoft Agent Framework: an Agent on OpenAIChatCompletionClient, with a session."""
+"""Microsoft Agent Framework: an Agent on OpenAIChatCompletionClient or OpenAIChatClient, with a session."""
 
 from importlib.metadata import version
 from typing import Any
 
 from agent_framework import Agent, AgentResponse, Content, Message
-from agent_framework.openai import OpenAIChatCompletionClient
+from agent_framework.openai import OpenAIChatClient, OpenAIChatCompletionClient
 
 from conformance.adapters.kit import Answer, Ask, Asker, Setup, Turn, Usage, serve_assistant
 
 FEATURES = """stream tools tool_loop finish_reason usage options names assistant_name images image_urls
-output_schema output_parsing retries"""
+output_schema output_parsing retries responses store_false chaining"""
 SETTINGS = {"OpenAIChatCompletionClient": "OpenAIChatClient uses the Responses API"}
 
 
 def build(setup: Setup) -> Asker:
     options: Any = setup.options() | ({"response_format": setup.output_type} if setup.output_type else {})
+    if setup.assistant.store is False:
+        options["store"] = False
+    client = OpenAIChatClient if setup.responses else OpenAIChatCompletionClient  # the first always chains
     agent = Agent(
-        OpenAIChatCompletionClient(setup.model, async_client=setup.openai_client()),
+        client(setup.model, async_client=setup.openai_client()),
         setup.assistant.instructions,
         name=setup.assistant.name,
         tools=setup.tools,
@@ -65,4 +68,5 @@ if __name__ == "__main__":
         version=version("agent-framework-core"),
         features=FEATURES.split(),
         settings=SETTINGS,
+        chat_only=["names"],
     )

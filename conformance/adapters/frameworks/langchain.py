@@ -1,4 +1,4 @@
-"""LangChain: `create_agent` on ChatOpenAI, kept on Chat Completions."""
+"""LangChain: `create_agent` on ChatOpenAI."""
 
 from importlib.metadata import version
 from typing import Any
@@ -10,20 +10,38 @@ from langchain_openai import ChatOpenAI
 from openai import DefaultHttpxClient
 from pydantic import SecretStr
 
-from conformance.adapters.kit import Answer, Ask, Asker, Call, Setup, Turn, Usage, serve_assistant
+from conformance.adapters.kit import (
+    Answer,
+    Ask,
+    Asker,
+    Call,
+    Setup,
+    Turn,
+    Usage,
+    finish_reason_of,
+    serve_assistant,
+)
 
 FEATURES = """stream tools tool_loop finish_reason usage options names assistant_name images image_urls
-output_schema output_parsing retries"""
+output_schema output_parsing retries responses store_false chaining"""
 SETTINGS = {
     "use_responses_api=False": "to stay on Chat Completions",
     "stream_usage=True": "to get streamed token counts",
     "ProviderStrategy": "to ask for an output type through the response format",
+}
+RESPONSES_SETTINGS = {
+    "use_responses_api=True": "the default depends on the model and its options",
+    "ProviderStrategy": SETTINGS["ProviderStrategy"],
+    "include": "to get encrypted reasoning, only with `store=False`",
 }
 SYNC_CLIENT = DefaultHttpxClient()  # unused, but ChatOpenAI would make a new one for every case
 
 
 def build(setup: Setup) -> Asker:
     history: list[AnyMessage] = []
+    options = setup.options()
+    if setup.assistant.store is False:
+        options |= {"store": False, "include": ["reasoning.encrypted_content"]}
 
     async def answer(ask: Ask) -> Answer:
         model = ChatOpenAI(
@@ -33,10 +51,11 @@ def build(setup: Setup) -> Asker:
             max_retries=setup.assistant.max_retries,
             http_client=SYNC_CLIENT,
             http_async_client=setup.http_client(),
-            use_responses_api=False,
+            use_responses_api=setup.responses,
+            use_previous_response_id=setup.assistant.chain is True,
             streaming=ask.stream,
             stream_usage=True,
-            **setup.options(),
+            **options,
         )
         agent = create_agent(
             model,
@@ -66,10 +85,13 @@ def message(turn: Turn) -> AnyMessage:
 def read(last: AIMessage, output: Any) -> Answer:
     usage, details = last.usage_metadata, last.response_metadata
     refused = details.get("normalized_finish_reason") == "refusal"
+    cut_by = (details.get("incomplete_details") or {}).get("reason")
+    reason = finish_reason_of(details.get("status"), cut_by) or details.get("finish_reason")
+    refusals = [each["refusal"] for each in last.content if isinstance(each, dict) and "refusal" in each]
     return Answer(
         text=str(last.text),
-        refusal=last.additional_kwargs.get("refusal"),
-        finish_reason="refusal" if refused else details.get("finish_reason"),
+        refusal=last.additional_kwargs.get("refusal", refusals[0] if refusals else None),
+        finish_reason="refusal" if refused else reason,
         usage=Usage(prompt_tokens=usage["input_tokens"], completion_tokens=usage["output_tokens"])
         if usage
         else None,
@@ -83,5 +105,11 @@ def read(last: AIMessage, output: Any) -> Answer:
 
 if __name__ == "__main__":
     serve_assistant(
-        build, name="langchain", version=version("langchain"), features=FEATURES.split(), settings=SETTINGS
+        build,
+        name="langchain",
+        version=version("langchain"),
+        features=FEATURES.split(),
+        settings=SETTINGS,
+        chat_only=["names"],
+        responses_settings=RESPONSES_SETTINGS,
     )

@@ -1,4 +1,4 @@
-"""OpenAI Agents: an Agent on OpenAIChatCompletionsModel, with a session. It gives no finish reason."""
+"""OpenAI Agents: an Agent on the model class of either API, with a session. It gives no finish reason."""
 
 from importlib.metadata import version
 from typing import Any
@@ -7,6 +7,7 @@ from agents import (
     Agent,
     ModelSettings,
     OpenAIChatCompletionsModel,
+    OpenAIResponsesModel,
     Runner,
     RunResult,
     RunResultStreaming,
@@ -18,37 +19,48 @@ from agents import (
 from conformance.adapters.kit import Answer, Ask, Asker, Setup, Turn, Usage, serve_assistant
 
 FEATURES = """stream tools tool_loop usage options assistant_name images image_urls output_schema
-output_parsing retries history_limit replay_reasoning"""
+output_parsing retries history_limit replay_reasoning responses store_false chaining"""
 SETTINGS = {
     "OpenAIChatCompletionsModel": "the default is the Responses API",
     "include_usage=True": "to get streamed token counts",
     "should_replay_reasoning_content": "only in the cases that ask for reasoning to go back",
 }
+RESPONSES_SETTINGS = {"response_include": "to get encrypted reasoning, only with `store=False`"}
 
 
 def build(setup: Setup) -> Asker:
     options = setup.options()
     extra: dict[str, Any] = {name: options.pop(name) for name in ("seed", "stop") if name in options}
     replay = (lambda _: True) if setup.assistant.replay_reasoning else None
+    if setup.assistant.store is False:
+        options |= {"store": False, "response_include": ["reasoning.encrypted_content"]}
     agent = Agent(
         name=setup.assistant.name or "assistant",
         instructions=setup.assistant.instructions,
-        model=OpenAIChatCompletionsModel(setup.model, setup.openai_client(), replay),
-        model_settings=ModelSettings(include_usage=True, extra_args=extra, **options),
+        model=OpenAIResponsesModel(setup.model, setup.openai_client())
+        if setup.responses
+        else OpenAIChatCompletionsModel(setup.model, setup.openai_client(), replay),
+        model_settings=ModelSettings(
+            include_usage=None if setup.responses else True, extra_args=extra, **options
+        ),
         tools=[function_tool(function) for function in setup.tools],
         output_type=setup.output_type,
     )
     session = SQLiteSession("case", session_settings=SessionSettings(limit=setup.assistant.history_limit))
+    chained = setup.assistant.chain is True
+    memory: dict[str, Any] = {"auto_previous_response_id": True} if chained else {"session": session}
 
     async def answer(ask: Ask) -> Answer:
         items = [item(turn) for turn in ask.turns]
         result: RunResult | RunResultStreaming
         if ask.stream:
-            result = Runner.run_streamed(agent, items, session=session)
+            result = Runner.run_streamed(agent, items, **memory)
             async for _event in result.stream_events():
                 pass
         else:
-            result = await Runner.run(agent, items, session=session)
+            result = await Runner.run(agent, items, **memory)
+        if chained:
+            memory["previous_response_id"] = result.last_response_id
         usage = result.context_wrapper.usage
         return Answer(
             text=None if setup.output_type else result.final_output,
@@ -72,4 +84,6 @@ if __name__ == "__main__":
         version=version("openai-agents"),
         features=FEATURES.split(),
         settings=SETTINGS,
+        chat_only=["replay_reasoning"],
+        responses_settings=RESPONSES_SETTINGS,
     )

@@ -1,4 +1,4 @@
-"""Pydantic AI: an Agent on OpenAIChatModel, with the default model profile."""
+"""Pydantic AI: an Agent on OpenAIChatModel or OpenAIResponsesModel, with the default model profile."""
 
 from collections.abc import AsyncIterable
 from importlib.metadata import version
@@ -15,13 +15,13 @@ from pydantic_ai.messages import (
     UserContent,
     UserPromptPart,
 )
-from pydantic_ai.models.openai import OpenAIChatModel
+from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel
 from pydantic_ai.providers.openai import OpenAIProvider
 
 from conformance.adapters.kit import Answer, Ask, Asker, Setup, Turn, Usage, serve_assistant
 
 FEATURES = """stream tools tool_loop finish_reason usage options assistant_name images image_urls
-output_schema output_parsing retries replay_reasoning"""
+output_schema output_parsing retries replay_reasoning responses store_false chaining"""
 SETTINGS = {
     "OpenAIChatModel": "the default is the Responses API",
     "NativeOutput": "the default asks for an output type through a tool",
@@ -30,9 +30,14 @@ SETTINGS = {
 
 def build(setup: Setup) -> Asker:
     settings: Any = setup.options(stop="stop_sequences")
+    if setup.assistant.store is False:
+        settings["openai_store"] = False
+    if setup.assistant.chain is True:
+        settings["openai_previous_response_id"] = "auto"
+    model = OpenAIResponsesModel if setup.responses else OpenAIChatModel
     output_type: Any = NativeOutput(setup.output_type) if setup.output_type else str
     agent = Agent(
-        OpenAIChatModel(setup.model, provider=OpenAIProvider(openai_client=setup.openai_client())),
+        model(setup.model, provider=OpenAIProvider(openai_client=setup.openai_client())),
         name=setup.assistant.name,
         instructions=setup.assistant.instructions,
         tools=setup.tools,
@@ -88,4 +93,6 @@ if __name__ == "__main__":
         version=version("pydantic-ai-slim"),
         features=FEATURES.split(),
         settings=SETTINGS,
+        chat_only=["replay_reasoning"],
+        responses_settings={"NativeOutput": SETTINGS["NativeOutput"]},
     )

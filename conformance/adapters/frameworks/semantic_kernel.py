@@ -1,8 +1,14 @@
-"""Semantic Kernel: a ChatCompletionAgent on OpenAIChatCompletion, with the tools as a plugin."""
+"""Semantic Kernel: a ChatCompletionAgent or an OpenAIResponsesAgent, with the tools as a plugin."""
 
 from importlib.metadata import version
+from typing import Any
 
-from semantic_kernel.agents import ChatCompletionAgent, ChatHistoryAgentThread
+from semantic_kernel.agents import (
+    ChatCompletionAgent,
+    ChatHistoryAgentThread,
+    OpenAIResponsesAgent,
+    ResponsesAgentThread,
+)
 from semantic_kernel.connectors.ai.open_ai import OpenAIChatCompletion, OpenAIChatPromptExecutionSettings
 from semantic_kernel.contents import (
     AuthorRole,
@@ -16,17 +22,25 @@ from semantic_kernel.functions import KernelArguments, KernelPlugin, kernel_func
 from conformance.adapters.kit import Answer, Ask, Asker, Setup, Turn, Usage, serve_assistant
 
 FEATURES = """stream tools tool_loop finish_reason usage options names assistant_name images image_urls
-output_schema retries history_limit"""
+output_schema retries history_limit responses store_false chaining"""
 
 
 def build(setup: Setup) -> Asker:
-    settings = OpenAIChatPromptExecutionSettings(response_format=setup.output_type, **setup.options())
+    return on_responses(setup) if setup.responses else on_chat(setup)
+
+
+def plugins(setup: Setup) -> list[KernelPlugin | object] | None:
     functions = [kernel_function(function) for function in setup.tools]
+    return [KernelPlugin(name="tools", functions=functions)] if functions else None
+
+
+def on_chat(setup: Setup) -> Asker:
+    settings = OpenAIChatPromptExecutionSettings(response_format=setup.output_type, **setup.options())
     agent = ChatCompletionAgent(
         service=OpenAIChatCompletion(ai_model_id=setup.model, async_client=setup.openai_client()),
         name=setup.assistant.name or "assistant",
         instructions=setup.assistant.instructions,
-        plugins=[KernelPlugin(name="tools", functions=functions)] if functions else None,
+        plugins=plugins(setup),
         arguments=KernelArguments(settings),
     )
     limit = setup.assistant.history_limit
@@ -43,6 +57,34 @@ def build(setup: Setup) -> Asker:
             reply = last = (await agent.get_response(messages, thread=thread)).message
         await thread.reduce()
         return read(reply.content, last)
+
+    return answer
+
+
+def on_responses(setup: Setup) -> Asker:
+    """The agent chains unless it is told not to store."""
+    stores = setup.assistant.store is not False
+    text: Any = OpenAIResponsesAgent.configure_response_format(setup.output_type)
+    agent = OpenAIResponsesAgent(
+        ai_model_id=setup.model,
+        client=setup.openai_client(),
+        name=setup.assistant.name or "assistant",
+        instructions=setup.assistant.instructions,
+        plugins=plugins(setup),
+        store_enabled=stores,
+        text=text,
+    )
+    thread = ResponsesAgentThread(agent.client, enable_store=stores)
+    options: dict[str, Any] = setup.options(max_tokens="max_output_tokens")
+
+    async def answer(ask: Ask) -> Answer:
+        messages: list[str | ChatMessageContent] = [message(turn) for turn in ask.turns]
+        if ask.stream:
+            pieces = [item.message async for item in agent.invoke_stream(messages, thread=thread, **options)]
+            last_round = [each for each in pieces if each.choice_index == pieces[-1].choice_index]
+            return Answer(text="".join(each.content for each in last_round))
+        reply = (await agent.get_response(messages, thread=thread, **options)).message
+        return Answer(text=reply.content)
 
     return answer
 
@@ -75,4 +117,6 @@ if __name__ == "__main__":
         version=version("semantic-kernel"),
         features=FEATURES.split(),
         plain_only=["finish_reason"],
+        chat_only=["finish_reason", "history_limit", "names", "usage"],
+        responses_settings={"invoke_stream": "it gives only pieces, so the adapter joins the last round's"},
     )

@@ -1,4 +1,4 @@
-// The Vercel AI SDK: generateText and streamText on the OpenAI provider's chat model.
+// The Vercel AI SDK: generateText and streamText on the OpenAI provider's chat or responses model.
 
 import { MAX_ROUNDS, OUTPUT_TYPES, catalogueFunction, load, serve, versionOf } from "./kit.mjs";
 
@@ -6,10 +6,9 @@ const { APICallError, Output, RetryError, generateText, isStepCount, streamText,
 const { createOpenAI } = await load("@ai-sdk/openai");
 
 const FEATURES = `ask stream tools tool_loop finish_reason usage options images image_urls output_schema
-  output_parsing retries`.split(/\s+/);
+  output_parsing retries responses store_false chaining`.split(/\s+/);
 const FINISH_REASONS = { "content-filter": "content_filter", "tool-calls": "tool_calls" };
 const SETTINGS = {
-  "openai.chat()": "the default is the Responses API",
   [`stopWhen: isStepCount(${MAX_ROUNDS})`]: "the default stops after one round of tools",
   allowSystemInMessages: "some cases put a system message in the history",
   onError: "streamText reports a failure there, and by default only logs it",
@@ -22,8 +21,10 @@ function catalogueTool(name) {
 
 function settings({ base_url, api_key, model, assistant }) {
   const { instructions, tools, output, options, max_retries } = assistant;
+  const openai = createOpenAI({ baseURL: base_url, apiKey: api_key });
   return {
-    model: createOpenAI({ baseURL: base_url, apiKey: api_key }).chat(model),
+    model: assistant.api === "responses" ? openai(model) : openai.chat(model),
+    providerOptions: { openai: { store: assistant.store } },
     instructions: instructions ?? undefined,
     allowSystemInMessages: true,
     tools: Object.fromEntries(tools.map(catalogueTool)),
@@ -53,9 +54,14 @@ async function streamToEnd(call) {
   return result;
 }
 
-async function answer(call, stream, history) {
+async function answer(call, stream, history, chain) {
   const result = await (stream ? streamToEnd : generateText)({ ...call, messages: history });
-  history.push(...(await result.responseMessages));
+  if (chain) {
+    call.providerOptions.openai.previousResponseId = (await result.providerMetadata).openai.responseId;
+    history.length = 0;
+  } else {
+    history.push(...(await result.responseMessages));
+  }
   const [reason, usage] = [await result.finishReason, await result.totalUsage];
   return {
     text: await result.text,
@@ -69,7 +75,7 @@ function chat(job) {
   const [call, history] = [settings(job), []];
   return ({ turns, stream }) => {
     history.push(...turns.map(message));
-    return answer(call, stream, history);
+    return answer(call, stream, history, job.assistant.chain);
   };
 }
 
@@ -79,7 +85,13 @@ function statusOf(thrown) {
 }
 
 await serve(
-  { name: "vercel-ai", version: versionOf("ai"), features: FEATURES, settings: SETTINGS },
+  {
+    name: "vercel-ai",
+    version: versionOf("ai"),
+    features: FEATURES,
+    settings: { "openai.chat()": "the default is the Responses API", ...SETTINGS },
+    responses_settings: SETTINGS,
+  },
   chat,
   statusOf,
 );

@@ -8,12 +8,16 @@ defects:
     - portable/endings/error-in-arguments
     - portable/finishing/length-before-arguments
     - portable/finishing/length-before-arguments-streamed
+    - responses/finishing/length-before-arguments
+    - responses/finishing/length-before-arguments-streamed
   broken-arguments-ignored:
     reason: Arguments that are not JSON are ignored when no parameter is required, and the tool runs on its defaults.
     cases:
     - portable/arguments/not-json-with-defaults
     - portable/arguments/not-json-with-defaults-streamed
     - portable/finishing/empty-object-first
+    - responses/arguments/not-json-with-defaults
+    - responses/arguments/not-json-with-defaults-streamed
   content-parts:
     reason: Text that comes as a list of parts, as Mistral's can, is dropped, and the reply ends with `stop`. The
       `response_parser` hook lets a caller read it.
@@ -37,6 +41,12 @@ defects:
     cases:
     - portable/framing/comment-after-id
     - portable/framing/retry-block
+  body-not-a-response:
+    reason: An error body or a web page under status 200 raises TypeError or AttributeError, and the error's message
+      is lost.
+    cases:
+    - responses/cuts/error-body-under-200
+    - responses/cuts/web-page-under-200
 pins:
   portable/arguments/not-json-with-defaults:
     invocations: {$length: 1}
@@ -78,3 +88,21 @@ pins:
       message: {$contains: ContentError}
     invocations: []
     requests: {$length: 1}
+  responses/arguments/not-json-with-defaults:
+    invocations: {$length: 1}
+  responses/arguments/not-json-with-defaults-streamed:
+    invocations: {$length: 1}
+  responses/cuts/error-body-under-200:
+    steps[1].error:
+      kind: other
+      crash: true
+      message: {$contains: TypeError}
+  responses/cuts/web-page-under-200:
+    steps[1].error:
+      kind: other
+      crash: true
+      message: {$contains: AttributeError}
+  responses/finishing/length-before-arguments:
+    invocations: {$length: 1}
+  responses/finishing/length-before-arguments-streamed:
+    invocations: {$length: 1}

@@ -10,6 +10,10 @@ defects:
     - portable/cuts/end-in-arguments
     - portable/finishing/empty-object-first
     - portable/finishing/cut-call-said-to-be-whole
+    - responses/arguments/two-objects-streamed
+    - responses/arguments/cut-in-a-text-streamed
+    - responses/arguments/cut-in-a-number-streamed
+    - responses/finishing/cut-call-said-to-be-whole
   unfinished-call-runs:
     reason: A call is run although its reply did not finish. When the token limit, a failure or the end of the stream
       comes before the arguments, the tool runs on its defaults. `require_finish_signal` catches the ended stream,
@@ -19,6 +23,9 @@ defects:
     - portable/endings/error-in-arguments
     - portable/finishing/length-before-arguments
     - portable/finishing/length-before-arguments-streamed
+    - responses/finishing/length-before-arguments-streamed
+    - responses/terminal/in-arguments
+    - responses/terminal/before-arguments
   repeated-name:
     reason: A name that every fragment repeats becomes `get_weatherget_weather`, and the tool does not run.
     cases:
@@ -61,6 +68,16 @@ defects:
     cases:
     - portable/framing/comment-after-id
     - portable/framing/retry-block
+  body-not-a-response:
+    reason: A web page under status 200 raises AttributeError.
+    cases:
+    - responses/cuts/web-page-under-200
+  lone-reasoning-sent:
+    reason: After a response that is only a reasoning item, that item goes back with nothing after it, so the API
+      refuses the next request.
+    cases:
+    - responses/incomplete/ask-again
+    - responses/incomplete/ask-again-streamed
 pins:
   portable/arguments/cut-in-a-number-streamed:
     invocations: {$length: 1}
@@ -136,3 +153,38 @@ pins:
       status: 400
       message: {$contains: OpenAIInvalidRequestError}
   portable/usage/running-totals: {answer.usage.completion_tokens: 17, answer.usage.prompt_tokens: 33}
+  responses/arguments/cut-in-a-number-streamed:
+    invocations: {$length: 1}
+  responses/arguments/cut-in-a-text-streamed:
+    invocations: {$length: 1}
+  responses/arguments/two-objects-streamed:
+    invocations: {$length: 1}
+  responses/cuts/web-page-under-200:
+    steps[1].error:
+      kind: other
+      crash: true
+      message: {$contains: AttributeError}
+  responses/finishing/cut-call-said-to-be-whole:
+    invocations: {$length: 1}
+  responses/finishing/length-before-arguments-streamed:
+    invocations: {$length: 1}
+  responses/incomplete/ask-again:
+    answer: null
+    requests[1]:
+      $contains: ['rejected: Item ''rs_', ''' of type ''reasoning'' was provided without its required foll']
+    steps[1].error:
+      kind: http_error
+      status: 400
+      message: {$contains: OpenAIInvalidRequestError}
+  responses/incomplete/ask-again-streamed:
+    answer: null
+    requests[1]:
+      $contains: ['rejected: Item ''rs_', ''' of type ''reasoning'' was provided without its required foll']
+    steps[1].error:
+      kind: http_error
+      status: 400
+      message: {$contains: OpenAIInvalidRequestError}
+  responses/terminal/before-arguments:
+    invocations: {$length: 1}
+  responses/terminal/in-arguments:
+    invocations: {$length: 1}

@@ -59,6 +59,10 @@ defects:
     cases:
     - portable/framing/comment-after-id
     - portable/framing/retry-block
+  body-not-a-response:
+    reason: A web page under status 200 raises AttributeError.
+    cases:
+    - responses/cuts/web-page-under-200
 pins:
   portable/cuts/end-before-arguments:
     invocations: {$length: 1}
@@ -151,3 +155,8 @@ pins:
   portable/joining/two-calls-one-index:
     invocations: []
     requests[1].messages[1].tool_calls: {$length: 1}
+  responses/cuts/web-page-under-200:
+    steps[1].error:
+      kind: other
+      crash: true
+      message: {$contains: AttributeError}

@@ -43,6 +43,12 @@ defects:
     cases:
     - portable/framing/comment-after-id
     - portable/framing/retry-block
+  empty-final-output:
+    reason: The stream helper drops every streamed item when the terminal event's `output` is `[]`, as on ChatGPT's
+      Codex host. It recovers them when `output` is null.
+    cases:
+    - responses/events/text-not-repeated
+    - responses/events/call-not-repeated
 pins:
   portable/cuts/error-body-under-200-streamed:
     steps[1].error:
@@ -108,3 +114,6 @@ pins:
   portable/joining/two-calls-one-index:
     answer.tool_calls: {$length: 1}
   portable/usage/before-the-last-chunk: {answer.usage: null}
+  responses/events/call-not-repeated:
+    answer.tool_calls: []
+  responses/events/text-not-repeated: {answer.text: ''}

@@ -3,12 +3,15 @@ defects:
   unfinished-call-runs:
     reason: A call is run although its reply did not finish. When the token limit, a failure or the end of the stream
       comes before the arguments, the tool runs on its defaults. The profile setting `openai_chat_streaming_requires_finish_reason`
-      catches the ended stream.
+      catches the ended stream, on Chat Completions only.
     cases:
     - portable/cuts/end-before-arguments
     - portable/endings/error-in-arguments
     - portable/finishing/length-before-arguments
     - portable/finishing/length-before-arguments-streamed
+    - responses/finishing/length-before-arguments
+    - responses/finishing/length-before-arguments-streamed
+    - responses/terminal/before-arguments
   cut-called-stop:
     reason: A stream that ends early is given the finish reason `stop`. The profile setting `openai_chat_streaming_requires_finish_reason`
       mends it.
@@ -40,6 +43,11 @@ defects:
     cases:
     - portable/framing/comment-after-id
     - portable/framing/retry-block
+  numeric-error-code:
+    reason: An error under status 200 whose code is a number, as OpenRouter's is, raises AttributeError, and its
+      message is lost.
+    cases:
+    - responses/cuts/error-body-under-200
 pins:
   portable/cuts/end-before-arguments:
     invocations: {$length: 1}
@@ -76,3 +84,14 @@ pins:
     invocations: []
     requests[1].messages[1].tool_calls: {$length: 1}
   portable/usage/running-totals: {answer.usage.completion_tokens: 17, answer.usage.prompt_tokens: 33}
+  responses/cuts/error-body-under-200:
+    steps[1].error:
+      kind: other
+      crash: true
+      message: {$contains: AttributeError}
+  responses/finishing/length-before-arguments:
+    invocations: {$length: 1}
+  responses/finishing/length-before-arguments-streamed:
+    invocations: {$length: 1}
+  responses/terminal/before-arguments:
+    invocations: {$length: 1}

@@ -18,6 +18,10 @@ defects:
     - portable/arguments/null-for-required
     - portable/arguments/fraction-for-integer
     - portable/arguments/quoted-false
+    - responses/arguments/null-for-optional
+    - responses/arguments/null-for-required
+    - responses/arguments/fraction-for-integer
+    - responses/arguments/quoted-false
   unfinished-call-runs:
     reason: A call is run although its reply did not finish. When the token limit or the end of the stream comes
       before the arguments, the tool runs on its defaults.
@@ -25,6 +29,8 @@ defects:
     - portable/cuts/end-before-arguments
     - portable/finishing/length-before-arguments
     - portable/finishing/length-before-arguments-streamed
+    - responses/finishing/length-before-arguments-streamed
+    - responses/terminal/before-arguments
   refusal-lost:
     reason: A streamed refusal becomes an empty answer. Unstreamed, it is kept.
     cases:
@@ -36,6 +42,8 @@ defects:
     cases:
     - portable/cuts/error-body-under-200-streamed
     - portable/cuts/web-page-under-200-streamed
+    - responses/cuts/error-body-under-200-streamed
+    - responses/cuts/web-page-under-200-streamed
   text-with-call-lost:
     reason: Text that came with a tool call is left out of the follow-up request.
     cases:
@@ -51,6 +59,7 @@ defects:
       {}; y`.'
     cases:
     - portable/joining/empty-object-inside
+    - responses/joining/empty-object-inside
   split-choices:
     reason: Calls are looked for only in the first choice, so those that Copilot puts in later choices never run.
     cases:
@@ -92,6 +101,68 @@ defects:
     cases:
     - portable/framing/comment-after-id
     - portable/framing/retry-block
+  responses-ending-ignored:
+    reason: '`OpenAIResponsesAgent.invoke_stream` never reads how a stream ends, and only logs an error event. A
+      reply that failed, was cut or is incomplete looks complete. Unstreamed, it raises.'
+    cases:
+    - responses/cuts/end-in-text
+    - responses/cuts/error-after-text
+    - responses/endings/length-after-text-streamed
+    - responses/endings/length-before-text-streamed
+    - responses/endings/filter-after-text-streamed
+    - responses/endings/filter-before-text-streamed
+    - responses/failed/before-output-streamed
+    - responses/failed/in-text
+    - responses/failed/after-a-message
+    - responses/failed/error-before-output
+    - responses/incomplete/only-reasoning-streamed
+    - responses/incomplete/after-tools-streamed
+    - responses/terminal/before-output
+    - responses/terminal/after-reasoning
+    - responses/terminal/after-a-message
+  responses-refusal-lost:
+    reason: A refusal part is skipped, so the answer is empty, streamed or not.
+    cases:
+    - responses/endings/refusal
+    - responses/endings/refusal-streamed
+  question-repeated:
+    reason: Each request of a tool loop names the previous response and also sends the question and the earlier
+      results again, so the model reads them several times.
+    cases:
+    - responses/history/after-parallel-calls
+    - responses/history/after-parallel-calls-streamed
+    - responses/loop/one-call
+    - responses/loop/one-call-streamed
+    - responses/loop/three-rounds
+    - responses/loop/three-rounds-streamed
+    - responses/loop/settings-are-kept
+    - responses/loop/settings-are-kept-streamed
+    - responses/chaining/tool-loop
+    - responses/chaining/tool-loop-streamed
+    - responses/chaining/after-tools
+    - responses/chaining/after-tools-streamed
+    - responses/chaining/with-reasoning
+    - responses/chaining/with-reasoning-streamed
+  unstored-question-doubled:
+    reason: With `store_enabled=False`, each new message is sent twice.
+    cases:
+    - responses/stateless/next-ask
+    - responses/stateless/next-ask-after-reasoning
+  unstored-reply-forgotten:
+    reason: With `store_enabled=False`, a streamed reply is left out of the next request, unless the caller passes
+      `on_intermediate_message`.
+    cases:
+    - responses/stateless/next-ask-streamed
+    - responses/stateless/next-ask-after-reasoning-streamed
+  done-arguments-ignored:
+    reason: Arguments are read only from deltas. When they come only in the done events, the tool runs on its defaults.
+    cases:
+    - responses/events/arguments-without-deltas
+  first-message-only:
+    reason: When commentary comes before the answer, the reply's `content` is the commentary. The answer is only
+      in its `items`.
+    cases:
+    - responses/items/two-messages
 pins:
   portable/arguments/fraction-for-integer:
     invocations: {$length: 1}
@@ -214,3 +285,70 @@ pins:
     requests[1]: {$contains: 'rejected: Invalid type for ''messages[1].tool_calls[0].id'': e'}
   portable/loop/text-with-call: {'requests[1].messages[1].content': null}
   portable/loop/text-with-call-streamed: {'requests[1].messages[1].content': null}
+  responses/arguments/fraction-for-integer:
+    invocations: {$length: 1}
+  responses/arguments/null-for-optional: {'invocations[0].arguments.note': None}
+  responses/arguments/null-for-required:
+    invocations: {$length: 1}
+  responses/arguments/quoted-false:
+    invocations: {$length: 1}
+  responses/chaining/after-tools:
+    requests[2].messages: {$length: 6}
+  responses/chaining/after-tools-streamed:
+    requests[2].messages: {$length: 6}
+  responses/chaining/tool-loop:
+    requests[3].messages: {$length: 10}
+  responses/chaining/tool-loop-streamed:
+    requests[3].messages: {$length: 10}
+  responses/chaining/with-reasoning:
+    requests[2].messages: {$length: 6}
+  responses/chaining/with-reasoning-streamed:
+    requests[2].messages: {$length: 6}
+  responses/cuts/end-in-text: {error: null}
+  responses/cuts/error-after-text: {error: null}
+  responses/cuts/error-body-under-200-streamed: {answer.text: ''}
+  responses/cuts/web-page-under-200-streamed: {answer.text: ''}
+  responses/endings/filter-after-text-streamed: {error: null}
+  responses/endings/filter-before-text-streamed: {error: null}
+  responses/endings/length-after-text-streamed: {error: null}
+  responses/endings/length-before-text-streamed: {error: null}
+  responses/endings/refusal: {answer.text: ''}
+  responses/endings/refusal-streamed: {answer.text: ''}
+  responses/events/arguments-without-deltas: {'invocations[0].arguments.status': all}
+  responses/failed/after-a-message: {error: null}
+  responses/failed/before-output-streamed: {error: null}
+  responses/failed/error-before-output: {error: null}
+  responses/failed/in-text: {error: null}
+  responses/finishing/length-before-arguments-streamed:
+    invocations: {$length: 1}
+  responses/history/after-parallel-calls: {'requests[2].messages[2].role': user, 'requests[2].messages[2].tool_calls': null}
+  responses/history/after-parallel-calls-streamed: {'requests[2].messages[2].role': user, 'requests[2].messages[2].tool_calls': null}
+  responses/incomplete/after-tools-streamed: {error: null}
+  responses/incomplete/only-reasoning-streamed: {error: null}
+  responses/items/two-messages: {answer.text: One moment.}
+  responses/joining/empty-object-inside: {'invocations[0].arguments.text': x = ; y}
+  responses/loop/one-call: {'requests[1].messages[1].content': null, 'requests[1].messages[1].role': assistant,
+    'requests[1].messages[2].role': user, 'requests[1].messages[2].tool_calls': null}
+  responses/loop/one-call-streamed: {'requests[1].messages[1].content': null, 'requests[1].messages[1].role': assistant,
+    'requests[1].messages[2].role': user, 'requests[1].messages[2].tool_calls': null}
+  responses/loop/settings-are-kept:
+    requests[1].messages: {$length: 5}
+  responses/loop/settings-are-kept-streamed:
+    requests[1].messages: {$length: 5}
+  responses/loop/three-rounds: {'requests[3].messages[10].content': Sunny in Paris, 'requests[3].messages[10].tool_call_id': call_A,
+    'requests[3].messages[11].tool_calls': null, 'requests[3].messages[7].tool_calls': null, 'requests[3].messages[8].content': null,
+    'requests[3].messages[8].role': assistant, 'requests[3].messages[8].tool_call_id': null, 'requests[3].messages[9].tool_calls': null}
+  responses/loop/three-rounds-streamed: {'requests[3].messages[10].content': Sunny in Paris, 'requests[3].messages[10].tool_call_id': call_A,
+    'requests[3].messages[11].tool_calls': null, 'requests[3].messages[7].tool_calls': null, 'requests[3].messages[8].content': null,
+    'requests[3].messages[8].role': assistant, 'requests[3].messages[8].tool_call_id': null, 'requests[3].messages[9].tool_calls': null}
+  responses/stateless/next-ask: {'requests[1].messages[1].content': First answer, 'requests[1].messages[2].content': Second
+      question}
+  responses/stateless/next-ask-after-reasoning: {'requests[1].messages[1].content': First answer, 'requests[1].messages[2].content': Second
+      question}
+  responses/stateless/next-ask-after-reasoning-streamed: {'requests[1].messages[1].content': Second question}
+  responses/stateless/next-ask-streamed: {'requests[1].messages[1].content': Second question}
+  responses/terminal/after-a-message: {error: null}
+  responses/terminal/after-reasoning: {error: null}
+  responses/terminal/before-arguments:
+    invocations: {$length: 1}
+  responses/terminal/before-output: {error: null}

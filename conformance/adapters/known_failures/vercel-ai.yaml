@@ -19,6 +19,12 @@ defects:
     - portable/hosts/gemini-call
     - portable/joining/no-index
     - portable/joining/two-calls-no-index
+  lone-reasoning-sent:
+    reason: After a response that is only a reasoning item, that item goes back with nothing after it, so the API
+      refuses the next request.
+    cases:
+    - responses/incomplete/ask-again
+    - responses/incomplete/ask-again-streamed
 pins:
   portable/hosts/content-as-parts:
     answer: null
@@ -68,3 +74,19 @@ pins:
       message: {$contains: AI_TypeValidationError}
     invocations: []
     requests: {$length: 1}
+  responses/incomplete/ask-again:
+    answer: null
+    requests[1]:
+      $contains: ['rejected: Item ''rs_', ''' of type ''reasoning'' was provided without its required foll']
+    steps[1].error:
+      kind: http_error
+      status: 400
+      message: {$contains: AI_APICallError}
+  responses/incomplete/ask-again-streamed:
+    answer: null
+    requests[1]:
+      $contains: ['rejected: Item ''rs_', ''' of type ''reasoning'' was provided without its required foll']
+    steps[1].error:
+      kind: http_error
+      status: 400
+      message: {$contains: AI_APICallError}

@@ -57,6 +57,7 @@ cases:
 
   - id: responses/items/two-parts
     title: A message has two parts of text
+    advice: The API's types allow this, but no known host sends it.
     script: {replies: [{items: [{type: message, content: [{type: output_text, text: One.}, {type: output_text, text: Two.}]}]}]}
     expect: {answer: {text: {$regex: '^One\.\s*Two\.$'}}}
 
