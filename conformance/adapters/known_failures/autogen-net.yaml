@@ -305,6 +305,7 @@ defects:
     cases:
     - autogen/kernel-agents/content-filter
     - autogen/kernel-agents/content-filter-streamed
+    - autogen/kernel-agents/content-filter-before-the-end
     - autogen/kernel-agents/refusal
     - autogen/kernel-agents/refusal-streamed
 pins:
@@ -502,6 +503,7 @@ pins:
       message: {$contains: ArgumentException}
     requests: []
   autogen/kernel-agents/content-filter: {error: null}
+  autogen/kernel-agents/content-filter-before-the-end: {error: null}
   autogen/kernel-agents/content-filter-streamed: {error: null}
   autogen/kernel-agents/finish-reason-and-usage: {reply.finish_reason: null, reply.usage: null}
   autogen/kernel-agents/finish-reason-and-usage-streamed: {reply.finish_reason: null, reply.usage: null}

@@ -268,6 +268,14 @@ cases:
     script: {replies: [{content: partial, finish_reason: content_filter}]}
     expect: {error: {kind: content_filtered}}
 
+  - id: autogen/kernel-agents/content-filter-before-the-end
+    title: The filter is the error for the kernel agent even while more chunks are to come
+    level: should
+    requirements: [SK-6]
+    modes: [stream]
+    script: {replies: [{content: partial, finish_reason: content_filter, stream: {chunk_delay: 0.1}}]}
+    expect: {error: {kind: content_filtered}}
+
   - id: autogen/kernel-agents/refusal
     title: A refusal is an invalid response for the kernel agent
     level: should

@@ -384,6 +384,18 @@ cases:
           stream: {chunk_delay: 0.4}
     expect: {text_updates: [Hello]}
 
+  - id: autogen/streams/connection-cut-after-done
+    title: A reply is whole at the done marker, though the connection is then cut
+    level: should
+    requirements: [STR-9]
+    script:
+      replies:
+        - events: [{delta: {role: assistant, content: Hello}, finish_reason: stop}, "data: [DONE]\n\n", ": bye\n\n"]
+          done: false
+          stream: {chunk_delay: 0.05}
+          fault: {disconnect_after: 2}
+    expect: {text_updates: [Hello]}
+
   - id: autogen/streams/retry-block
     title: An SSE retry block neither ends nor breaks a stream
     level: should
