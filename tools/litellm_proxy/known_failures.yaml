@@ -41,10 +41,11 @@ defects:
     cases:
     - portable/errors/retries-run-out
   dataless-event:
-    reason: A comment after an event with an id ends the stream with an error. The cause is in the openai SDK's
-      event-stream decoder.
+    reason: A block without data, such as `retry:`, or a comment after an id, becomes an error. The cause is in
+      the openai SDK's event-stream decoder.
     cases:
     - portable/framing/comment-after-id
+    - portable/framing/retry-block
 pins:
   portable/cuts/end-before-arguments: {'replies[0]': a reply that ends with stop}
   portable/cuts/end-in-an-event: {'replies[1]': a reply that ends with stop}
@@ -59,6 +60,7 @@ pins:
   portable/errors/rate-limit: {'replies[0].headers.retry-after-ms': null}
   portable/errors/retries-run-out: {'replies[0].headers.retry-after-ms': null, 'replies[0].status': 500}
   portable/framing/comment-after-id: {'replies[0]': an error}
+  portable/framing/retry-block: {'replies[0]': status 400}
   portable/history/after-refusal-streamed: {'replies[0].refusal': ''}
   portable/hosts/content-as-parts: {'replies[0]': status 500}
   portable/hosts/content-as-parts-streamed: {'replies[0].text': ' world'}
