@@ -1,4 +1,4 @@
-"""LiteLLM: `acompletion`, and `stream_chunk_builder`. It runs no tools, so calls go to the caller."""
+"""LiteLLM: `acompletion` with `stream_chunk_builder`, and `aresponses`. Tool calls go to the caller."""
 
 import inspect
 from collections.abc import Callable
@@ -17,23 +17,33 @@ from conformance.adapters.kit import (
     Turn,
     Usage,
     describe_error,
+    finish_reason_of,
     serve_assistant,
 )
 from conformance.protocol.wire import Error
 
 # No `names`: its messages are the request itself, so a bad name there is the caller's doing.
-FEATURES = "stream tools finish_reason usage options images image_urls output_schema retries raw_completion"
+FEATURES = """stream tools finish_reason usage options images image_urls output_schema retries raw_completion
+responses store_false"""
 SETTINGS = {"stream_options.include_usage": "to get streamed token counts"}
+RESPONSES_SETTINGS = {"no streaming": "it has no builder for these events, so we would judge our own"}
 
 
 def build(setup: Setup) -> Asker:
-    instructions = setup.assistant.instructions
-    history: list[Any] = [{"role": "system", "content": instructions}] if instructions else []
-    request = {
+    connection = {
         "model": f"openai/{setup.model}",
         "api_base": setup.base_url,
         "api_key": setup.api_key,
-        "max_retries": setup.assistant.max_retries,
+        "num_retries" if setup.responses else "max_retries": setup.assistant.max_retries,
+    }
+    return (on_responses if setup.responses else on_chat)(setup, connection)
+
+
+def on_chat(setup: Setup, connection: dict[str, Any]) -> Asker:
+    instructions = setup.assistant.instructions
+    history: list[Any] = [{"role": "system", "content": instructions}] if instructions else []
+    request = {
+        **connection,
         "messages": history,
         "tools": [tool(function) for function in setup.tools] or None,
         "response_format": setup.output_type,
@@ -85,6 +95,52 @@ def read(response: Any) -> Answer:
     )
 
 
+def on_responses(setup: Setup, connection: dict[str, Any]) -> Asker:
+    history: list[Any] = []
+    tools = [{"type": "function", **tool(each)["function"], "strict": False} for each in setup.tools]
+    request = {
+        **connection,
+        "input": history,
+        "instructions": setup.assistant.instructions,
+        "tools": tools or None,
+        "text_format": setup.output_type,
+        **setup.options(max_tokens="max_output_tokens"),
+    }
+    if setup.assistant.store is False:
+        request |= {"store": False, "include": ["reasoning.encrypted_content"]}
+
+    async def answer(ask: Ask) -> Answer:
+        history.extend(map(item, ask.turns))
+        response: Any = await litellm.aresponses(**request)
+        history.extend(response.output)
+        return read_response(response)
+
+    return answer
+
+
+def item(turn: Turn) -> dict[str, Any]:
+    images = [{"type": "input_image", "image_url": url, "detail": "auto"} for url in turn.images]
+    content = [{"type": "input_text", "text": turn.text}, *images] if images else turn.text
+    return {"role": turn.role, "content": content}
+
+
+def read_response(response: Any) -> Answer:
+    plain = response.model_dump()  # each item is a model or a dict, as LiteLLM could parse it
+    usage, output = plain["usage"], plain["output"]
+    parts = [part for each in output if each["type"] == "message" for part in each["content"]]
+    return Answer(
+        text=response.output_text,
+        refusal=next((part.get("refusal") for part in parts if part["type"] == "refusal"), None),
+        finish_reason=finish_reason_of(plain["status"], (plain["incomplete_details"] or {}).get("reason")),
+        usage=usage and Usage(prompt_tokens=usage["input_tokens"], completion_tokens=usage["output_tokens"]),
+        tool_calls=[
+            Call(id=call["call_id"], name=call["name"], arguments=call["arguments"])
+            for call in output
+            if call["type"] == "function_call"
+        ],
+    )
+
+
 def describe(raised: Exception) -> Error:
     error = describe_error(raised)
     if isinstance(raised, litellm.exceptions.Timeout):  # how it raises a 408 or a 504
@@ -99,5 +155,7 @@ if __name__ == "__main__":
         version=version("litellm"),
         features=FEATURES.split(),
         settings=SETTINGS,
+        chat_only=["stream"],
+        responses_settings=RESPONSES_SETTINGS,
         describe=describe,
     )

@@ -7,11 +7,16 @@ defects:
     - portable/arguments/two-objects-streamed
     - portable/finishing/arguments-parse-early
     - portable/finishing/empty-object-first
+    - responses/arguments/two-objects
+    - responses/arguments/two-objects-streamed
+    - responses/finishing/arguments-parse-early
   required-argument:
     reason: A tool runs with null for a required text that is missing or null.
     cases:
     - portable/arguments/required-is-missing
     - portable/arguments/null-for-required
+    - responses/arguments/required-is-missing
+    - responses/arguments/null-for-required
   runs-unfinished-call:
     reason: A call that was cut off before its arguments, by the stream's end, an error or the token limit, is run
       with its defaults.
@@ -20,6 +25,8 @@ defects:
     - portable/endings/error-in-arguments
     - portable/finishing/length-before-arguments
     - portable/finishing/length-before-arguments-streamed
+    - responses/finishing/length-before-arguments
+    - responses/finishing/length-before-arguments-streamed
   error-in-a-chunk:
     reason: An `error` key in an otherwise ordinary chunk is ignored, and the text so far goes to `onCompleteResponse`.
     cases:
@@ -57,6 +64,7 @@ defects:
       and the next request raises.'
     cases:
     - portable/history/limit-inside-results
+    - responses/history/limit-inside-results
   content-parts:
     reason: Content that comes as a list of parts, as Mistral's can, raises a parsing error.
     cases:
@@ -70,8 +78,33 @@ defects:
     cases:
     - portable/hosts/copilot-call
     - portable/hosts/copilot-two-calls
-# Leave the cases of `interleaved-calls`, and hosts/thinking-before-call, without pins. Their streams go on
-# after the error, so whether a tool has run by the time of the report is a race.
+  refusal-part:
+    reason: A refusal is dropped, plain or streamed, and the caller gets a reply with no text.
+    cases:
+    - responses/endings/refusal
+    - responses/endings/refusal-streamed
+  empty-terminal-output:
+    reason: Where the terminal event has no output, as on ChatGPT's Codex host, the complete response lacks the
+      streamed text.
+    cases:
+    - responses/events/text-not-repeated
+  no-terminal-event:
+    reason: After a stream with no terminal event, even one that ends in an `error` event, neither `onCompleteResponse`
+      nor `onError` is called. The adapter stops waiting after 10 seconds.
+    cases:
+    - responses/cuts/end-in-text
+    - responses/cuts/error-after-text
+    - responses/cuts/error-body-under-200-streamed
+    - responses/cuts/web-page-under-200-streamed
+    - responses/failed/error-before-output
+    - responses/failed/error-in-arguments
+    - responses/terminal/before-output
+    - responses/terminal/after-reasoning
+    - responses/terminal/after-a-message
+    - responses/terminal/in-arguments
+    - responses/terminal/before-arguments
+# Leave the portable cases of `interleaved-calls`, and hosts/thinking-before-call, without pins. Their streams
+# go on after the error, so whether a tool has run by the time of the report is a race.
 pins:
   portable/arguments/null-for-required:
     invocations: {$length: 1}
@@ -143,3 +176,78 @@ pins:
     error: {kind: other}
     invocations: []
     requests: {$length: 1}
+  responses/arguments/null-for-required:
+    invocations: {$length: 1}
+  responses/arguments/required-is-missing:
+    invocations: {$length: 1}
+  responses/arguments/two-objects:
+    invocations: {$length: 1}
+  responses/arguments/two-objects-streamed:
+    invocations: {$length: 1}
+  responses/cuts/end-in-text:
+    steps[1].error:
+      kind: other
+      crash: true
+      message: {$contains: Hang}
+  responses/cuts/error-after-text:
+    error:
+      kind: other
+      crash: true
+      message: {$contains: Hang}
+  responses/cuts/error-body-under-200-streamed:
+    steps[1].error:
+      kind: other
+      crash: true
+      message: {$contains: Hang}
+  responses/cuts/web-page-under-200-streamed:
+    steps[1].error:
+      kind: other
+      crash: true
+      message: {$contains: Hang}
+  responses/endings/refusal: {answer.text: null}
+  responses/endings/refusal-streamed: {answer.text: null}
+  responses/events/text-not-repeated: {answer.text: null}
+  responses/failed/error-before-output:
+    steps[1].error:
+      kind: other
+      crash: true
+      message: {$contains: Hang}
+  responses/failed/error-in-arguments:
+    steps[1].error:
+      kind: other
+      crash: true
+      message: {$contains: Hang}
+  responses/finishing/arguments-parse-early:
+    invocations: {$length: 1}
+  responses/finishing/length-before-arguments:
+    invocations: {$length: 1}
+  responses/finishing/length-before-arguments-streamed:
+    invocations: {$length: 1}
+  responses/history/limit-inside-results:
+    answer.text: First answer
+    steps[0].error: {kind: other}
+  responses/terminal/after-a-message:
+    steps[1].error:
+      kind: other
+      crash: true
+      message: {$contains: Hang}
+  responses/terminal/after-reasoning:
+    steps[1].error:
+      kind: other
+      crash: true
+      message: {$contains: Hang}
+  responses/terminal/before-arguments:
+    steps[1].error:
+      kind: other
+      crash: true
+      message: {$contains: Hang}
+  responses/terminal/before-output:
+    steps[1].error:
+      kind: other
+      crash: true
+      message: {$contains: Hang}
+  responses/terminal/in-arguments:
+    steps[1].error:
+      kind: other
+      crash: true
+      message: {$contains: Hang}

@@ -42,12 +42,17 @@ defects:
     reason: A 503 is raised with the status code 500.
     cases:
     - portable/errors/retries-run-out
+    - responses/errors/retries-run-out
   dataless-event:
     reason: The openai SDK underneath parses a block without data as JSON.
     inherited_from: openai
     cases:
     - portable/framing/comment-after-id
     - portable/framing/retry-block
+  retries-bad-request:
+    reason: With `num_retries`, a request that was refused with status 400 is sent again.
+    cases:
+    - responses/errors/no-retry-of-bad-request
 pins:
   portable/cuts/end-before-arguments: {answer.finish_reason: stop}
   portable/cuts/end-in-an-event: {'steps[1].answer.finish_reason': stop}
@@ -92,3 +97,6 @@ pins:
     answer.tool_calls: {$length: 1}
   portable/joining/two-calls-one-index:
     answer.tool_calls: {$length: 1}
+  responses/errors/no-retry-of-bad-request:
+    requests: {$length: 3}
+  responses/errors/retries-run-out: {error.status: 500}

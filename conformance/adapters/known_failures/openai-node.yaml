@@ -47,6 +47,16 @@ defects:
     cases:
     - portable/joining/empty-arguments
     - portable/joining/empty-arguments-streamed
+  empty-terminal-output:
+    reason: The stream helper's final response is the terminal event's. Where that has no output, as on ChatGPT's
+      Codex host, the streamed text and calls are lost.
+    cases:
+    - responses/events/text-not-repeated
+    - responses/events/call-not-repeated
+  unknown-event:
+    reason: The stream helper raises for an event of a type that it does not know.
+    cases:
+    - responses/events/unknown-type
 pins:
   portable/endings/done-without-reason:
     answer: null
@@ -128,3 +138,11 @@ pins:
     invocations: []
     requests: {$length: 1}
   portable/usage/before-the-last-chunk: {answer.usage: null}
+  responses/events/call-not-repeated:
+    answer.tool_calls: []
+  responses/events/text-not-repeated: {answer.text: ''}
+  responses/events/unknown-type:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: OpenAIError}

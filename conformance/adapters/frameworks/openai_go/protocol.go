@@ -10,11 +10,13 @@ import (
 
 // Greeting is the adapter's first line.
 type Greeting struct {
-	Protocol int               `json:"protocol"`
-	Name     string            `json:"name"`
-	Version  string            `json:"version"`
-	Features []string          `json:"features"`
-	Settings map[string]string `json:"settings"`
+	Protocol          int               `json:"protocol"`
+	Name              string            `json:"name"`
+	Version           string            `json:"version"`
+	Features          []string          `json:"features"`
+	ChatOnly          []string          `json:"chat_only"`
+	Settings          map[string]string `json:"settings"`
+	ResponsesSettings map[string]string `json:"responses_settings"`
 }
 
 // Job is an assistant to build, and what to ask it.
@@ -29,6 +31,8 @@ type Job struct {
 
 // Assistant names its tools and its output type from the catalogue.
 type Assistant struct {
+	API          string
+	Store        *bool
 	Instructions string
 	Tools        []string
 	Output       string

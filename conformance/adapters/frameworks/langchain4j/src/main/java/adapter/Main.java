@@ -16,11 +16,7 @@ import dev.langchain4j.data.message.SystemMessage;
 import dev.langchain4j.data.message.TextContent;
 import dev.langchain4j.exception.HttpException;
 import dev.langchain4j.memory.chat.MessageWindowChatMemory;
-import dev.langchain4j.model.chat.Capability;
 import dev.langchain4j.model.chat.response.ChatResponse;
-import dev.langchain4j.model.openai.OpenAiChatModel;
-import dev.langchain4j.model.openai.OpenAiChatRequestParameters;
-import dev.langchain4j.model.openai.OpenAiStreamingChatModel;
 import dev.langchain4j.model.output.FinishReason;
 import dev.langchain4j.model.output.TokenUsage;
 import dev.langchain4j.service.AiServices;
@@ -38,18 +34,23 @@ import java.util.Objects;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 
-/** LangChain4j: an AI Service with a chat memory, on the OpenAI chat models. */
+/** LangChain4j: an AI Service with a chat memory, on the OpenAI models. */
 public final class Main {
   private static final String FEATURES =
       "ask stream tools tool_loop finish_reason usage options images image_urls output_schema"
-          + " output_parsing retries history_limit replay_reasoning";
+          + " output_parsing retries history_limit replay_reasoning responses store_false";
   private static final List<String> PLAIN_ONLY =
       List.of("retries", "output_schema", "output_parsing");
+  private static final List<String> CHAT_ONLY = List.of("retries", "replay_reasoning");
   private static final Map<String, String> SETTINGS =
       Map.of(
           "supportedCapabilities(RESPONSE_FORMAT_JSON_SCHEMA), strictJsonSchema(true)",
           "by default an output type is described in the prompt");
+  private static final Map<String, String> ON_RESPONSES =
+      Map.of("strictJsonSchema(true)", "so that an optional field may be null");
 
   interface Service {
     Result<String> chat(@UserMessage List<Content> contents);
@@ -64,7 +65,9 @@ public final class Main {
   /** Runs the adapter until stdin closes. */
   public static void main(String[] arguments) throws IOException {
     var features = List.of(FEATURES.split(" "));
-    var greeting = new Greeting(1, "langchain4j", version(), features, PLAIN_ONLY, SETTINGS);
+    var greeting =
+        new Greeting(
+            1, "langchain4j", version(), features, PLAIN_ONLY, CHAT_ONLY, SETTINGS, ON_RESPONSES);
     Protocol.serve(greeting, Main::build, Main::describe);
     System.exit(0); // the library's idle threads would keep the JVM for a minute
   }
@@ -76,11 +79,13 @@ public final class Main {
     var tools =
         ToolService.findTools(catalogue).stream()
             .filter(tool -> assistant.tools().contains(tool.name()));
-    var builder = chatModels(job).chatMemory(memory).tools(tools.toList());
+    var builder = AiServices.builder(Service.class).chatMemory(memory).tools(tools.toList());
     if (assistant.instructions() != null) {
       builder.systemMessage(assistant.instructions());
     }
-    Service service = builder.build();
+    boolean responses = "responses".equals(assistant.api());
+    Service service =
+        (responses ? Models.onResponses(builder, job) : Models.onChat(builder, job)).build();
 
     return ask -> {
       int last = ask.turns().size() - 1;
@@ -98,36 +103,6 @@ public final class Main {
       Result<String> result = service.chat(question);
       return answer(result.content(), null, result.finishReason(), result.tokenUsage());
     };
-  }
-
-  private static AiServices<Service> chatModels(Job job) {
-    var assistant = job.assistant();
-    var parameters = OpenAiChatRequestParameters.builder().modelName(job.model());
-    if (assistant.options() != null) {
-      var options = assistant.options();
-      parameters.temperature(options.temperature()).topP(options.topP()).seed(options.seed());
-      parameters.maxCompletionTokens(options.maxTokens()).stopSequences(options.stop());
-    }
-    return AiServices.builder(Service.class)
-        .chatModel(
-            OpenAiChatModel.builder()
-                .baseUrl(job.baseUrl())
-                .apiKey(job.apiKey())
-                .defaultRequestParameters(parameters.build())
-                .returnThinking(assistant.replayReasoning())
-                .sendThinking(assistant.replayReasoning())
-                .supportedCapabilities(Capability.RESPONSE_FORMAT_JSON_SCHEMA)
-                .strictJsonSchema(true)
-                .maxRetries(assistant.maxRetries())
-                .build())
-        .streamingChatModel(
-            OpenAiStreamingChatModel.builder()
-                .baseUrl(job.baseUrl())
-                .apiKey(job.apiKey())
-                .defaultRequestParameters(parameters.build())
-                .returnThinking(assistant.replayReasoning())
-                .sendThinking(assistant.replayReasoning())
-                .build());
   }
 
   private static ChatMessage message(Turn turn, Job job) {
@@ -148,7 +123,7 @@ public final class Main {
   private static ChatResponse toEnd(TokenStream stream) {
     var end = new CompletableFuture<ChatResponse>();
     stream.onCompleteResponse(end::complete).onError(end::completeExceptionally).start();
-    return end.join();
+    return end.orTimeout(10, TimeUnit.SECONDS).join();
   }
 
   private static Answer answer(String text, Object output, FinishReason reason, TokenUsage usage) {
@@ -162,6 +137,9 @@ public final class Main {
 
   private static Failure describe(Throwable thrown) {
     Throwable error = thrown instanceof CompletionException ? thrown.getCause() : thrown;
+    if (error instanceof TimeoutException) { // a hang is no way to report a failure
+      return new Failure("other", "Hang: no handler was called", null, true, false);
+    }
     for (Throwable cause = error; cause != null; cause = cause.getCause()) {
       if (cause instanceof HttpException http) {
         return new Failure("http_error", error.toString(), http.statusCode(), false, false);

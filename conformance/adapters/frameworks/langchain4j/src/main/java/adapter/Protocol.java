@@ -23,7 +23,9 @@ final class Protocol {
       String version,
       List<String> features,
       List<String> plainOnly,
-      Map<String, String> settings) {}
+      List<String> chatOnly,
+      Map<String, String> settings,
+      Map<String, String> responsesSettings) {}
 
   record Job(
       int job, String baseUrl, String apiKey, String model, Assistant assistant, List<Ask> steps) {}
@@ -35,7 +37,9 @@ final class Protocol {
       Options options,
       int maxRetries,
       Integer historyLimit,
-      boolean replayReasoning) {}
+      boolean replayReasoning,
+      String api,
+      Boolean store) {}
 
   record Options(
       Double temperature, Double topP, Integer maxTokens, Integer seed, List<String> stop) {}
