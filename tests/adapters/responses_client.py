@@ -186,7 +186,11 @@ def describe(raised):
     return Error(kind="http_error" if status else "invalid_response", message=repr(raised), status=status)
 
 
-if __name__ == "__main__":
+def serve():
     kit.serve_assistant(
         lambda setup: Client(setup).ask, name="correct", version="1", features=FEATURES, describe=describe
     )
+
+
+if __name__ == "__main__":
+    serve()

@@ -32,7 +32,9 @@ def test_an_adapter_that_asks_and_then_raises_passes_nothing(corpus):
 
 @pytest.mark.parametrize("mode", ["unmarked-error", "no-answer"])
 def test_a_client_that_never_succeeds_passes_no_fault(corpus, mode):
-    found = results(corpus, mode, *(case.id for case in corpus.cases if case.level == "fault"))
+    found = results(
+        corpus, mode, *(case.id for case in select(corpus, ["portable"]) if case.level == "fault")
+    )
     assert {result.status for result in found} == {"fail"}
     assert any(result.mismatches[0].path.startswith("<twin>") for result in found)
 

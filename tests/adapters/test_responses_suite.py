@@ -1,5 +1,7 @@
 """The responses suite's own health: a correct client passes each case, and a fault in it fails each one."""
 
+import json
+import re
 import subprocess
 import sys
 
@@ -37,6 +39,17 @@ def test_there_are_at_least_150_distinct_cases():
 def test_the_correct_client_passes_every_case():
     results = run_cases(CASES, AdapterCommand(CORRECT), jobs=2)
     assert {result.id: result.status for result in results.cases} == {case.id: "pass" for case in CASES}
+
+
+def test_a_client_that_asks_and_then_always_raises_passes_nothing():
+    program = (
+        "from tests.adapters import responses_client as client\n"
+        "def checked(self, response): raise client.Failure('no')\n"
+        "client.Client.checked = checked\n"
+        "client.serve()"
+    )
+    results = run_cases(CASES, AdapterCommand([sys.executable, "-c", program]), jobs=2)
+    assert {result.status for result in results.cases} == {"fail"}
 
 
 async def test_each_case_catches_a_fault_against_its_requirements_and_each_fault_is_caught(mock, monkeypatch):
@@ -81,11 +94,15 @@ def test_the_right_answer_from_the_other_api_does_not_pass(mock, case_id, route,
 
 
 def post(mount, route, **body):
+    return send(mount, route, **body).json()
+
+
+def send(mount, route, **body):
     url, headers = f"{mount.base_url}/{route}", {"authorization": "Bearer sk-test"}
     reply = httpx2.post(
         url, json={"model": "gpt-4o-mini", **body}, headers=headers, verify=False, trust_env=False
     )
-    return reply.raise_for_status().json()
+    return reply.raise_for_status()
 
 
 @pytest.mark.parametrize("way", ["whole", "references", "chained", "each result after its call"])
@@ -114,6 +131,40 @@ def test_every_sound_way_to_send_a_conversation_back_passes(mock, way):
         assert judge(case, [Observation(answer=Answer())] * 2, mount.requests).mismatches == []
 
 
+@pytest.mark.parametrize(
+    ("name", "last_events"),
+    [
+        ("terminal/before-output", "created in_progress"),
+        ("terminal/after-reasoning", "in_progress output_item.added output_item.done"),
+        ("terminal/after-a-message", "content_part.done output_item.done"),
+        ("terminal/before-arguments", "in_progress output_item.added"),
+        (
+            "terminal/in-arguments",
+            "output_item.added function_call_arguments.delta function_call_arguments.delta",
+        ),
+        ("failed/before-output-streamed", "in_progress failed"),
+        ("failed/after-a-message", "content_part.done output_item.done failed"),
+        ("failed/in-arguments", "function_call_arguments.delta failed"),
+    ],
+)
+def test_a_fault_that_is_placed_by_a_count_falls_where_its_title_says(mock, name, last_events):
+    case = CORPUS.case(f"responses/{name}")
+    tools = [{"type": "function", "name": tool} for tool in case.assistant.tools]
+    with mock.mount(case.script) as mount:
+        *_, faulty = (
+            send(mount, "responses", model=case.model, input="Hi", tools=tools, stream=True)
+            for _ in case.steps
+        )
+    assert " ".join(re.findall(r"^event: response\.(.*)", faulty.text, re.MULTILINE)).endswith(last_events)
+
+
+def test_run_leaves_the_suite_out_unless_it_is_selected(tmp_path):
+    greeting = json.dumps({"protocol": 1, "name": "a", "version": "1", "features": []})
+    conformance("run", "--json", str(tmp_path / "r.json"), "--", sys.executable, "-c", f"print({greeting!r})")
+    ran = json.loads((tmp_path / "r.json").read_bytes())["cases"]
+    assert {case["id"].partition("/")[0] for case in ran} == {"autogen", "portable"}
+
+
 def test_an_adapter_that_predates_the_suite_gets_no_case_of_it_and_no_new_key():
     released = {"ask", "stream", "tools", "tool_loop", "finish_reason", "usage", "options"}
     greeting = Greeting(protocol=1, name="old", version="1", features=sorted(released))
@@ -133,7 +184,7 @@ def test_a_feature_can_be_for_chat_only_and_an_adapter_for_responses_only():
 
 
 def test_check_adapter_approves_the_correct_client():
-    done = check_adapter(CORRECT)
+    done = conformance("check-adapter", "--", *CORRECT)
     assert done.returncode == 0, done.stdout
     assert "ok    responses, chaining:" in done.stdout and "Not tried" not in done.stdout
 
@@ -144,12 +195,12 @@ def test_check_adapter_finds_an_adapter_that_declares_responses_and_stays_on_cha
         "from conformance.adapters.frameworks.openai_sdk import on_chat\n"
         "serve_assistant(on_chat, name='a', version='1', features=['responses', 'store_false', 'chaining'])"
     )
-    done = check_adapter([sys.executable, "-c", program])
+    done = conformance("check-adapter", "--", sys.executable, "-c", program)
     verdicts = {line.startswith("FAIL") for line in done.stdout.splitlines() if "  responses, " in line}
     assert (done.returncode, verdicts) == (1, {True})
     assert "FAIL  ask" not in done.stdout
 
 
-def check_adapter(command):
-    checking = [sys.executable, "-m", "conformance", "check-adapter", "--", *command]
-    return subprocess.run(checking, cwd=ROOT, capture_output=True, encoding="utf-8", timeout=300)
+def conformance(*arguments):
+    command = [sys.executable, "-m", "conformance", *arguments]
+    return subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8", timeout=300)
