@@ -7,7 +7,7 @@ BIN := $(VENV)/bin
 FRAMEWORKS := conformance/adapters/frameworks
 
 .PHONY: conformance test lint install generate constraints check-examples check-install check-node bench matrix matrix-check
-.PHONY: gateway lint-js lint-go lint-java
+.PHONY: gateway mutation lint-js lint-go lint-java
 
 conformance: install
 	$(BIN)/chat-conformance run $(ARGS)
@@ -71,6 +71,11 @@ $(GATEWAY_VENV)/.installed: tools/litellm_proxy/requirements.txt
 	$(PYTHON) -m venv $(@D)
 	$(@D)/bin/python -m pip install --quiet --requirement $<
 	touch $@
+
+# Slow, so it stays out of CI. It forks, which Windows cannot.
+mutation: install
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[mutation]"
+	$(BIN)/python -m tools.mutation $(ARGS)
 
 # Needs uv, which resolves for every platform and Python version at once.
 constraints:
