@@ -4,7 +4,9 @@ import http.client
 import json
 import os
 import re
+import socket
 import sys
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
@@ -101,6 +103,8 @@ def relay(upstream, fault="", port=0):
             if fault == "answers-images" and b"image_url" in request:
                 return 200, [], CANNED, True
             if fault == "dies" and b"image_url" in request:
+                with suppress(OSError):  # first, or the next request could slip in as the process ends
+                    self.server.socket.shutdown(socket.SHUT_RDWR)
                 os._exit(1)
             connection = http.client.HTTPConnection(target.netloc)
             sent = {name: self.headers[name] for name in ("authorization", "content-type")}
