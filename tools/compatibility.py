@@ -110,6 +110,7 @@ def _overview(by_library: Sequence[Sequence[Measurement]]) -> str:
 def _in_words(run: Measurement) -> str:
     counted = zip(_counts(run.own), ("**{} silent**", "{} crash", "{} loud"), strict=True)
     own = ", ".join(words.format(count) for count, words in counted if count) or "none"
+    own += "" if run.streams else " (streams not judged)"
     return f"{own}; {len(run.inherited)} inherited" if run.inherited else own
 
 

@@ -35,6 +35,7 @@ class Measurement(msgspec.Struct, kw_only=True):
     version: str
     date: str
     runs_tools: bool
+    streams: bool = True
     settings: dict[str, str]
     passed: int
     run: int
@@ -78,6 +79,7 @@ def measurement_of(results: Results, suite: str) -> Measurement:
         version=implementation.version,
         date=results.date[:10],
         runs_tools="tool_loop" in implementation.features,
+        streams=not any(case.reason == "needs stream on Responses" for case in results.cases),
         settings=implementation.settings,
         passed=total.passed,
         run=total.run,
