@@ -1,11 +1,13 @@
 """The table of checks. Which hosts a check is on for comes from the mock's own data."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import get_args
 
 import yaml
 
 from mockserver.model.hosts import DIALECTS, checks_off
+from mockserver.model.models import MODELS, Model
 from mockserver.model.refusals import CheckName
 
 _HEAD = """\
@@ -26,6 +28,19 @@ _OWN = """
 
 These apply to Chat Completions, and only with `host:`. Each gives that host's own error.
 """
+_MODELS = """
+## Models
+
+A dated name counts as its model. Any other model passes these checks.
+"""
+_FEATURES = {
+    "stop": "`stop`",
+    "temperature": "a `temperature` other than 1",
+    "system": "system messages",
+    "audio": "audio",
+    "reasoning_effort": "a reasoning effort",
+    "web_search": "`web_search_options`",
+}
 
 
 def checks_page() -> str:
@@ -33,7 +48,29 @@ def checks_page() -> str:
     about = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
     own = {name: [host for host, row in DIALECTS.items() if name in row.refuses] for name in names}
     shared = {name: _hosts_with(name) for name in names if not own[name]}
-    return _HEAD + _table(about, shared) + _OWN + _table(about, {name: on for name, on in own.items() if on})
+    own = {name: hosts for name, hosts in own.items() if hosts}
+    return _HEAD + _table(about, shared) + _OWN + _table(about, own) + _MODELS + _models()
+
+
+def _models() -> str:
+    by_refusals: dict[str, list[str]] = {}
+    for name, model in MODELS.items():
+        by_refusals.setdefault("; ".join(_refused_by(model)), []).append(f"`{name}`")
+    rows = [f"| {', '.join(names)} | {refused} |" for refused, names in by_refusals.items() if refused]
+    return "\n".join(["", "| Models | Refuse |", "|---|---|", *rows, ""])
+
+
+def _refused_by(model: Model) -> Iterator[str]:
+    if model.reasoning:
+        yield "`max_tokens`"
+    yield from (_FEATURES[feature] for feature in model.refuses)
+    if model.efforts:
+        yield f"an effort other than {', '.join(model.efforts)} (on Responses)"
+    if model.output_limit:
+        yield f"a token limit over {model.output_limit:,}"
+    if model.refuses_tools:
+        when = "with an effort" if model.refuses_tools == "with_effort" else "unless the effort is `none`"
+        yield f"tools on Chat Completions, {when}"
 
 
 def _hosts_with(check: str) -> list[str]:

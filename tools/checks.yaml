@@ -4,7 +4,7 @@ types:
     mixes text and tokens'
   rests_on: Recordings (missing), reports (`response_format.type`), specification
 ranges:
-  refuses: 'A number out of range; more than 128 tools or 4 stop sequences. Embeddings: `dimensions` that the
+  refuses: 'A number out of range; more than 128 tools or, on openai, azure, groq and copilot, 4 stop sequences. Embeddings: `dimensions` that the
     model cannot give, `""` in a list, more than 2,048 inputs, 8,192 words in one or 300,000 in all'
   rests_on: Reports (tools), specification
 unknown_parameter:
@@ -67,8 +67,7 @@ dependent_option:
     without `logprobs`'
   rests_on: Reports, specification (`top_logprobs`)
 reasoning_model:
-  refuses: '`max_tokens` on a reasoning model; an effort on gpt-4o and its like; on the models known to refuse
-    them, `stop`, `temperature`, system messages, audio, and tools while reasoning'
+  refuses: 'What [a model](#models) does not take, such as `max_tokens` on a reasoning model'
   rests_on: Recordings (`stop`, roles, audio), reports
 output_limit:
   refuses: A token limit over 16,384 on gpt-4o and gpt-4o-mini

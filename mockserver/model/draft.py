@@ -42,6 +42,7 @@ class Draft:
     choices: list[DraftChoice] = field(default_factory=list)
     usage: TokenCounts | None = None
     items: list[Json] | None = None  # output items as they are, where they say more than a choice can
+    hosted_tools: list[str] = field(default_factory=list)  # those that the host ran itself
     fresh_ids: int = 0  # how many calls get a new id each time that the reply is sent
     cut: Literal["inside", "between"] | None = None
     """Where a stream stops short: inside the last text or call, or after it. It then has no finish."""

@@ -42,10 +42,10 @@ _UNPROVEN = frozenset({"empty_tools"})  # reports on OpenAI conflict
 _OPENAI_ONLY = _UNPROVEN | {
     *("unknown_parameter", "content_part", "reasoning_model", "output_limit", "web_search"),
     *("schema", "strict_keyword", "schema_name", "tool_name_length", "call_id_length"),
-    *("image_part", "tool_choice"),
+    *("image_part", "tool_choice", "dependent_option"),
     *("duplicate_item", "item_id", "reasoning_pairing", "stored_item"),
 }
-_SELF_HOSTED = _OPENAI_ONLY | {"json_word", "strict_schema", "message_name", "tool_name", "dependent_option"}
+_SELF_HOSTED = _OPENAI_ONLY | {"json_word", "strict_schema", "message_name", "tool_name"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,6 +122,8 @@ DIALECTS = {
         completion_id="short",
         call_id="empty",
         thinking_models="gemini-3",
+        skipped_checks=_OPENAI_ONLY | {"json_word"},
+        accepts=("many_stops",),
         refuses=("host_field", "thought_signature"),
         refused_fields=("frequency_penalty", "store"),
         own_fields=("extra_body",),
@@ -137,7 +139,8 @@ DIALECTS = {
         completion_id="hex",
         call_id="nine",
         errors="flat",
-        accepts=("untyped_tools", "any_tool_choice", "empty_calls"),
+        skipped_checks=_OPENAI_ONLY | {"json_word"},
+        accepts=("untyped_tools", "any_tool_choice", "empty_calls", "many_stops"),
         refuses=("host_field", "call_id_format"),
         refused_fields=("max_completion_tokens", "assistant.reasoning_content", "user.name"),
         wording="mistral",
@@ -149,6 +152,8 @@ DIALECTS = {
     ),
     "ollama": Dialect(
         completion_id="numbered",
+        skipped_checks=_SELF_HOSTED,
+        accepts=("many_stops",),
         reasoning_key="reasoning",
         extra_keys={"system_fingerprint": "fp_ollama"},
         role_on_every_delta=True,
@@ -158,7 +163,7 @@ DIALECTS = {
         completion_id="gen",
         errors="numeric",
         skipped_checks=_OPENAI_ONLY | {"strict_schema"},
-        accepts=("own_tools",),
+        accepts=("own_tools", "many_stops"),
         native_finish_reason=True,
         reasoning_key="reasoning",
         extra_keys={"provider": "OpenAI"},
@@ -170,11 +175,13 @@ DIALECTS = {
         completion_id="uuid",
         call_id="call_00",
         thinking_models="^deepseek-(reasoner|v4|flash)",
+        accepts=("many_stops",),
         refuses=("developer_role", "json_schema_format", "reasoning_sent_back"),
         wording="deepseek",
         usage="finish_chunk",
     ),
     "groq": Dialect(
+        accepts=("own_tools",),
         refuses=("host_field",),
         refused_fields=("assistant.reasoning_content",),
         wording="groq",
@@ -188,7 +195,7 @@ DIALECTS = {
         call_id="tool_hex",
         errors="vllm",
         skipped_checks=_SELF_HOSTED,
-        accepts=("untyped_tools", "empty_calls"),
+        accepts=("untyped_tools", "empty_calls", "many_stops"),
         refuses=("empty_tools",),
         reasoning_key="reasoning",
         empty_calls=True,
@@ -201,7 +208,7 @@ DIALECTS = {
         call_id="letters",
         errors="llamacpp",
         skipped_checks=_SELF_HOSTED,
-        accepts=("empty_calls",),
+        accepts=("empty_calls", "many_stops"),
         content_beside_calls="",
         timings=True,
         extra_keys={"system_fingerprint": "b1-0000000"},

@@ -47,7 +47,7 @@ CheckName = Literal[
 ]
 CHECK_NAMES: frozenset[str] = frozenset(get_args(CheckName))
 # What a host may take although OpenAI does not, where the rest of the check still holds.
-Leniency = Literal["untyped_tools", "own_tools", "any_tool_choice", "empty_calls"]
+Leniency = Literal["untyped_tools", "own_tools", "any_tool_choice", "empty_calls", "many_stops"]
 
 
 @dataclass(frozen=True)
@@ -73,6 +73,15 @@ def wrong_type(check: CheckName, param: str, expected: str, got: str) -> Refusal
 def empty_array(param: str, check: CheckName = "empty_array") -> Refusal:
     expected = "Expected an array with minimum length 1, but got an empty array instead."
     return Refusal(check, f"Invalid '{param}': empty array. {expected}", param, "empty_array")
+
+
+def long_array(param: str, longest: int, length: int) -> Refusal:
+    expected = (
+        f"Expected an array with maximum length {longest}, but got an array with length {length} instead."
+    )
+    return Refusal(
+        "ranges", f"Invalid '{param}': array too long. {expected}", param, "array_above_max_length"
+    )
 
 
 def bad_pattern(check: CheckName, param: str, pattern: str) -> Refusal:

@@ -14,6 +14,8 @@ from mockserver.script.format import Choice, ToolCall
 from mockserver.shaping.errors import UnfitReply
 from mockserver.wire.exchange import parse_body
 
+_ON_PURPOSE = "To send arguments that are wrong on purpose, use 'tool_calls'."
+
 
 def json_text(value: Any, schema: bytes | None, key: str = "json") -> str:
     if schema is not None and (problem := _misfit(value, schema, (key,))):
@@ -24,15 +26,19 @@ def json_text(value: Any, schema: bytes | None, key: str = "json") -> str:
 def structured_choice(choice: Choice, options: Options) -> Choice:
     """`output` as the request asks for it: as JSON text, or as a call to the one tool that it fits."""
     value = choice.output
-    calls = [] if options.wants_json or options.tool_choice == "none" else _fitting_calls(value, options)
+    must_call = options.tool_choice in ("required", "named")
+    may_call = must_call or (options.tool_choice == "auto" and not options.wants_json)
+    calls = _fitting_calls(value, options) if may_call else []
     if len(calls) > 1:
         names = " and ".join(call.name for call in calls)
         raise UnfitReply(f"has an 'output' that fits {names} alike. Name one of them in 'tool_calls'.")
     if calls:
         return replace(choice, output=UNSET, tool_calls=[*choice.tool_calls, *calls])
-    if not options.wants_json and options.tool_choice in ("required", "named"):
+    if must_call and not options.wants_json:
         reasons = "; ".join(f"{tool.name}: {_why_not(value, tool)}" for tool in _callable_tools(options))
-        raise UnfitReply(f"has an 'output' that fits no tool, and the request demands a call ({reasons}).")
+        raise UnfitReply(
+            f"has an 'output' that fits no tool, and the request demands a call ({reasons}). {_ON_PURPOSE}"
+        )
     if options.output_schema and _misfit(value, options.output_schema):
         value = _wrapped(value, options.output_schema) or value
     return replace(choice, output=UNSET, content=json_text(value, options.output_schema, "output"))
@@ -72,12 +78,15 @@ def _properties(schema: bytes) -> dict[str, Any]:
 def implausible_calls(draft: Draft, options: Options) -> Iterator[str]:
     """What this reply does that no model would, given the request. Each continues "The reply of RULE"."""
     offered = {tool.name: tool for tool in options.tools}
+    for hosted in draft.hosted_tools:
+        if not any(name.startswith(hosted) for name in offered):  # as `web_search_preview` does
+            yield f"uses the hosted tool {hosted}, but the request offers {', '.join(offered) or 'no tools'}"
     for choice in draft.choices:
         if choice.calls and options.tool_choice == "none":
             yield f"calls {choice.calls[0].name}, but the request's tool_choice is 'none'"
         if len(choice.calls) > 1 and not options.parallel_calls:
             yield f"makes {len(choice.calls)} calls, but the request has parallel_tool_calls: false"
-        said_more = choice.refusal is not None or choice.finish_reason != "stop"
+        said_more = draft.hosted_tools or choice.refusal is not None or choice.finish_reason != "stop"
         if not choice.calls and options.tool_choice in ("required", "named") and not said_more:
             yield "calls no tool, but the request's tool_choice demands one"
         for call in choice.calls:

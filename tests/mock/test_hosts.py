@@ -143,6 +143,10 @@ UNTYPED_CALL = {
 }
 NO_CALLS = said(user(), {"role": "assistant", "content": "a", "tool_calls": []}, user())
 LENIENCIES = [
+    ("groq", {"tools": [{"type": "browser_search"}]}, "tools[0].type"),
+    ("groq", {"tool_choice": "none"}, "tool_choice"),
+    ("mistral", {"response_format": {"type": "json_object"}}, "messages"),
+    ("deepseek", {"stop": list("abcde")}, "stop"),
     ("mistral", {"tools": [{"function": {"name": "f"}}]}, "tools[0].type"),
     ("mistral", said(user(), UNTYPED_CALL, result(NINE)), "messages[1].tool_calls[0].type"),
     ("mistral", {"tools": [tool()], "tool_choice": "any"}, "tool_choice"),

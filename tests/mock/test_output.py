@@ -80,3 +80,9 @@ def test_one_rule_serves_each_form_in_turn(mount):
 def test_an_output_that_cannot_be_placed_says_why(mount, fields, words):
     error = mount(always({"output": CITY})).post(**fields).json()["error"]
     assert error["code"] == "mock_bad_reply" and words in error["message"]
+
+
+def test_a_demanded_call_wins_over_a_format(mount):
+    fields = {"tools": [FINAL], "tool_choice": "required", **json_schema(FITS)}
+
+    assert said(mount(always({"output": CITY})), False, fields) == ("final_result", CITY)

@@ -45,3 +45,14 @@ def test_each_kind_is_served_and_warned_of_unless_intended(mount, stream, calls,
 
     intended = mount(always({"tool_calls": calls, "intended": True}))
     assert intended.post(stream=stream, **odd).is_success and intended.mount.warnings == []
+
+
+@pytest.mark.parametrize("stream", [False, True])
+def test_a_hosted_tool_must_be_offered(responses, stream):
+    mock = responses(always({"items": [{"type": "web_search_call"}, {"content": "Wet."}]}))
+
+    mock.post(tools=[{"type": "web_search_preview"}], tool_choice="required", stream=stream)
+    assert mock.chat.mount.warnings == []
+    mock.post(stream=stream)
+    (warning,) = mock.chat.mount.warnings
+    assert "uses the hosted tool web_search, but the request offers no tools" in warning

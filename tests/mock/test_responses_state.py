@@ -239,6 +239,11 @@ def said(text, **fields):
             "'text.format'.",
         ),
         (
+            "reasoning_model",
+            {"model": "gpt-5-mini", "temperature": 0.2},
+            "Unsupported parameter: 'temperature' is not supported with this model.",
+        ),
+        (
             "ranges",
             {"max_output_tokens": 15},
             "Invalid 'max_output_tokens': integer below minimum value. Expected a value >= 16, but got 15",

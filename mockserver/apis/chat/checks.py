@@ -18,12 +18,15 @@ from mockserver.model.refusals import (
     bad_pattern,
     bad_value,
     empty_array,
+    long_array,
     missing,
     unsupported_parameter,
     wrong_type,
 )
 
 _TOOL_TYPES = ("function", "custom")
+_OWN_TOOL = re.compile(r"\w+:.+|browser_search|code_interpreter")  # OpenRouter's, and Groq's
+_MOST_STOPS = 4
 _CHOICES = ("none", "auto", "required")
 _CHOICE_TYPES = ("function", "allowed_tools", "custom")
 _TOOLS_WHILE_REASONING = (
@@ -88,7 +91,7 @@ def _odd_type(kind: str | None, param: str, accepts: tuple[Leniency, ...]) -> It
     if kind is None:
         if "untyped_tools" not in accepts:
             yield missing(param)
-    elif not (":" in kind and "own_tools" in accepts):  # such as `openrouter:web_search`
+    elif not ("own_tools" in accepts and _OWN_TOOL.fullmatch(kind)):
         yield bad_value("types", param, kind, _TOOL_TYPES)
 
 
@@ -227,6 +230,8 @@ def _unsupported_value(param: str, value: str, advice: str = "") -> Refusal:
 
 
 def options(chat: ChatRequest, accepts: tuple[Leniency, ...]) -> Iterator[Refusal]:
+    if isinstance(chat.stop, list) and len(chat.stop) > _MOST_STOPS and "many_stops" not in accepts:
+        yield long_array("stop", _MOST_STOPS, len(chat.stop))
     yield from _tools(chat, accepts)
     choice = chat.tool_choice
     if (

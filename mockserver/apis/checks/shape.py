@@ -11,7 +11,7 @@ from mockserver import limits
 from mockserver.documents.differences import format_path
 from mockserver.documents.misfits import Misfit, fields_of, is_struct, json_type, misfits
 from mockserver.documents.nesting import nested_deeper_than
-from mockserver.model.refusals import Policy, Refusal, bad_value, missing, wrong_type
+from mockserver.model.refusals import Policy, Refusal, bad_value, long_array, missing, wrong_type
 from mockserver.wire.exchange import parse_body
 
 S = TypeVar("S", bound=msgspec.Struct)
@@ -75,10 +75,8 @@ def _refusal_for(misfit: Misfit) -> Refusal:
 def _out_of_range(param: str, value: Any, misfit: Misfit) -> Refusal:
     bounds, kind = misfit.bounds or msgspec.Meta(), misfit.options[0].split()[-1]
     if kind == "array":
-        code, problem = "array_above_max_length", "array too long"
-        expected = f"an array with maximum length {bounds.max_length}"
-        value = f"an array with length {len(value)}"
-    elif bounds.ge is not None and value < bounds.ge:
+        return long_array(param, bounds.max_length or 0, len(value))
+    if bounds.ge is not None and value < bounds.ge:
         code, problem = f"{kind}_below_min_value", f"{kind} below minimum value"
         expected = f"a value >= {bounds.ge}"
     else:

@@ -1,6 +1,7 @@
 """What the Responses API refuses."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from mockserver.apis.checks import names
@@ -79,6 +80,8 @@ def _model(asked: ResponsesRequest, policy: Policy) -> Iterator[Refusal]:
     if policy.models and asked.model not in policy.models:
         message = f"The requested model '{asked.model}' does not exist."
         yield Refusal("model", message, "model", "model_not_found")
+    if asked.temperature not in (None, 1) and "temperature" in model_named(asked.model).refuses:
+        yield replace(unsupported_parameter("temperature"), code=None)
     if asked.reasoning and asked.reasoning.effort:
         yield from _effort(asked.reasoning.effort, asked.model)
 

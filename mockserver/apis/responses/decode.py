@@ -22,6 +22,7 @@ _PARTS: dict[str, tuple[_Kind, str]] = {
     "summary_text": ("reasoning", "text"),
     "reasoning_text": ("reasoning", "text"),
 }
+_HOSTED_TOOLS = ("web_search", "file_search", "code_interpreter", "image_generation", "mcp", "computer")
 _FINISH_REASONS = {"max_output_tokens": "length"}
 _ORDER = {"reasoning": 0, "message": 1, "function_call": 2, "custom_tool_call": 2}
 _USUAL_KEYS = {"id", "type", "status", "role", "content", "summary", "encrypted_content", "phase"}
@@ -120,6 +121,8 @@ class _ResponsesReader(Reader):
         items = [item for _, item in sorted(self._items.items())]
         if not _a_choice_says_it_all(items):
             self.draft.items = items
+            called = {kind_of(item) for item in items}
+            self.draft.hosted_tools = [name for name in _HOSTED_TOOLS if f"{name}_call" in called]
 
 
 def _parts(item: Json) -> list[Any]:
