@@ -88,6 +88,7 @@ class Mount:
         self.strict = True  # read by the pytest fixture, at teardown
         self._loaded = False  # whether it was given a script, and so expects a request
         self._last_script: ScriptResponder | None = None
+        self._before_load: Callable[[], None] = lambda: None
         self._on_load: Callable[[], None] = lambda: None
 
     @property
@@ -141,6 +142,7 @@ class Mount:
     def load(self, script: Source) -> None:
         """Answer from another script from now on. The URL, the journal and stored responses stay."""
         previous, responder = self._mounted.responder, responder_for(script)
+        self._before_load()
         if isinstance(previous, ScriptResponder):
             self._last_script = previous  # a cassette may come between two scripts
         if isinstance(responder, ScriptResponder) and self._last_script:

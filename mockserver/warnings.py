@@ -13,5 +13,9 @@ class ReplyWarning(MockWarning):
     """The mock served a reply that no model would give to that request."""
 
 
+class UnusedReplyWarning(MockWarning):
+    """A script was replaced before all its ordered replies were given."""
+
+
 class NoRequestWarning(MockWarning):
     """A script was loaded and no request reached it."""

@@ -20,6 +20,7 @@ from mockserver.cli import relay
 from mockserver.harness.conversation import conversation
 from mockserver.harness.mounting import mount_for_test, server_for_tests, session_environment
 from mockserver.harness.outcome import (
+    left_behind,
     never_given,
     problems_since,
     reply_warnings,
@@ -105,8 +106,10 @@ class _Tests:
                 self._mount = mount_for_test(self._server, None, order.label)
                 return self._place()
             case Load():
+                left = [printable(line) for line in left_behind(self._mount)]
                 warnings = self._load(order.source, order.matching)
-                return self._place() | {"warnings": warnings}
+                count = request_count(self._mount)
+                return self._place() | {"warnings": warnings, "left_behind": left, "request_count": count}
             case Look():
                 return self._journal()
             case End():

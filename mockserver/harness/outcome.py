@@ -9,6 +9,12 @@ def never_given(mount: Mount) -> list[str]:
     return [f"never given: {reply}" for reply in mount.unused_replies[:_LISTED]]
 
 
+def left_behind(mount: Mount) -> list[str]:
+    """What loading another script now would forget."""
+    unused = ", ".join(mount.unused_replies[:_LISTED])
+    return [f"load() replaced a script with replies that were never given: {unused}"] if unused else []
+
+
 def reply_warnings(mount: Mount) -> list[str]:
     """Each once, however often its reply was served."""
     advice = "If that is on purpose, add 'intended: true' to the reply."

@@ -104,7 +104,7 @@ def chat_mock(
     """This test's own mount, with OPENAI_BASE_URL and a dummy OPENAI_API_KEY pointing at it."""
     from mockserver.harness.mounting import mount_for_test
     from mockserver.harness.outcome import request_count
-    from mockserver.pytest_plugin.teardown import judge, no_request_hint
+    from mockserver.pytest_plugin.teardown import judge, no_request_hint, watch_loads
 
     item, options, session = request.node, _marked_options(request), _session(request.config)
     strict, allow_unused = options.pop("strict", True), options.pop("allow_unused", False)
@@ -117,13 +117,15 @@ def chat_mock(
         mount.strict = strict
         mount._on_load = partial(_point_at, mount, monkeypatch)  # a later script may demand its own key
         mount._on_load()
+        forgotten = watch_loads(mount)
         yield mount
     call = item.stash[_CALL]
     # A marker on a class or module also covers tests that need no mock.
     needed = request_count(mount) > 0 or not item.stash.get(_MARKER_ONLY, False)
     # A test that stopped early leaves replies unused, and saying so would only hide the cause.
     count_unused = call is not None and call.passed and needed and not allow_unused
-    judge(item, mount, count_unused=count_unused, hint=hint if call and not call.skipped else None)
+    hint = hint if call and not call.skipped else None
+    judge(item, mount, count_unused=count_unused, forgotten=forgotten, hint=hint)
 
 
 @pytest.fixture(autouse=True)
@@ -136,12 +138,11 @@ def _chat_mock_unasked(request: pytest.FixtureRequest) -> Iterator[None]:
     if session is None or "chat_mock" in request.fixturenames:
         yield
         return
-    from mockserver.harness.outcome import problems_since, request_count
     from mockserver.pytest_plugin.teardown import fail_without_script
 
-    before = request_count(session.server)
+    session.strays += session.new_problems()
     yield
-    if session.server.strict and (problems := problems_since(session.server, before)):
+    if (problems := session.new_problems()) and session.server.strict:
         fail_without_script(problems)
 
 

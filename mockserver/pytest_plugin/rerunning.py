@@ -143,9 +143,7 @@ def _failure(error: BaseException, item: pytest.Item, when: str) -> Outcome:
     entries = list(traceback.walk_tb(error.__traceback__))
     place = _place(entries)
     frames = [frame for frame, _ in entries]
-    text = " ".join(
-        str(error).strip().splitlines()[:2] if when == "teardown" else str(error).splitlines()[:1]
-    )
+    text = " ".join(str(error).splitlines()[:1])
     summary = text if text.startswith("assert ") else f"{type(error).__name__}: {text}".removesuffix(": ")
     if isinstance(error, Hung):
         return Outcome("hung", "Still running when its time was up.", place)

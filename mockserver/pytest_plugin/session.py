@@ -1,10 +1,14 @@
 """`chat_mock_session = true`: the environment points at the mock from before the first import."""
 
 import os
+from collections.abc import Generator
+from typing import Any
 
 import pytest
 
 from mockserver.harness.mounting import server_for_tests, session_environment
+from mockserver.harness.outcome import problems_since, request_count
+from mockserver.pytest_plugin.teardown import report_strays
 
 
 class Session:
@@ -15,6 +19,9 @@ class Session:
         self.server.start()
         self._ours = session_environment(self.server)
         self._theirs: dict[str, str | None] = {}
+        self._seen = 0
+        self.strays: list[str] = []
+        """Problems from outside any test, until the next test to end reports them."""
         self._point()
 
     @property
@@ -29,6 +36,11 @@ class Session:
         }
         return {name: value for name, value in {**os.environ, **hidden}.items() if value is not None}
 
+    def new_problems(self) -> list[str]:
+        """With the requests that no test's mount took, since the last call."""
+        seen, self._seen = self._seen, request_count(self.server)
+        return problems_since(self.server, seen)
+
     def close(self) -> None:
         self._restore()
         self.server.close()
@@ -36,6 +48,14 @@ class Session:
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self) -> None:
         self._point()  # a conftest.py may have set the variables since
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, None]:
+        report = (yield).get_result()
+        if report.when == "teardown":  # by now, wider fixtures that end with this test have ended too
+            strays, self.strays = self.strays + self.new_problems(), []
+            if strays and self.server.strict:
+                report_strays(item, report, strays)
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_setupnodes(self) -> None:

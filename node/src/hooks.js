@@ -50,7 +50,7 @@ function end(key, outcome) {
 /** Throws if a request came while no test had a mount, even where the app swallowed the error. */
 function checkStrays() {
   const { problems } = connection.call({ type: "strays" });
-  if (problems.length && !lenient) throw failure(`${["chat-mock:", ...problems].join("\n  ")}\n${NO_TEST}`);
+  if (problems.length && !lenient) throw failure(`chat-mock: ${problems.join("\n  ")}\n${NO_TEST}`);
 }
 
 /** @param {string} report */

@@ -19,6 +19,8 @@ class RunningTest {
   #ownScript = false;
   /** @type {string[]} */
   #warnings = [];
+  /** @type {string[]} */
+  #leftBehind = [];
 
   /**
    * @param {Connection} connection
@@ -48,6 +50,8 @@ class RunningTest {
    */
   load(source, matching = {}) {
     const loaded = this.#connection.call({ type: "load", source: sent(source), matching });
+    // A whole file's script is a default, which a test may replace before its first request.
+    if (this.#ownScript || loaded.request_count) this.#leftBehind.push(...loaded.left_behind);
     this.#ownScript = true;
     this.#warnings.push(...loaded.warnings);
     this.#pointAt(loaded);
@@ -70,10 +74,11 @@ class RunningTest {
     if (found.saw_no_request && outcome !== "skipped") warnings.push(NO_REQUEST);
     // A whole file's script also covers tests that need no mock, and a test that stopped early has a cause.
     const countUnused = (this.#ownScript || found.request_count) && outcome === "passed" && !allowUnused;
+    if (strict && countUnused) warnings.push(...this.#leftBehind);
     const failures = strict ? [...found.problems, ...(countUnused ? found.unused : [])] : [];
     const lines = [...failures, ...(failOnWarnings ? warnings : [])];
     const parts = [
-      lines.length && ["chat-mock:", ...lines].join("\n  "),
+      lines.length && `chat-mock: ${lines.join("\n  ")}`,
       failures.length && OPT_OUT,
       (lines.length || outcome === "failed") && found.conversation && `Conversation:\n${found.conversation}`,
     ];

@@ -51,7 +51,7 @@ const FAILURES = {
   "bad: rejected": /400 rejected: .*tool[^]*strict: false/,
   "bad: unmatched": /unmatched[^]*user: a question with no rule/,
   "bad: changed prompt": /unmatched[^]*ping/,
-  "bad: unused": /never given: replies\[0\]/,
+  "bad: unused": /chat-mock: never given: replies\[0\]/,
   "bad: assertion": /^(?![^]*never given)[^]*another[^]*user: the first question[^]*the first reply/,
   "bad: warning": /cut\.yaml:2.*#123 is ready/,
   "bad: hook": /from the hook/,
@@ -104,9 +104,10 @@ for (const [name, runner] of Object.entries(RUNNERS)) {
       const expected = Object.keys(FAILURES).flatMap((title) => [title, title]);
       assert.deepEqual(failed.map((result) => result.title).sort(), expected.sort(), report);
       for (const { title, failureMessages } of failed) assert.match(failureMessages.join("\n"), FAILURES[title]);
-      assert.equal(results.length, name === "Jest" ? 42 : 44);
+      assert.equal(results.length, name === "Jest" ? 46 : 48);
       assert.equal(status, 1);
       assert.match(report, /warning: .*calls dropped_tool, but the request offers no tools/);
+      assert.match(report, /warning: load\(\) replaced .* never given: replies\[1\], replies\[2\]/);
       assert.match(report, /warning: No request reached/);
     });
 

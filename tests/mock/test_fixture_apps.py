@@ -224,3 +224,92 @@ def test_bad_without_traffic():
     ]
     assert result.stdout.str().count("- chat_mock conversation -") == 4
     assert "assistant: an answer" in (pytester.path / "report.xml").read_text(encoding="utf-8")
+
+
+STARTING = """
+def start(text):
+    try:
+        app.ask(app.at_import, text)
+    except openai.BadRequestError:
+        pass
+
+@pytest.fixture(scope="module")
+def wide():
+    start("in the setup")
+    yield
+    start("in the teardown")
+"""
+
+
+def test_a_request_outside_any_test_fails_the_run(run):
+    tests = """
+start("at import")
+
+@pytest.mark.xfail
+def test_bad_first():
+    assert False
+
+def test_unrelated(chat_mock):
+    pass
+
+def test_bad_setup(wide, chat_mock):
+    pass
+
+def test_between():
+    pass
+
+def test_bad_last():
+    pass
+"""
+    result = run(STARTING + tests, session=True)
+    result.assert_outcomes(passed=4, xfailed=1, errors=3)
+    result.stdout.fnmatch_lines(
+        ["*outside any test*", "ERROR *test_bad_first*", "ERROR *test_bad_setup*", "ERROR *test_bad_last*"]
+    )
+
+
+@pytest.mark.parametrize("remedy", ["load({'rules': [{'reply': 'a'}]})", "strict = False"])
+def test_a_request_outside_any_test_can_be_answered_or_allowed(run, remedy):
+    tests = f"""
+@pytest.fixture(scope="session", autouse=True)
+def remedy(chat_mock_server):
+    chat_mock_server.{remedy}
+
+def test_started(wide, chat_mock):
+    pass
+"""
+    run(STARTING + tests, session=True).assert_outcomes(passed=1)
+
+
+def test_a_second_load_warns_of_replies_never_given_and_the_summary_has_the_cause(run, monkeypatch):
+    tests = """
+pytestmark = pytest.mark.chat_mock({"replies": ["a default"]})
+
+def talk(mock, *scripts):
+    for replies in scripts:
+        mock.load({"replies": replies})
+        app.ask(app.cached())
+
+def test_forgets(chat_mock):
+    talk(chat_mock, ["a", "b"], ["c"])
+
+def test_gives_all(chat_mock):
+    talk(chat_mock, ["a"], ["c"])
+
+@pytest.mark.chat_mock(allow_unused=True)
+def test_allowed(chat_mock):
+    talk(chat_mock, ["a", "b"], ["c"])
+
+def test_bad(chat_mock):
+    talk(chat_mock, ["a", "b"])
+"""
+    monkeypatch.setenv("COLUMNS", "120")
+    result = run(tests)
+    result.assert_outcomes(passed=4, errors=1, warnings=1)
+    result.stdout.fnmatch_lines(
+        [
+            "*::test_forgets",
+            "*UnusedReplyWarning: *never given: replies[[]1]",
+            "ERROR *test_bad - Failed: chat_mock: never given: replies[[]1]",
+        ]
+    )

@@ -54,6 +54,12 @@ module.exports = ({ afterEach, describe, test, useChatMock, canSkip }) => {
     await ask("hi");
     assert.equal(mock.warnings.length, 1);
   });
+  test("warns of a replaced script", async () => {
+    mock.load({ replies: ["a", "b", "c"] });
+    await ask("hi");
+    mock.load({ replies: ["d"] });
+    await ask("hi");
+  });
   test("warns of no request", () => mock.load("weather.yaml"));
   if (canSkip) {
     test("skipped", (context) => {
@@ -90,6 +96,11 @@ module.exports = ({ afterEach, describe, test, useChatMock, canSkip }) => {
   describe("one script for a block", () => {
     useChatMock({ script: { replies: ["first", "second"] } });
     test("needs no mock", () => {});
+    test("replaces the default", async () => {
+      mock.failOnWarnings = true;
+      mock.load({ replies: ["own"] });
+      await ask("hi");
+    });
     test("bad: half used", () => ask("hi"));
     describe("the nearest option wins", () => {
       useChatMock({ allowUnused: true });
