@@ -13,6 +13,7 @@ EXTENSION_KEY = "chat_mock"  # in a VCR.py response: what VCR.py itself would lo
 Headers = tuple[tuple[str, str], ...]
 
 _MODEL_CALL = re.compile(r"/(?:chat/completions|responses|embeddings)/?(?:\?|$)")
+_API_KEY = re.compile(rb"(?i)\bapi key\b")
 
 
 def calls_a_model(url: str) -> bool:
@@ -55,6 +56,11 @@ class Interaction:
     def may_pass(self) -> bool:
         """Whether it is a failure that a client would retry."""
         return self.severed or self.status in (408, 409, 429) or self.status >= 500
+
+    @property
+    def key_refused(self) -> bool:
+        """Some hosts answer a wrong key with a 400."""
+        return self.status in (401, 403) or (self.status == 400 and bool(_API_KEY.search(self.body)))
 
     @property
     def label(self) -> str:

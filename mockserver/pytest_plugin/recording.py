@@ -7,6 +7,7 @@ such a file bears its test's name, and a test only ever replaces its own, on whi
 import hashlib
 import os
 import re
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,9 @@ from mockserver.cassettes.interaction import CassetteError, Interaction
 from mockserver.cassettes.reading import NothingRecorded, recorded_in
 from mockserver.cassettes.recording.recorder import Mode, Recorder
 from mockserver.cassettes.replay.player import Replay
+from mockserver.pytest_plugin.teardown import fail
 from mockserver.terminal import printable
+from mockserver.warnings import MockWarning
 from mockserver.wire.errors import no_match
 from mockserver.wire.exchange import Answer, Request, Responder
 
@@ -121,8 +124,13 @@ class _TestRecorder(Recorder):
     def _finish(self) -> None:
         self._request.config.pluginmanager.unregister(self)
         if self.failures:  # even where the app caught the error
-            lines = ["chat_mock: not recorded:", *dict.fromkeys(self.failures)]
-            pytest.fail(printable("\n  ".join(lines)), pytrace=False)
+            fail([f"not recorded: {cause}" for cause in dict.fromkeys(self.failures)])
+        if refusal := next((each for each in self._setbacks if each.key_refused), None):
+            message = (
+                f"{self.path}: recorded that the upstream refused the key ({refusal.status}). "
+                "If the key was wrong, mend the cassette with: pytest --chat-record=update"
+            )
+            warnings.warn(MockWarning(printable(message)), stacklevel=1)
 
     def _takes_over(self, interaction: Interaction) -> bool:
         return super()._takes_over(interaction) or (

@@ -152,3 +152,52 @@ def test_a_cassette_that_cannot_be_written_fails_the_test_before_any_call(pytest
     assert result.ret == 1
     assert "cannot be written" in result.stdout.str()
     assert not upstream.requests
+
+
+@pytest.mark.parametrize("mode", ["once", "new_episodes", "update", "rewrite"])
+def test_the_right_key_recovers_from_a_wrong_one(run, upstream, monkeypatch, mode):
+    monkeypatch.setenv("OPENAI_API_KEY", "wrong")
+    assert run(["Hi"], f"--chat-record={mode}").ret == 1
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    for flags in ([f"--chat-record={mode}"], []):
+        result = run(["Hi"], *flags)
+        assert (result.ret, result.got) == (0, ["first"])
+
+
+FORGIVING = """
+import openai, pytest
+
+@pytest.mark.chat_mock(cassette="chat.yaml")
+def test_forgiving():
+    with openai.OpenAI(max_retries=0) as client:
+        try:
+            client.chat.completions.create(model="m", messages=[dict(role="user", content="Hi")])
+        except openai.AuthenticationError:
+            pass
+"""
+
+
+def test_a_refusal_that_a_test_expects_is_recorded_until_the_key_is_accepted(pytester, upstream, monkeypatch):
+    def statuses(*flags, **outcomes):
+        pytester.runpytest(*QUIET, *flags).assert_outcomes(passed=1, **outcomes)
+        return [each.status for each in read_cassette(pytester.path / "chat.yaml")]
+
+    pytester.makepyfile(FORGIVING)
+    monkeypatch.setenv("OPENAI_API_KEY", "wrong")
+    assert statuses("--chat-record=once", warnings=1) == [401]
+    assert statuses("--chat-record=once", warnings=0) == statuses() == [401]
+    assert len(upstream.requests) == 1
+    assert statuses("--chat-record=update") == statuses("--chat-record=rewrite") == [401]
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    assert statuses("--chat-record=update") == [200]
+    monkeypatch.setenv("OPENAI_API_KEY", "wrong")
+    assert statuses("--chat-record=rewrite", errors=1) == [200]
+
+
+@pytest.mark.parametrize("status", [401, 403, 429, 500])
+def test_a_rewrite_that_meets_only_errors_loses_nothing(run, upstream, pytester, status):
+    path = cassette(pytester.path, said("Hi", "Hello"), said("Bye", "Bye"), name="chat.yaml")
+    before = path.read_bytes()
+    upstream.load({"replies": [{"error": {"status": status}}]})
+    assert run(["Hi", "Bye"], "--chat-record=rewrite", marker="cassette='chat.yaml'").ret == 1
+    assert path.read_bytes() == before

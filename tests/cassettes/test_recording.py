@@ -278,3 +278,21 @@ def test_a_path_cannot_climb_out_of_the_base_url():
 def test_an_upstream_must_be_an_http_url(path, url):
     with pytest.raises(CassetteError, match="is not a URL like"):
         Recorder(path, url)
+
+
+@pytest.mark.parametrize(
+    ("replies", "kept"),
+    [
+        ([{"error": {"status": 401}}], [200]),
+        ([{"error": {"status": 400, "message": "API key not valid."}}], [200]),
+        ([{"error": {"status": 500}}], [500]),
+        ([{"error": {"status": 401}}, "Hello"], [401, 200]),
+    ],
+)
+def test_a_refused_key_alone_overwrites_nothing(server, path, replies, kept):
+    with upstream_and_recorder(server, ECHO, path) as (_, proxy):
+        send(proxy, question("Old"))
+    with upstream_and_recorder(server, {"replies": replies}, path, mode="overwrite") as (_, proxy):
+        for _ in replies:
+            send(proxy, question("New"))
+    assert [each.status for each in read_cassette(path)] == kept

@@ -164,6 +164,57 @@ def test_an_update_goes_on_from_a_response_that_the_host_has_forgotten(server, p
         assert not replay.unused_replies
 
 
+TURNS = {"rules": [{"when": {"turn": number}, "reply": f"turn {number}"} for number in range(1, 5)]}
+
+
+def talk(mock, *turns):
+    client = sdk(mock)
+    conversation = client.conversations.create().id
+    return [ask(client, said, False, conversation=conversation).output_text for said in turns]
+
+
+@pytest.mark.parametrize("mode", ["update", "append"])
+@pytest.mark.parametrize(
+    ("turns", "forgotten"), [("ac", False), ("cb", False), ("ac", True), ("abc", True)], ids=str
+)
+def test_a_conversation_that_cannot_go_on_is_refused(server, path, mode, turns, forgotten):
+    with upstream_and_recorder(server, TURNS, path) as (host, proxy), server.mount(TURNS) as later:
+        talk(proxy, "a", "b")
+        before = path.read_bytes()
+        recorder = Recorder(path, (later if forgotten else host).base_url, mode=mode)
+        with server.mount(recorder) as again, pytest.raises(openai.BadRequestError, match="=rewrite"):
+            talk(again, *turns)
+        assert len(host.requests) == 3
+    assert recorder.failures
+    assert path.read_bytes() == before
+
+
+def test_an_update_adds_turns_and_conversations_but_leaves_no_turn_out(server, path):
+    def app(mock):
+        return talk(mock, "a", "b", "b"), talk(mock, "a")
+
+    with upstream_and_recorder(server, TURNS, path) as (host, proxy):
+        talk(proxy, "a", "b")
+        with server.mount(Recorder(path, host.base_url, mode="update")) as again:
+            assert app(again) == (["turn 1", "turn 2", "turn 3"], ["turn 1"])
+        with server.mount(recorder := Recorder(path, host.base_url, mode="update")) as again:
+            talk(again, "b")
+    assert "left out" in recorder.failures[0]
+    with server.mount(path) as replay:
+        assert app(replay) == (["turn 1", "turn 2", "turn 3"], ["turn 1"])
+
+
+def test_a_forgotten_response_of_a_conversation_is_not_spelled_out_in_part(server, path):
+    def app(client):
+        return ask(client, "a", False, conversation=client.conversations.create().id)
+
+    record(server, path, app)
+    with upstream_and_recorder(server, HOST, path, mode="update") as (_, proxy):
+        last = app(sdk(proxy))
+        with pytest.raises(openai.BadRequestError, match="=rewrite"):
+            ask(sdk(proxy), "b", False, previous_response_id=last.id)
+
+
 TEXTS = ["yes", "東京: #1\nline", "long " * 400]
 
 

@@ -16,6 +16,10 @@ from mockserver.wire.exchange import parse_body
 Json = dict[str, Any]
 
 
+class Forgotten(Exception):
+    """The request goes on from a conversation, which only the upstream could spell out."""
+
+
 class Chains:
     def __init__(self, interactions: Iterable[Interaction]) -> None:
         self._requests: dict[str, Json] = {}
@@ -39,6 +43,8 @@ class Chains:
         while isinstance(previous, str) and previous in self._requests and previous not in seen:
             seen.add(previous)
             earlier = self._requests[previous]
+            if earlier.get("conversation"):
+                raise Forgotten
             items = [*_input(earlier), *self._outputs.get(previous, ()), *items]
             previous = earlier.get("previous_response_id")
         items = list(self._without_ids(items))

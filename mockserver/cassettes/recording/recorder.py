@@ -8,6 +8,7 @@ import asyncio
 import contextlib
 import logging
 import os
+import threading
 import time
 from collections.abc import AsyncIterator, Awaitable, Mapping
 from dataclasses import replace
@@ -18,7 +19,8 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 from mockserver import limits
 from mockserver.cassettes.interaction import CassetteError, Interaction
 from mockserver.cassettes.reading import parse_cassette, recorded_in
-from mockserver.cassettes.recording.chains import Chains
+from mockserver.cassettes.recording.chains import Chains, Forgotten
+from mockserver.cassettes.recording.conversations import Conversations
 from mockserver.cassettes.recording.entries import interaction_text
 from mockserver.cassettes.recording.take import Take
 from mockserver.cassettes.recording.upstream import Upstream
@@ -35,13 +37,15 @@ if TYPE_CHECKING:
 Mode = Literal["create", "append", "update", "overwrite"]
 
 _AFTER_END_SECONDS = 1.0
+_AFRESH = "Record it afresh, with --chat-record=rewrite or --overwrite."
 _log = logging.getLogger("mockserver")
 
 
 class _Relay:
     """Chunks on their way from the reading task to the client."""
 
-    def __init__(self) -> None:
+    def __init__(self, refusal: Interaction | None) -> None:
+        self.refusal = refusal  # the recorded refusal of a key that this exchange asks about again
         self.answer: asyncio.Queue[Answer] = asyncio.Queue()
         self.chunks: asyncio.Queue[bytes | None] = asyncio.Queue()
         self.read = False  # whether the upstream's part is over
@@ -89,11 +93,17 @@ class Recorder(Responder):
             self._old = [each for each in recorded_in(self.path) if self._takes_over(each)]
         if mode == "create" and self._old:
             raise CassetteError(f"{path}: already has recordings; choose to append to it or overwrite it")
-        self._known = Replay.of([] if mode == "overwrite" else self._old, **matching)
+        self._playable = [] if mode == "overwrite" else self._old
+        self._known = Replay.of(self._playable, **matching)
+        self._conversations = Conversations(self._playable)
         self._writer = CassetteWriter(self.path, replaces=self._old if mode == "overwrite" else None)
         self._flights: dict[asyncio.Task[None], _Relay] = {}
         self._writable = self._asked = self._troubled = self._closed = False
         self._setbacks: list[Interaction] = []
+        # Errors alone must not replace good recordings, so they wait here for a real answer.
+        self._guarding = mode == "overwrite" and not all(each.key_refused for each in self._old)
+        self._waiting: list[bytes] = []
+        self._guard = threading.Lock()
         self.label = f"recording {self.path.name}"
         self.passed: bool | None = None
         """Whether the client's run succeeded. Whoever knows may say so before closing."""
@@ -110,14 +120,15 @@ class Recorder(Responder):
     def respond(self, request: Request) -> Answer | Awaitable[Answer]:
         self._asked = True
         try:
-            if recording := self._known.find(request):
-                return recording.answer
+            recording = self._known.find(request, repeat=not self._conversations.is_stateful(request))
         except SlowMask as error:
             self._troubled = True
             return mock_error(400, "mock_not_forwarded", str(error))
+        if recording and not (self._mode == "update" and recording.interaction.key_refused):
+            return recording.answer
         if reason := self._upstream.refusal(request):
             return mock_error(400, "mock_not_forwarded", reason)
-        relay = _Relay()
+        relay = _Relay(recording.interaction if recording else None)
         task = asyncio.create_task(self._exchange(request, relay))
         self._flights[task] = relay
         task.add_done_callback(self._flights.pop)
@@ -153,17 +164,53 @@ class Recorder(Responder):
 
     def _settle(self) -> None:
         """A run that broke off has not shown which recordings are no longer needed."""
+        if self._waiting and not self._overwrite_with_errors():
+            return
         finished = self._asked if self.passed is None else self.passed
         if finished and not (self._troubled or self.failures):
-            self._writer.drop(stale := self._no_longer_needed())
-            self.dropped = len(stale)
-        elif self._mode == "update" and self._setbacks and not self.passed:
-            self._writer.drop(self._setbacks)  # or every later update would replay a wrong key's 401
-            self.recorded -= len(self._setbacks)
-            _log.warning("The update broke off, so the upstream's errors were not kept.")
+            self._drop_unneeded()
+        elif self._mode == "update" and not self.passed:
+            self._take_back(self._setbacks)
+        elif self.passed is False:
+            self._take_back([each for each in self._setbacks if each.key_refused])
+
+    def _overwrite_with_errors(self) -> bool:
+        """The upstream gave nothing else. Returns whether they took the old recordings' place."""
+        errors, self._setbacks = self._setbacks, []
+        if refusal := next((each for each in errors if each.key_refused), None):
+            raise CassetteError(
+                f"{self.path}: the upstream refused the key ({refusal.status}), so the old recordings stay. "
+                "To record the refusal in their place, delete them first."
+            )
+        if self.passed is False:
+            _log.warning("The upstream gave only errors, so the old recordings stay.")
+            return False
+        self._write(self._waiting)
+        return True
+
+    def _drop_unneeded(self) -> None:
+        stale = self._no_longer_needed()
+        if self._conversations.used_in(stale) & self._conversations.used_in(set(self._old) - set(stale)):
+            raise CassetteError(f"{self.path}: a turn of a recorded conversation was left out. {_AFRESH}")
+        self._writer.drop(stale)
+        self.dropped += len(stale)
+
+    def _take_back(self, errors: list[Interaction]) -> None:
+        """Or a later run, with the right key, would replay them."""
+        self._setbacks = [each for each in self._setbacks if each not in errors]
+        if errors:
+            self._writer.drop(errors)
+            self.recorded -= len(errors)
+            _log.warning("The run broke off, so the upstream's errors were not kept.")
 
     async def _exchange(self, request: Request, relay: _Relay) -> None:
         try:
+            named = self._conversations.named_by(request)
+            if named and named & self._conversations.used_in(self._known.unplayed()):
+                raise CassetteError(
+                    f"{self.path}: a turn of a conversation changed, and the upstream would add it "
+                    f"after the old ones. {_AFRESH}"
+                )
             if not self._writable:
                 await asyncio.to_thread(self._writer.prepare)
                 self._writable = True
@@ -184,6 +231,9 @@ class Recorder(Responder):
         started = time.monotonic()
         try:
             response = await self._send(request)
+        except Forgotten:
+            message = f"{self.path}: the upstream no longer has the recorded conversation. {_AFRESH}"
+            raise CassetteError(message) from None
         except Exception as error:  # TLS, proxy and URL errors share no base class with the network's
             relay.answer.put_nowait(self._unreachable(_cause(error)))
             return
@@ -197,8 +247,7 @@ class Recorder(Responder):
             relay.answer.put_nowait(self._live_answer(take, relay))
             await self._read(response, take, relay)
             relay.read = True
-            await asyncio.to_thread(self._save, take)
-            self.recorded += 1
+            await asyncio.to_thread(self._save, take, relay.refusal)
             if take.held:
                 relay.chunks.put_nowait(take.held)
             relay.whole = not take.severed
@@ -207,11 +256,11 @@ class Recorder(Responder):
 
     async def _send(self, request: Request) -> "httpx2.Response":
         response = await self._upstream.send(request)
-        if (
-            response.status_code in (400, 404)
-            and (body := self._chains.spelled_out(plain_body(request)))
-            and b"not found" in (await response.aread()).lower().replace(b"_", b" ")
-        ):
+        if not (self._playable and await _is_not_found(response)):
+            return response
+        if self._conversations.named_by(request):
+            raise Forgotten
+        if body := self._chains.spelled_out(plain_body(request)):
             headers = [header for header in request.raw_headers if header[0] != b"content-encoding"]
             return await self._upstream.send(
                 Request(request.method, request.path, request.query, headers, body)
@@ -237,17 +286,32 @@ class Recorder(Responder):
         except (httpx2.HTTPError, OSError):
             take.severed = True
 
-    def _save(self, take: Take) -> None:
+    def _save(self, take: Take, refusal: Interaction | None) -> None:
         interaction = replace(take.interaction(), test=self._test)
         text = interaction_text(interaction, take.request_headers)
-        self._writer.add(text)
-        self._troubled = interaction.may_pass or interaction.status in (401, 403)
-        if self._troubled:
+        self._troubled = setback = interaction.may_pass or interaction.key_refused
+        if refusal and setback:
+            return  # the recorded one stands
+        if setback:
             self._setbacks += parse_cassette(b"interactions:\n" + text, self.path)
+        with self._guard:
+            self._waiting.append(text)
+            self._guarding &= setback
+            if self._guarding:
+                return
+            texts, self._waiting = self._waiting, []
+        self._write(texts)
+        if refusal:
+            self._writer.drop([refusal])
+
+    def _write(self, texts: list[bytes]) -> None:
+        self._writer.add(b"".join(texts))
+        with self._guard:
+            self.recorded += len(texts)
 
     @cached_property
     def _chains(self) -> Chains:
-        return Chains([] if self._mode == "overwrite" else self._old)
+        return Chains(self._playable)
 
     def _fail(self, cause: str) -> None:
         self.failures.append(cause)
@@ -263,6 +327,12 @@ class Recorder(Responder):
         self._troubled = True
         message = f"The upstream {self._upstream.name} did not answer ({cause}). Nothing was recorded."
         return mock_error(502, "mock_upstream_unreachable", message)
+
+
+async def _is_not_found(response: "httpx2.Response") -> bool:
+    if response.status_code not in (400, 404):
+        return False
+    return b"not found" in (await response.aread()).lower().replace(b"_", b" ")
 
 
 def _cause(error: Exception) -> str:

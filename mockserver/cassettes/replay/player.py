@@ -86,7 +86,7 @@ class Replay(Responder):
             )
         return self._misses.explain(endpoint, key)
 
-    def find(self, request: Request) -> Recording | None:
+    def find(self, request: Request, *, repeat: bool = True) -> Recording | None:
         """Play the recording for a request, unless it is used up and a new answer may differ.
 
         A recorder asks the upstream again rather than repeat an error that the client is retrying,
@@ -97,7 +97,7 @@ class Replay(Responder):
             return None
         if recording := group.take(endpoint):
             return recording
-        last = self._next(group, endpoint)
+        last = self._next(group, endpoint) if repeat else None
         return last if last and not (last.interaction.may_pass or _is_pending(last.interaction)) else None
 
     def unused(self) -> list[str]:
