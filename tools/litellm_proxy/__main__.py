@@ -23,7 +23,7 @@ _VERSION = "from importlib.metadata import version; print(version('litellm'))"
 _SECTION = """\
 ## LiteLLM's proxy
 
-As [a gateway](gateways.md), version {run.version} passes {run.passed} of {run.run} cases.
+As [a gateway](running.md#judging-a-gateway), version {run.version} passes {run.passed} of {run.run} cases.
 `make gateway` measured this on {run.date}, with an `openai/` model and cool-downs off
 ([its configuration](../tools/litellm_proxy/config.yaml)). CI does not run it.
 
