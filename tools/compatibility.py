@@ -48,7 +48,7 @@ chat-conformance run --adapter langchain --case portable/arguments/cut-in-a-text
 ```
 
 The second command says what to install. In a clone, `make matrix ARGS=langchain` measures one library again.
-It also writes `build/matrix/portable/report.html`, with the HTTP exchange of every failure. If you think that
+It also writes `build/matrix/report.html`, with the HTTP exchange of every failure. If you think that
 a verdict is wrong, look first at the adapter, in `conformance/adapters/frameworks/`, and see
 [Writing an adapter](adapters.md).
 """

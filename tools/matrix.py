@@ -140,10 +140,11 @@ def main(argv: Sequence[str] | None = None) -> int:
             for name in arguments.adapters
             for suite in suites
         ]
-    for suite in suites:
-        files = [str(path) for name in arguments.adapters if (path := results_file(name, suite)).exists()]
-        report = [*CONFORMANCE, "report", *files, "--html", str(WORK / suite / "report.html")]
-        subprocess.run(report, stdout=subprocess.DEVNULL)
+    files = [results_file(name, suite) for name in arguments.adapters for suite in suites]
+    written = [str(file) for file in files if file.exists()]
+    subprocess.run(
+        [*CONFORMANCE, "report", *written, "--html", WORK / "report.html"], stdout=subprocess.DEVNULL
+    )
     found = [problem for run in runs for problem in run.result()] + publish(arguments.check)
     for problem in found:
         print(problem)
