@@ -1,5 +1,6 @@
 // What the JavaScript adapters share: finding packages, the catalogue, and the protocol.
 
+import { realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -54,6 +55,8 @@ export const OUTPUT_TYPES = {
 };
 
 const ACCIDENTS = [TypeError, RangeError, ReferenceError];
+// Not this file, whose errors are those of the catalogue's functions.
+const ADAPTER = pathToFileURL(realpathSync(process.argv[1])).href;
 const invocations = [];
 
 /** A catalogue function: its description, a zod schema of its parameters, and a body that records its runs. */
@@ -72,9 +75,16 @@ function describe(error, status) {
   if (status) return { kind: "http_error", status, message };
   // fetch reports a cut connection as a TypeError with a cause.
   const crash = ACCIDENTS.includes(error?.constructor) && !error.cause;
-  const thrownAt = error?.stack?.split("\n").find((line) => line.trimStart().startsWith("at "));
-  const ours = new URL(".", import.meta.url).href;
-  return { kind: "other", message, crash, in_adapter: crash && Boolean(thrownAt?.includes(ours)) };
+  return { kind: "other", message, crash, in_adapter: fromAdapter(error) };
+}
+
+/** What the runtime or zod throws belongs to its caller. An error that wraps another is judged by that one. */
+function fromAdapter(error) {
+  if (error?.cause) return fromAdapter(error.cause);
+  const frames = error?.stack?.split("\n").filter((line) => /^\s+at .*:\d+:\d+\)?$/.test(line)) ?? [];
+  const caller = frames.find((frame) => !/[ (]node:|node_modules[\\/]zod[\\/]/.test(frame)) ?? "";
+  // The runtime's own failures, such as a cut connection, reach an adapter only through an `await`.
+  return !caller.includes("at async ") && caller.includes(`${ADAPTER}:`);
 }
 
 /**
