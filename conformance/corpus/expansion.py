@@ -10,7 +10,9 @@ from conformance.corpus.file_format import CaseDefaults, CaseEntry
 from conformance.corpus.lint import Mistakes, Place, expectation_mistakes
 from conformance.corpus.patterns import keys_and_texts
 from conformance.errors import unknown
+from conformance.protocol.agents import FunctionCall
 from conformance.protocol.assistant import LIMITS, Ask
+from conformance.protocol.catalogue import SOUND_ARGUMENTS
 from conformance.protocol.features import FEATURES, features_needed, shapes_in
 from conformance.protocol.messages import ReplyOf
 from conformance.protocol.steps import Generate, NextSpeaker
@@ -69,6 +71,7 @@ def mistakes(fields: Fields) -> Mistakes:
     for index, step in enumerate(fields["steps"]):
         if mistake := _step_mistake(step, index, fields):
             yield ("steps", index), mistake
+    yield from _catalogue_mistakes(fields)
     yield from _api_mistakes(fields)
     yield from _outcome_mistakes(fields)
     try:
@@ -103,6 +106,21 @@ def _step_mistake(step: Step, index: int, fields: Fields) -> str | None:
     if any(not 0 <= number < index for number in earlier):
         return "a step can refer only to an earlier step, counting from 0"
     return None
+
+
+def _catalogue_mistakes(fields: Fields) -> Mistakes:
+    lists: dict[Place, list[str]] = {
+        ("agents", number, "middleware", position, "derived"): middleware.derived
+        for number, agent in enumerate(fields.get("agents", ()))
+        for position, middleware in enumerate(agent.middleware)
+        if isinstance(middleware, FunctionCall)
+    }
+    if assistant := fields.get("assistant"):
+        lists["assistant", "tools"] = assistant.tools
+    for place, names in lists.items():
+        for index, name in enumerate(names):
+            if name not in SOUND_ARGUMENTS:
+                yield (*place, index), unknown("catalogue function", name, SOUND_ARGUMENTS)
 
 
 def _api_mistakes(fields: Fields) -> Mistakes:

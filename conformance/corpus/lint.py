@@ -39,6 +39,7 @@ phase http path headers authorization api-key content-type user-agent accept
 properties required items enum const default title additionalProperties anyOf oneOf allOf $ref $defs
 minimum maximum minItems maxItems minLength maxLength pattern"""
 _KNOWN_WORDS = frozenset([*_REQUEST_KEYS.split(), *keys_and_texts([SOUND_ARGUMENTS, SOUND_OUTPUTS])])
+_FINISH_REASONS = ("stop", "length", "tool_calls", "content_filter", "function_call")
 _NEARLY = 0.82  # `promt` is nearly `prompt`, but `top_n` is not nearly `top_p`
 _ANYTHING: Types = [inspect.AnyType()]
 
@@ -107,6 +108,16 @@ class _Checker:
                 yield from check(key, value, types, (*place, key))
         elif isinstance(pattern, str) and (choices := _choices(types)) and pattern not in choices:
             yield place, unknown("value", pattern, choices)
+        elif isinstance(pattern, str) and self._mistypes_finish_reason(pattern, place):
+            mistake = unknown("finish reason", pattern, _FINISH_REASONS)
+            yield place, f"{mistake} If not, write {{$unlisted: {pattern}}}."
+
+    def _mistypes_finish_reason(self, text: str, place: Place) -> bool:
+        """Hosts have reasons of their own, so only a near miss of OpenAI's is one."""
+        keys = [key for key in place if isinstance(key, str) and not is_operator(key)]
+        if keys[-1:] != ["finish_reason"] or not self.words or text in self.words:
+            return False
+        return text.lower() not in _FINISH_REASONS and any(_nearly(text, each) for each in _FINISH_REASONS)
 
     def _key(self, key: str, pattern: Any, types: Types, place: Place) -> Mistakes:
         name, fields = key.removeprefix("$"), _fields(types)

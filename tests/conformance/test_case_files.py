@@ -49,6 +49,11 @@ def test_a_case_for_both_apis_is_also_in_a_suite_of_its_own(tmp_path):
     ]
 
 
+@pytest.mark.parametrize("reason", ["length", "eos", "STOP", "{$unlisted: lenght}"])
+def test_a_host_s_own_finish_reason_is_no_typo(tmp_path, reason):
+    assert read(tmp_path, CLEAN.replace("{text: pong}", f"{{finish_reason: {{$not: {reason}}}}}"))
+
+
 def test_a_file_saved_on_windows_is_the_same(tmp_path):
     assert read(tmp_path, "\ufeff" + CLEAN.replace("\n", "\r\n")) == read(tmp_path, CLEAN)
 
@@ -61,6 +66,16 @@ def test_a_file_saved_on_windows_is_the_same(tmp_path):
         ("level: must", "level: must\n  requirements: [IN-99]", 4, "unknown requirement 'IN-99'"),
         ("level: must", "sources: []", 5, "has no `level`"),
         ("mine/topic/one", "One", 5, "regex"),
+        ("[get_time]", "[get_time, get_wether]", 10, "Did you mean 'get_weather'"),
+        ("[get_time]}", "[], output: WetherReport}", 10, "Did you mean 'WeatherReport'"),
+        (
+            "assistant: {tools: [get_time]}",
+            "assistant: {}\n    agents: [{type: openai, middleware: [{type: function_call, derived: [ad]}]}]",
+            11,
+            "Did you mean 'add'",
+        ),
+        ("{text: pong}", "{finish_reason: {$not: lenght}}", 14, "Did you mean 'length'"),
+        ("{text: pong}", "{finish_reason: {$not: {$any_of: [eos, stpo]}}}", 14, "Did you mean 'stop'"),
         ("title", "titel", 6, "Did you mean 'title'"),
         ("modes: [plain, stream]", "features: [tool-loop]", 7, "Did you mean 'tool_loop'"),
         ("[pong]", "[{contnet: pong}]", 9, "Did you mean 'content'"),
