@@ -7,9 +7,10 @@ from typing import Any
 import msgspec
 
 from conformance.adapters.catalogue import described
-from conformance.protocol.assistant import LIMITS
+from conformance.protocol.assistant import LIMITS, Answer, Ask, Assistant
 from conformance.protocol.features import FEATURES
-from conformance.protocol.wire import ERROR_KINDS, Greeting, Job, Report
+from conformance.protocol.functions import Invocation
+from conformance.protocol.wire import ERROR_KINDS, Error, Greeting, Job, Report
 
 _PAGE = """\
 # The adapter protocol
@@ -40,9 +41,13 @@ The output type is {outputs}, with every key required.
 
 ## Objects
 
-A key marked `?` may be left out.
+A key marked `?` may be left out. These are all that the `portable` and `responses` suites use.
 
 {objects}
+
+## Objects of the autogen suite
+
+{autogen_objects}
 """
 
 
@@ -53,6 +58,8 @@ def protocol_page() -> str:
         for each in catalogue["functions"]
     ]
     shapes = msgspec.json.schema_components([Greeting, Job, Report])[1]
+    asked = msgspec.json.schema_components([Assistant, Ask, Answer, Invocation, Error])[1]
+    portable = ["Greeting", "FinalTool", "Job", "Report", "Observation", *asked]
     return _PAGE.format(
         features=_meanings("Feature", FEATURES),
         limits=_meanings("Limit", LIMITS),
@@ -61,7 +68,8 @@ def protocol_page() -> str:
         outputs=", ".join(
             f"`{name}`: `{_inline(each, each)}`" for name, each in catalogue["output_types"].items()
         ),
-        objects="\n\n".join(_section(name, shape) for name, shape in shapes.items()),
+        objects="\n\n".join(_section(name, shapes[name]) for name in portable),
+        autogen_objects="\n\n".join(_section(name, shapes[name]) for name in shapes if name not in portable),
     )
 
 
