@@ -81,7 +81,7 @@ def problems(results: Results) -> Iterator[str]:
     if results.failed:
         yield f"{name} differs from its known failures."
     for case in results.cases:
-        if case.known and (not case.reason or "; differs at " in case.reason):
+        if case.known and (not case.reason or case.lacks_cause):
             yield f"{name}: the known failure {case.id} needs a reason."
 
 

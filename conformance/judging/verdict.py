@@ -1,7 +1,7 @@
 """Judge one case from the adapter's observations and the mock's journal."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from msgspec import UNSET
@@ -31,12 +31,16 @@ _OUTCOME_KEYS = {
 
 @dataclass(frozen=True)
 class Verdict:
-    """`outcome` names the acceptable outcome that held, or else the nearest of those in `acceptable`."""
+    """`outcome` names the acceptable outcome that held, or else the nearest of those in `acceptable`.
+
+    `undeclared` maps each outcome that is out of the adapter's reach to the features that it lacks for it.
+    """
 
     mismatches: list[Mismatch]
     outcome: str | None
     acceptable: list[str]
     manner: Manner
+    undeclared: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def passed(self) -> bool:
@@ -72,11 +76,12 @@ def judge(
     steps = [step_view(observation) for observation in observations]
     view = {**steps[-1], "steps": steps, "requests": list(_requests(journal, greeting))}
     outcomes = open_outcomes(case, declared(greeting, case) if greeting else ())
-    within_reach = [
-        name
+    undeclared = {
+        name: lacking
         for name, outcome in outcomes.items()
-        if not greeting or declared(greeting, case).issuperset(outcome.get("features", ()))
-    ]
+        if greeting and (lacking := sorted(set(outcome.get("features", ())) - declared(greeting, case)))
+    }
+    within_reach = [name for name in outcomes if name not in undeclared]
     extras: dict[str | None, Json] = {name: patterns_of(each) for name, each in outcomes.items()} or {
         None: {}
     }
@@ -89,7 +94,7 @@ def judge(
 
     nearest = min(found, key=distance)
     mismatches = [*_turned_away(case, journal), *_silent_steps(case.steps, observations), *found[nearest]]
-    return Verdict(mismatches, nearest, within_reach, _manner(observations))
+    return Verdict(mismatches, nearest, within_reach, _manner(observations), undeclared)
 
 
 def _requests(journal: Sequence[Entry], greeting: Greeting | None) -> Iterator[Json]:

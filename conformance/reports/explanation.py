@@ -29,7 +29,12 @@ def manner_in_words(result: CaseResult) -> str:
 
 def run_notes(run: Results) -> Iterator[str]:
     """What to know beside the counts: how many defects they come from, and what the adapter changed."""
-    if defects := defects_in(run.cases):
+    if count := sum(case.lacks_cause and not case.advice for case in run.cases):
+        yield (
+            f"{count} known failure{' has' if count == 1 else 's have'} no cause yet. "
+            "To count defects, write reasons or group the cases under `defects`."
+        )
+    elif defects := defects_in(run.cases):
         inherited = Counter(defect.inherited_from for defect in defects if defect.inherited_from)
         parts = [f"{len(defects)} defect{'s' * (len(defects) != 1)}"]
         parts += [f"{count} of them inherited from {name}" for name, count in inherited.items()]
@@ -54,6 +59,7 @@ def explanation(result: CaseResult, requirements: Mapping[str, str]) -> Iterator
         yield f"known: {result.reason}" if result.known else result.reason
     if result.acceptable:
         yield f"acceptable: {' | '.join(result.acceptable)} (nearest: {result.outcome})"
+    yield from other_ways_to_pass(result)
     for mismatch in result.mismatches[:_MAX_MISMATCHES]:
         yield from _difference(mismatch)
     if len(result.mismatches) > _MAX_MISMATCHES:
@@ -61,6 +67,12 @@ def explanation(result: CaseResult, requirements: Mapping[str, str]) -> Iterator
     yield from stderr_lines(result.stderr)
     if result.rerun:
         yield f"rerun: {result.rerun}"
+
+
+def other_ways_to_pass(result: CaseResult) -> Iterator[str]:
+    for outcome, features in result.undeclared.items():
+        names = " and ".join(features)
+        yield f"would also pass: {outcome}. If the implementation offers {names}, declare and report that."
 
 
 def stderr_lines(stderr: str) -> Iterator[str]:

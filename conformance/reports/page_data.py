@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from conformance.corpus.case import suite_of
-from conformance.reports.explanation import show_value
+from conformance.reports.explanation import other_ways_to_pass, show_value
 from conformance.results import CaseResult, Exchange, Results
 from conformance.results.defects import defects_in
 from conformance.results.files import missing_shards
@@ -105,6 +105,7 @@ def _defects(cases: list[CaseResult]) -> Iterator[Json]:
             "verdict": defect.manner,
             "reason": defect.reason or defect.cases[0].title,
             "known": True,
+            "lacks_cause": defect.cases[0].lacks_cause,
             "inherited_from": defect.inherited_from,
             "cases": [case.id for case in defect.cases],
         }
@@ -137,6 +138,7 @@ def _result(case: CaseResult, run: Results, row: Json) -> Json:
         "differs": case.differs,
         "outcome": case.outcome,
         "acceptable": case.acceptable,
+        "hints": list(other_ways_to_pass(case)),
         "mismatches": [
             {
                 "path": each.path,

@@ -1,5 +1,6 @@
 """The results file. schemas/results.json is generated from these types."""
 
+import re
 from typing import Any, Literal
 
 from msgspec import Struct, field
@@ -10,6 +11,7 @@ from conformance.versioned import FORMAT_VERSION
 
 Status = Literal["pass", "fail", "unsupported", "error"]
 NOT_RUN = "not run"
+_GENERATED_REASON = re.compile(r"[\w ]+; differs at \S+\.")
 
 
 class Exchange(Struct, kw_only=True):
@@ -37,7 +39,8 @@ class CaseResult(Struct, kw_only=True, omit_defaults=True):
     purpose, and crash if it fell over. `outcome` is the acceptable outcome that held, or the nearest.
     `advice` says why the case is only advice, which is counted apart and fails no run. `defect` names a known
     failure's cause, and `inherited_from` the library underneath that has it. `differs` says where AutoGen.Net
-    itself departs from a failed case's requirements.
+    itself departs from a failed case's requirements. `undeclared` maps each other outcome that would pass to
+    the features that it needs and the adapter does not declare.
     """
 
     id: str
@@ -55,6 +58,7 @@ class CaseResult(Struct, kw_only=True, omit_defaults=True):
     reason: str = ""
     outcome: str | None = None
     acceptable: list[str] = []
+    undeclared: dict[str, list[str]] = {}
     mismatches: list[Mismatch] = []
     observations: list[dict[str, Any]] = []
     exchanges: list[Exchange] = []
@@ -69,6 +73,12 @@ class CaseResult(Struct, kw_only=True, omit_defaults=True):
     @property
     def manner_in_words(self) -> str:
         return "silently wrong" if self.manner == "silent" else self.manner or self.status
+
+    @property
+    def lacks_cause(self) -> bool:
+        """Whether it is a known failure that nobody has yet put under a defect or given a reason."""
+        written = self.reason and not _GENERATED_REASON.fullmatch(self.reason)
+        return self.known and not (self.defect or written)
 
     @property
     def skipped_after_errors(self) -> bool:

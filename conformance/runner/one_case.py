@@ -127,6 +127,7 @@ def _judged(case: Case, observations: list[Observation], verdict: Verdict) -> Ca
         manner=verdict.manner,
         mismatches=verdict.mismatches,
         acceptable=verdict.acceptable,
+        undeclared=verdict.undeclared,
         outcome=verdict.outcome,
     )
 

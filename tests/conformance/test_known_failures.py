@@ -30,6 +30,24 @@ def test_cases_with_one_cause_are_one_defect(cli):
     }
 
 
+def test_generated_reasons_are_not_counted_as_defects(cli):
+    cases = write_cases(BAD, WORSE)
+    cli("run", *cases, *WRITE, *fake())
+    said = cli("run", *cases, *KNOWN, *fake()).out
+    assert ("2 known failures have no cause yet" in said, "come from" in said) == (True, False)
+    write_known(failures=read_known()["failures"] | {BAD["id"]: "Their bug."})
+    assert "1 known failure has no cause yet" in cli("run", *cases, *KNOWN, *fake()).out
+    write_known(failures=dict.fromkeys(DEFECT["cases"], "Their bug."))
+    assert "come from 1 defect." in cli("run", *cases, *KNOWN, *fake()).out
+
+
+def test_a_failure_names_the_undeclared_feature_that_would_pass(cli):
+    outcomes = {"raises": {"error": {}}, "trims": {"features": ["history_limit"], "answer": {"text": "ping"}}}
+    said = cli("run", *write_cases(asking("cut", expect={}, any_of=outcomes)), *fake()).out
+    assert "acceptable: raises (nearest: raises)" in said
+    assert "would also pass: trims. If the implementation offers history_limit, declare" in said
+
+
 def test_writing_keeps_the_defects_and_pins_their_cases(cli):
     write_known(defects={"echo": DEFECT})
     assert cli("run", *write_cases(BAD, WORSE), *WRITE, *fake()).code == 0

@@ -127,6 +127,16 @@ def test_an_inherited_defect_is_listed_once_under_its_source(tab, visit):
     tab.shows("#defects", "1 defect of heir", "inherited from sdk")
 
 
+def test_generated_reasons_give_no_count_and_an_undeclared_feature_is_named(tab, visit):
+    failure = result("a/b/c", "fail", manner="silent", known=True, reason="Silently wrong; differs at error.")
+    visit(run_of("mine", [replace(failure, undeclared={"says-so": ["finish_reason"]})]))
+    tab.click("#totals a", "not grouped")
+    tab.shows("#defects h2", "Failures")
+    tab.click("#defects a", "differs at")
+    tab.click("#rows td a")
+    tab.shows("#detail", "would also pass: says-so", "finish_reason")
+
+
 def test_every_case_is_there_with_its_title_requirement_and_reason(tab, visit, real):
     visit(real, at="#view=cases")
     assert tab.text("#count") == "9 of 9 cases"

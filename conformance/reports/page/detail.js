@@ -23,6 +23,7 @@ function resultFacts(result) {
     fact("Defect", cause.filter(Boolean).join(", ")),
     result.differs?.map((each) => fact("The original", each)),
     fact("Acceptable", result.acceptable?.join(", ")),
+    result.hints?.map((hint) => fact("Undeclared", hint)),
     fact(result.mismatches ? "Nearest" : "Outcome", result.outcome),
     result.raised?.map((message) => fact("It raised", message && block(message))),
     fact("Rerun", result.rerun && el("code", { class: "command" }, result.rerun)),

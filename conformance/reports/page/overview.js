@@ -33,10 +33,13 @@ function countCell(rows, column, filters) {
   return el("td", { class: `count ${shortfalls[0] ?? (counts.ignored ? "ignored" : "pass")}` }, link);
 }
 
+// Reasons that were generated tell how cases fail, not why, so they give no count of defects.
+const countable = (defects) => !defects.some((defect) => defect.lacks_cause);
+
 function defectsCell(column) {
   const inherited = column.defects.filter((defect) => defect.inherited_from).length;
   const words = [
-    el("b", {}, `${column.defects.length}`),
+    el("b", {}, countable(column.defects) ? `${column.defects.length}` : "not grouped"),
     inherited && el("small", {}, `${inherited} inherited`),
   ];
   const address = addressWith(onlyColumn(column), { view: "defects" });
@@ -138,8 +141,8 @@ const defectList = (defects) =>
 
 function drawOverview() {
   const defects = rankedDefects(columns);
-  const rest =
-    defects.length > WORST_SHOWN && el("a", { href: "#view=defects" }, `All ${defects.length} defects`);
+  const all = countable(defects) ? `All ${defects.length} defects` : "All failures";
+  const rest = defects.length > WORST_SHOWN && el("a", { href: "#view=defects" }, all);
   const settings = columns.flatMap(({ name, settings }) =>
     settings.map((each) => el("li", {}, `${name}: ${each}`)),
   );
@@ -157,7 +160,8 @@ function drawOverview() {
 function drawDefects(address) {
   const names = address.getAll("implementation");
   const defects = rankedDefects(columns.filter(({ name }) => !names.length || names.includes(name)));
-  const heading = `${plural(defects.length, "defect")}${names.length ? ` of ${names.join(", ")}` : ""}`;
+  const counted = countable(defects) ? plural(defects.length, "defect") : "Failures";
+  const heading = `${counted}${names.length ? ` of ${names.join(", ")}` : ""}`;
   const about =
     "A defect is one cause, however many cases it fails. New failures have no named cause yet, " +
     "so they are grouped by requirement, and come first.";
