@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from typing import TextIO
@@ -17,6 +18,25 @@ NO_OPTIONS = GenerateReplyOptions()
 
 def as_message(message: str | Message) -> Message:
     return TextMessage(Role.USER, message) if isinstance(message, str) else message
+
+
+def call_options(options: GenerateReplyOptions | None) -> GenerateReplyOptions:
+    if options and not isinstance(options, GenerateReplyOptions):
+        raise InvalidConfigurationError(
+            f"A call's options are GenerateReplyOptions(temperature=...), not a {type(options).__name__}."
+        )
+    return options or NO_OPTIONS
+
+
+def _middleware_reply(reply: object) -> Message:
+    if isinstance(reply, Message):
+        return reply
+    if inspect.iscoroutine(reply):
+        reply.close()
+    raise InvalidConfigurationError(
+        f"A middleware returned a {type(reply).__name__}, not a message. End it with "
+        "`return await agent.generate_reply(messages, options)`, or return a TextMessage."
+    )
 
 
 class Agent(ABC):
@@ -86,12 +106,12 @@ class MiddlewareAgent(Agent):
     async def generate_reply(
         self, messages: Sequence[Message], options: GenerateReplyOptions | None = None
     ) -> Message:
-        return await self.middleware.invoke(messages, options or NO_OPTIONS, self.inner)
+        return _middleware_reply(await self.middleware.invoke(messages, call_options(options), self.inner))
 
     def generate_streaming_reply(
         self, messages: Sequence[Message], options: GenerateReplyOptions | None = None
     ) -> AsyncGenerator[Message, None]:
-        return self.middleware.invoke_streaming(messages, options or NO_OPTIONS, self.inner)
+        return self.middleware.invoke_streaming(messages, call_options(options), self.inner)
 
     def _default_connector(self) -> Middleware:
         return self.inner._default_connector()
@@ -119,7 +139,7 @@ class Middleware(ABC):
         self, messages: Sequence[Message], options: GenerateReplyOptions, agent: Agent
     ) -> AsyncGenerator[Message, None]:
         """Handle a streamed call. By default the reply comes whole, so streaming never bypasses `invoke`."""
-        yield await self.invoke(messages, options, agent)
+        yield _middleware_reply(await self.invoke(messages, options, agent))
 
     def _check_inner(self, agent: Agent) -> None:
         """Raise, as it is registered, if this middleware cannot work on `agent`."""
@@ -130,11 +150,13 @@ class DelegateMiddleware(Middleware):
     """An async function as middleware."""
 
     def __init__(self, function: MiddlewareFunction) -> None:
+        self._function = function
         if isinstance(function, Tool):
             raise InvalidConfigurationError(
                 "A tool is not middleware. Register FunctionCallMiddleware.from_tools(...) in its place."
             )
-        self._function = function
+        if isinstance(function, type) and issubclass(function, Middleware):
+            raise InvalidConfigurationError(f"Register an instance, {function.__name__}(...), not the class.")
 
     async def invoke(
         self, messages: Sequence[Message], options: GenerateReplyOptions, agent: Agent

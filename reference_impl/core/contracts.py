@@ -123,8 +123,13 @@ def require_contract(function: T) -> T:
     """`function`, unless it is the Python function itself where its description is wanted."""
     if callable(function):
         name = getattr(function, "__name__", "the function")
+        first = (
+            "is a tool. Register"
+            if hasattr(function, "contract")
+            else "is a function. Add @tool, and register"
+        )
         raise InvalidConfigurationError(
-            f"`functions` takes contracts, and {name!r} is a function. Decorate it with @tool. Then register "
+            f"`functions` takes contracts, and {name!r} {first} "
             f"FunctionCallMiddleware.from_tools({name}) to run it, or pass {name}.contract only to offer it."
         )
     return function

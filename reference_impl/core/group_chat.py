@@ -42,6 +42,10 @@ class GroupChat:
                 if round_number == 0:
                     self._check_opening(conversation)
                 return
+            if isinstance(speaker, str):
+                raise InvalidConfigurationError(
+                    f"The orchestrator returned the name {speaker!r}. It must return one of the candidates."
+                )
             reply = await speaker.generate_reply(conversation)
             conversation = (*conversation, reply)
             yield reply

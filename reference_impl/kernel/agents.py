@@ -12,7 +12,7 @@ from semantic_kernel.connectors.ai.chat_completion_client_base import ChatComple
 from semantic_kernel.contents import AuthorRole, ChatHistory, ChatMessageContent, StreamingChatMessageContent
 from semantic_kernel.exceptions import KernelException
 
-from reference_impl.core.agent import NO_OPTIONS, Agent, Middleware
+from reference_impl.core.agent import Agent, Middleware, call_options
 from reference_impl.core.errors import (
     InvalidConfigurationError,
     InvalidMessageError,
@@ -98,7 +98,7 @@ class SemanticKernelAgent(_KernelAgent):
     async def generate_reply(
         self, messages: Sequence[Message], options: GenerateReplyOptions | None = None
     ) -> MessageEnvelope[ChatMessageContent]:
-        history, settings = self._history(messages), self._settings(options or NO_OPTIONS)
+        history, settings = self._history(messages), self._settings(call_options(options))
         with _sdk_errors_unwrapped():
             return self._only(
                 await self._service().get_chat_message_contents(history, settings, kernel=self.kernel)
@@ -107,7 +107,7 @@ class SemanticKernelAgent(_KernelAgent):
     async def generate_streaming_reply(
         self, messages: Sequence[Message], options: GenerateReplyOptions | None = None
     ) -> AsyncGenerator[MessageEnvelope[StreamingChatMessageContent], None]:
-        history, settings = self._history(messages), self._settings(options or NO_OPTIONS)
+        history, settings = self._history(messages), self._settings(call_options(options))
         stream = self._service().get_streaming_chat_message_contents(history, settings, kernel=self.kernel)
         with _sdk_errors_unwrapped():
             async with aclosing(read_ahead(stream)) as chunks:

@@ -8,7 +8,7 @@ from openai import AsyncOpenAI, OpenAI
 from openai.types.chat import ChatCompletion, ChatCompletionChunk
 from pydantic import BaseModel
 
-from reference_impl.core.agent import NO_OPTIONS, Agent, Middleware
+from reference_impl.core.agent import Agent, Middleware, call_options
 from reference_impl.core.contracts import FunctionContract, require_contract
 from reference_impl.core.errors import InvalidConfigurationError, MultipleChoicesError
 from reference_impl.core.messages import Message, MessageEnvelope
@@ -85,7 +85,7 @@ class OpenAIChatAgent(Agent):
         return {
             "model": self.model,
             "messages": chat_messages(messages, self.system_message),
-            **call_parameters(self._own_parameters(), options or NO_OPTIONS, stream),
+            **call_parameters(self._own_parameters(), call_options(options), stream),
         }
 
     def _own_parameters(self) -> Json:

@@ -85,7 +85,7 @@ AGT-8 a call's limit stays:
   in: openai_chat.agent:OpenAIChatAgent._body
   old: return {
   new: |-
-    self.max_tokens = (options or NO_OPTIONS).max_tokens or self.max_tokens
+    self.max_tokens = call_options(options).max_tokens or self.max_tokens
     return {
 AGT-9 a call's functions come first:
   in: openai_chat.request:call_parameters

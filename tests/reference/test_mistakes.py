@@ -117,3 +117,33 @@ async def test_another_refusal_gets_no_advice(host):
     with pytest.raises(openai.BadRequestError) as raised:
         await model.agent().send("hi")
     assert "leave it out" not in str(raised.value)
+
+
+@pytest.mark.parametrize("kind", ["NoneType", "str", "coroutine"])
+async def test_middleware_that_returns_no_message(host, stream, kind):
+    async def careless(messages, options, agent):
+        return agent.generate_reply(messages, options) if kind == "coroutine" else {"str": "hi"}.get(kind)
+
+    with pytest.raises(InvalidConfigurationError, match=f"returned a {kind}.*return await"):
+        await reply_of(host().agent(careless), stream)
+
+
+async def test_a_middleware_class_and_options_as_a_dict(host):
+    with pytest.raises(InvalidConfigurationError, match="not the class"):
+        host().agent(FunctionCallMiddleware)
+    with pytest.raises(InvalidConfigurationError, match="GenerateReplyOptions"):
+        await host().agent().send("hi", options={"temperature": 0})
+
+
+def test_a_tool_is_not_told_to_become_one():
+    with pytest.raises(InvalidConfigurationError, match=r"'plain' is a tool\. Register"):
+        FunctionCallMiddleware([tool(plain)])
+
+
+async def test_an_orchestrator_that_returns_a_name():
+    class ByName:
+        async def get_next_speaker(self, candidates, history):
+            return "ann"
+
+    with pytest.raises(InvalidConfigurationError, match="returned the name 'ann'"):
+        await GroupChat([Scripted(name="ann")], ByName()).run([HI])
