@@ -4,11 +4,11 @@ import json
 import os
 from urllib.request import Request, urlopen
 
-from forecast import MODEL
+from forecast import REASONING_MODEL
 
 
 def ask(question: str) -> str:
-    body = json.dumps({"model": MODEL, "input": question, "stream": True}).encode()
+    body = json.dumps({"model": REASONING_MODEL, "input": question, "stream": True}).encode()
     request = Request(os.environ["OPENAI_BASE_URL"] + "/responses", body)
     request.add_header("content-type", "application/json")
     text = kind = ""

@@ -4,7 +4,7 @@ import json
 from functools import cache
 from typing import Any
 
-from forecast import MODEL, RESPONSES_TOOLS, get_weather
+from forecast import REASONING_MODEL, RESPONSES_TOOLS, get_weather
 from openai import OpenAI
 
 client = cache(OpenAI)
@@ -26,7 +26,9 @@ def ask(question: str) -> str:
 
 
 def _respond(**turn: Any) -> Any:
-    with client().responses.create(model=MODEL, tools=RESPONSES_TOOLS, stream=True, **turn) as stream:
+    with client().responses.create(
+        model=REASONING_MODEL, tools=RESPONSES_TOOLS, stream=True, **turn
+    ) as stream:
         for event in stream:
             if event.type == "response.completed":
                 return event.response

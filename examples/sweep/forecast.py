@@ -3,6 +3,7 @@
 from typing import Any
 
 MODEL = "gpt-4o-mini"
+REASONING_MODEL = "gpt-5.2"  # it reasons only when it sees a need
 CITY = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
 TOOLS: list[Any] = [{"type": "function", "function": {"name": "get_weather", "parameters": CITY}}]
 RESPONSES_TOOLS: list[Any] = [{"type": "function", "name": "get_weather", "parameters": CITY}]

@@ -126,7 +126,7 @@ def _first_run(command: Command, server: MockServer) -> FirstRun:
 
 def _with_progress(findings: Iterator[Finding], changes: list[str]) -> Iterator[Finding]:
     for finding in findings:
-        if finding.change and finding.verdict != "untried":
+        if finding.change:
             colour = mark(finding.verdict)[1]
             verdict = paint(finding.verdict, colour, sys.stderr) if colour else finding.verdict
             count = f"[{changes.index(finding.change) + 1:2}/{len(changes)}]"
@@ -147,5 +147,5 @@ def _rerun(args: argparse.Namespace, finding: Finding) -> str:
 
 def _use(args: argparse.Namespace, relay: Relay, _: Finding, script: Path) -> str:
     if relay.was_used:
-        return f"Give it to the test as its script: mock.load({json.dumps(str(script))})"
+        return f"Load it in the test, after any other script: mock.load({json.dumps(str(script))})"
     return shlex.join(["chat-mock", "run", str(script), "--", *args.command])

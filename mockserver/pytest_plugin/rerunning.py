@@ -18,14 +18,17 @@ from typing import Any
 import pytest
 from _pytest.runner import runtestprotocol
 
-from mockserver.sweep.places import Line, Place, owner_of, place_in, stuck_place
-from mockserver.sweep.runs import Outcome, Seen
+from mockserver.sweep.effects import Effects
+from mockserver.sweep.places import Line, Place, is_installed, owner_of, place_in, stuck_place
+from mockserver.sweep.runs import CARRIED, Outcome, Seen
 
 _DEPTH, _VALUES, _CHARACTERS = 6, 2000, 20_000
 # Their state differs from reply to reply, and says nothing of what the app made of it.
 _MACHINERY = re.compile(
     r"(mockserver|_pytest|pluggy|logging|threading|asyncio|anyio|ssl|socket|httpcore\d?|h11)\b"
 )
+_REPLY_FIELD = re.compile(r"(?:^|\.)_?(?:finish_reason|incomplete_details)$")
+_SLOW_STEP = re.compile(r".*Executing <.* took [\d.]+ seconds\n?")  # asyncio logs it on a busy machine
 _USERS_PHASES = ("runtest", "call_fixture_func", "_teardown_yield_fixture")  # functions of pytest's
 _AGAIN_SECONDS = 0.2
 
@@ -46,6 +49,7 @@ class Rerunner:
     def run(self, seconds: float | None) -> Outcome:
         item = self.item
         self._outcome, self._seconds = Outcome("passed"), seconds
+        self._effects = Effects()
         if item.cls and vars(item).pop("_instance", None) is not None:  # type: ignore[attr-defined]
             item._obj = None  # type: ignore[attr-defined]
         with pytest.MonkeyPatch.context() as patch:
@@ -65,16 +69,18 @@ class Rerunner:
             if self.item.config.getoption("capture", "no") == "no":
                 stack.enter_context(redirect_stdout(stdout))
                 stack.enter_context(redirect_stderr(stderr))
+            stack.enter_context(self._effects.watching())
             stack.enter_context(self._time_limit())
             runtestprotocol(self.item, log=False, nextitem=self.item.parent)  # type: ignore[arg-type]
         seen = {"stdout": stdout.getvalue(), "stderr": stderr.getvalue(), "log": ""}
         for _, kind, text in self.item._report_sections:
-            seen[kind] = seen.get(kind, "") + text
+            seen[kind] = seen.get(kind, "") + _SLOW_STEP.sub("", text)
         said = [str(each.message) for each in warned if not _is_incidental(each.category)]
-        self._outcome.seen |= seen | {"warnings": "\n".join(said)}
+        self._outcome.seen |= seen | self._effects.seen | {"warnings": "\n".join(said)}
 
     def note(self, call: pytest.CallInfo[Any], report: pytest.TestReport) -> None:
         """The first thing to go wrong is the outcome."""
+        self._effects.read_files()
         if self._outcome.ending == "hung" and call.when == "call" and _has_alarm():
             signal.setitimer(signal.ITIMER_REAL, self._seconds or 0, _AGAIN_SECONDS)  # time to tear down
         if self._outcome.ending != "passed" or call.excinfo is None:
@@ -189,12 +195,24 @@ def _variables(frames: list[FrameType], users: list[FrameType]) -> Seen:
     while waiting and len(seen) + len(met) < _VALUES:
         path, value, depth = waiting.popleft()
         parts = _parts(value)
+        if not path.startswith(CARRIED) and _may_be_reply(path, value):
+            path = CARRIED + path
         if parts is None:
             seen[path] = _shown(value)
         elif depth < _DEPTH and id(value) not in met:
             met[id(value)] = value
             waiting += [(f"{path}.{key}", part, depth + 1) for key, part in islice(parts, _VALUES)]
     return seen
+
+
+def _may_be_reply(path: str, value: Any) -> bool:
+    """A library's object, or the reply's own JSON, has the finish reason whether or not the app reads it."""
+    kind = type(value)
+    if _REPLY_FIELD.search(path):
+        return True
+    if kind is dict:
+        return "choices" in value or "sequence_number" in value or value.keys() >= {"object", "output"}
+    return is_installed(str(kind.__module__)) and not issubclass(kind, BaseException | str)
 
 
 def _parts(value: Any) -> Iterable[tuple[Any, Any]] | None:

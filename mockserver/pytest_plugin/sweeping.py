@@ -13,14 +13,15 @@ import pytest
 
 from mockserver.pytest_plugin.rerunning import Rerunner
 from mockserver.sweep.changes import chosen, names_in
+from mockserver.sweep.effects import trace_sqlite
 from mockserver.sweep.judging import Finding, FirstRun, Sweep
 from mockserver.sweep.places import short_path
-from mockserver.sweep.report import Report, mark
+from mockserver.sweep.report import KEY, Report, mark
 from mockserver.sweep.traffic import Traffic
 from mockserver.terminal import printable
 
 _CHANNEL = "chat_sweep"
-_UNSAFE = "It uses a recorder or a responder of its own, which might call an upstream."
+_UNSAFE = "It loads a Recorder or another object of its own, which might call an upstream."
 _NOTHING = "Nothing was swept: no test that passed got a reply from the mock."
 
 
@@ -159,6 +160,7 @@ class Reporter:
             if news and not self._expected:
                 writer.line("\n" if writer.width_of_current_line else "")
                 writer.sep("=", "chat sweep")
+                writer.line(KEY)
             self._expected += news
         elif isinstance(news, Finding):
             marks = self._marks.setdefault(news.test, [])
@@ -229,6 +231,9 @@ def start(config: pytest.Config) -> None:
         config.pluginmanager.register(reporter := Reporter(config))
         sweeper = Sweeper(config, changes, reporter.take)
     config.pluginmanager.register(sweeper)
+    patch = pytest.MonkeyPatch()
+    config.add_cleanup(patch.undo)
+    trace_sqlite(patch.setattr)
 
 
 def _tear_down(session: pytest.Session, upcoming: pytest.Item | None) -> pytest.CallInfo[None]:
@@ -243,6 +248,10 @@ def _marked(item: pytest.Item, option: str, default: Any) -> Any:
 
 
 def _use(finding: Finding, script: Path) -> str:
+    """Not as a marker's script, which any load in the test or its fixtures would replace."""
     return (
-        f"Give it to {finding.test} as its script: @pytest.mark.chat_mock({script.name!r}, allow_unused=True)"
+        f"Copy {finding.test}, and mark the copy:\n"
+        "  @pytest.mark.chat_mock(allow_unused=True)\n"
+        "Just before it calls the app, and after any other load, add:\n"
+        f"  chat_mock.load({script.as_posix()!r})"
     )

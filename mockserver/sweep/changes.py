@@ -92,7 +92,7 @@ VARIATIONS = {
         "Reasoning comes before the answer: as deltas whose `content` is null, or as the first output item.",
         "DeepSeek and xAI; in the Responses API, OpenAI's reasoning models.",
         "Expect deltas without text, and find output items by their type.",
-        "a reply without reasoning",
+        "a reply without reasoning (on Responses, from a model that may reason)",
     ),
     "choice-without-delta": Change(
         "One chunk's choice has content-filter results and no `delta`.",

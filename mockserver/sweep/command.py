@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +16,7 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from mockserver.in_process import MockServer, Source
+from mockserver.sweep.effects import Folder
 from mockserver.sweep.places import Line, place_in
 from mockserver.sweep.runs import Outcome
 
@@ -43,6 +45,7 @@ class Command:
         self._server = server
         self._source = source
         self._environment = environment
+        self._folder = Folder()
 
     def run(self, seconds: float | None) -> Outcome:
         """Raises OSError."""
@@ -57,6 +60,7 @@ class Command:
                 env={**os.environ, **self._server.environment, **self._environment},
                 start_new_session=True,
             )
+            started = time.time_ns()
             try:
                 status = process.wait(seconds)
             except subprocess.TimeoutExpired:
@@ -65,7 +69,9 @@ class Command:
                 )
             finally:
                 _end(process)
-            return _outcome(status, _text(stdout), _text(stderr))
+            outcome = _outcome(status, _text(stdout), _text(stderr))
+        outcome.seen |= self._folder.written_since(started)
+        return outcome
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:

@@ -40,6 +40,14 @@ class Twin:
     def is_empty(self) -> bool:
         return self.reply.get("content") == ""
 
+    @property
+    def gist(self) -> str:
+        whole = self.counted or self.reply
+        if calls := whole.get("tool_calls"):
+            return f"called only {calls[0]['name']}({calls[0]['arguments'][:200]})"
+        text = "".join(whole.get("pieces", ()))
+        return f"said only {'...' * (len(text) > 80) + text[-80:]!r}" if text else "said nothing"
+
 
 @dataclass
 class Damage:

@@ -3,8 +3,9 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal, Protocol, cast
 
 from msgspec import Struct
@@ -16,7 +17,18 @@ from mockserver.sweep.changes import VARIATIONS
 from mockserver.sweep.damage import Damage, Twin
 from mockserver.sweep.places import Place
 from mockserver.sweep.reproducing import load, scripts_for
-from mockserver.sweep.runs import Outcome, Run, differences, says_more, without, words
+from mockserver.sweep.runs import (
+    CARRIED,
+    UNREAD,
+    Outcome,
+    Run,
+    differences,
+    own,
+    runs_alike,
+    says_more,
+    without,
+    words,
+)
 from mockserver.sweep.traffic import Conversation, Exchange, Swap, Traffic, shape_of
 
 Verdict = Literal[
@@ -27,6 +39,10 @@ BUGS: tuple[Verdict, ...] = ("broke", "hung", "silent")  # worst first
 
 _LEAST_SECONDS = 10
 _SLOWER = 5
+_ONLY_CARRIED = (
+    "The damage shows only in a reply or a library's object that was kept, and nothing says that the app "
+    "read it. Test a function that returns just the answer."
+)
 
 
 class Finding(Struct):
@@ -39,6 +55,7 @@ class Finding(Struct):
     emptied: bool = False  # whether the app made an empty answer of the damage, and not a shorter one
     script: str = ""
     reruns: int = 0
+    passes: bool = False  # whether the test passes in spite of the bug
 
 
 class Subject(Protocol):
@@ -74,15 +91,21 @@ class Sweep:
             yield self._finding("", "unrepeatable", f"Run again with nothing changed, {doubt}")
             return
         for name in changes:
-            if self._spoilt:
+            trials = self._trials(name)
+            if not trials:
+                yield self._finding(name, "untried")
+            elif self._spoilt:
                 yield self._finding(name, "unrepeatable", "It no longer passes with nothing changed.")
-            elif name in VARIATIONS:
-                yield self._vary(cast(Variation, name))
             else:
-                found = list(damage.damages(name, self._control.traffic.exchanges))
-                yield from (self._strike(name, each) for each in found)
-                if not found:
-                    yield self._finding(name, "untried")
+                yield from (trial() for trial in trials)
+
+    def _trials(self, name: str) -> list[Callable[[], Finding]]:
+        exchanges = self._control.traffic.exchanges
+        if name not in VARIATIONS:
+            return [partial(self._strike, name, each) for each in damage.damages(name, exchanges)]
+        variation = cast(Variation, name)
+        changed = next((each for each in exchanges if each.is_changed_by(variation)), None)
+        return [partial(self._vary, variation, changed)] if changed else []
 
     def _run(self, traffic: Traffic) -> Run:
         self._reruns += 1
@@ -113,11 +136,9 @@ class Sweep:
         self._spoilt = bool(self._unlike_first(self._run(Traffic())))
         return not self._spoilt
 
-    def _vary(self, name: Variation) -> Finding:
-        changed = next((each for each in self._control.traffic.exchanges if each.is_changed_by(name)), None)
-        if changed is None:
-            return self._finding(name, "untried")
-        run = self._run(Traffic(variation=name))
+    def _vary(self, name: Variation, changed: Exchange) -> Finding:
+        varied = partial(Traffic, variation=name, usual=self._control.traffic.exchanges)
+        run = self._run(varied())
         if run.outcome.ending == "skipped":
             return self._finding(name, "unchecked", "The test skipped itself.")
         if not (complaint := self._complaint(run)):
@@ -134,7 +155,7 @@ class Sweep:
         if not self._still_repeats():
             detail = f"It failed, but then also with nothing changed: {complaint}"
             return self._finding(name, "unrepeatable", detail)
-        if run.outcome.ending != "hung" and not self._complaint(self._run(Traffic(variation=name))):
+        if run.outcome.ending != "hung" and not self._complaint(self._run(varied())):
             return self._finding(name, "unrepeatable", f"It failed once, and then passed: {complaint}")
         finding = self._finding(name, "broke", complaint, changed.place)
         # An error that only relays the mock's refusal is raised far from its cause.
@@ -208,7 +229,7 @@ class Sweep:
 
     def _strike(self, name: str, damage: Damage) -> Finding:
         run = self._swapped(damage.target, damage.reply)
-        outcome, asked_at = run.outcome, damage.target.place
+        outcome = run.outcome
         if run.traffic.swapped is None:
             return self._finding(name, "unrepeatable", "The request to be damaged was not made again.")
         if outcome.ending == "hung":
@@ -223,18 +244,45 @@ class Sweep:
         for twin in (each for each in damage.twins if self._is_like(run, damage, each)):
             alike = True
             if self._passes_on(run, damage, twin):
-                finding = self._finding(name, "silent", self._result(run, damage), asked_at)
-                finding.emptied = twin.is_empty
-                return self._reproduced(finding, run)
+                return self._silent(name, run, damage, twin)
+        if self._ran_the_tool(run, damage):
+            return self._silent(name, run, damage, damage.twins[0])
         if missed:
-            return self._finding(name, "off-script", "The app's next request has no reply to match it.")
+            result = _sent_back(run, damage)
+            told = "" if result is None else f" It has the tool result {result[:200]!r}."
+            detail = f"The app's next request has no reply to match it.{told}"
+            return self._finding(name, "off-script", detail)
         if alike:
             return self._finding(
                 name, "unchecked", "It ends as on a whole reply, but shows nothing of the damage."
             )
         if not damage.twins:
             return self._finding(name, "unchecked", "No whole reply says just what was left of this one.")
+        if any(self._is_like(run, damage, twin, carried=False) for twin in damage.twins):
+            return self._finding(name, "unchecked", _ONLY_CARRIED)
         return self._finding(name, "noticed", "It ended in another way than on a whole reply.")
+
+    def _silent(self, name: str, run: Run, found: Damage, twin: Twin) -> Finding:
+        if file := run.outcome.seen.get(UNREAD):
+            detail = f"It ends as on a whole reply, but may have told of the damage in {file}."
+            return self._finding(name, "unchecked", f"{detail} Binary and large files are not compared.")
+        finding = self._finding(name, "silent", self._result(run, found, twin), found.target.place)
+        finding.emptied = twin.is_empty
+        finding.passes = self._subject.asserts and (
+            run.outcome.ending == "passed" or self._went_off_script(run)
+        )
+        return self._reproduced(finding, run)
+
+    def _ran_the_tool(self, run: Run, found: Damage) -> bool:
+        """On a value of the app's own, which no twin has. Only the result may differ from the twin's."""
+        result = _sent_back(run, found)
+        if result is None or not found.twins:
+            return False
+        twin = found.twins[0]
+        first, second = (_sent_back(self._swapped(found.target, r), found) for r in (twin.reply, twin.probe))
+        if first is None or second is None or not runs_alike(result, first, second):
+            return False
+        return self._unlike(run, found.target, twin.reply) == {"results"}
 
     def _hung(self, name: str, run: Run) -> Finding:
         place = run.outcome.place
@@ -257,24 +305,25 @@ class Sweep:
             self._kept[key] = self._run(Traffic(swap=swap))
         return self._kept[key]
 
-    def _unlike(self, run: Run, target: Exchange, reply: dict[str, Any]) -> set[str]:
+    def _unlike(self, run: Run, target: Exchange, reply: dict[str, Any], carried: bool = True) -> set[str]:
         """Where a run differs from one on this reply, chance aside."""
         twin = self._swapped(target, reply)
         if run.seen == twin.seen:
             return set()
-        if any(run.seen[key] != twin.seen[key] for key in ("ending", "requests")):
-            return differences(run.seen, twin.seen, twin.seen)
-        return differences(run.seen, twin.seen, self._swapped(target, reply, 1).seen)
+        plainly = any(run.seen[key] != twin.seen[key] for key in ("ending", "requests"))
+        again = twin if plainly else self._swapped(target, reply, 1)
+        keys = differences(run.seen, twin.seen, again.seen)
+        return {key for key in keys if carried or not key.startswith(CARRIED)}
 
-    def _is_like(self, run: Run, damage: Damage, twin: Twin) -> bool:
-        if self._unlike(run, damage.target, twin.reply):
+    def _is_like(self, run: Run, damage: Damage, twin: Twin, carried: bool = True) -> bool:
+        """`carried` is whether copies of the reply are compared too."""
+        if self._unlike(run, damage.target, twin.reply, carried):
             return False
         if twin.counted:  # the missing usage may be just what the app went by
-            return not says_more(
-                run.seen, *(self._swapped(damage.target, twin.counted, n).seen for n in (0, 1))
-            )
+            counted = (self._swapped(damage.target, twin.counted, n).seen for n in (0, 1))
+            return not says_more(run.seen if carried else own(run.seen), *counted)
         return not twin.also or not self._unlike(
-            self._swapped(damage.target, twin.also), damage.target, twin.probe
+            self._swapped(damage.target, twin.also), damage.target, twin.probe, carried
         )
 
     def _passes_on(self, run: Run, found: Damage, twin: Twin) -> bool:
@@ -290,15 +339,15 @@ class Sweep:
             return any(damage.PROBE in probe.seen.get(key, "") for key in shown) and not differences(*emptied)
         return bool(shown)
 
-    def _result(self, run: Run, found: Damage) -> str:
-        asked = run.traffic.requests[-1].conversation
-        if found.to_calls and len(asked) > 0 and asked != found.target.asked and asked[-1][0] == "tool":
-            return f"The app ran the tool, and sent back {asked[-1][1][:200]!r}."
+    def _result(self, run: Run, found: Damage, twin: Twin) -> str:
+        if (result := _sent_back(run, found)) is not None:
+            return f"The app ran the tool, and sent back {result[:200]!r}."
+        taken = f"The app acted as if the model had {twin.gist}."
         if self._subject.asserts:
-            return f"Only the test objected: {run.outcome.error}"
+            return f"{taken} Only the test objected: {run.outcome.error}"
         if run.outcome.ending == "failed":
-            return f"Only a test objected: {run.outcome.error}"
-        return f"It exited with 0. {_printed(run)}"
+            return f"{taken} Only a test objected: {run.outcome.error}"
+        return f"{taken} It exited with 0. {_printed(run)}"
 
     def _reproduced(self, finding: Finding, run: Run) -> Finding:
         """With the plainest script under which the subject really does end the same way."""
@@ -316,6 +365,13 @@ class Sweep:
         if finding.verdict == "broke" and not self._complaint(again):
             return False
         return _gist(again) == _gist(run)
+
+
+def _sent_back(run: Run, found: Damage) -> str | None:
+    """The tool result that the app's last request ends with."""
+    asked = run.traffic.requests[-1].conversation if run.traffic.requests else ()
+    answered = found.to_calls and asked and asked != found.target.asked and asked[-1][0] == "tool"
+    return asked[-1][1] if answered else None
 
 
 def _gist(run: Run) -> tuple[str, ...]:

@@ -56,6 +56,11 @@ def owner_of(file: str) -> Owner:
     return "test" if _TEST_FILE.fullmatch(path.name) else "app"
 
 
+@cache
+def is_installed(module: str) -> bool:
+    return bool(_PACKAGES.match(getattr(sys.modules.get(module), "__file__", None) or ""))
+
+
 def place_in(stack: list[Line]) -> Place | None:
     """From a stack whose innermost line comes first."""
     nearest: dict[Owner, Line] = {}

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import get_args
 
 from mockserver.sweep.changes import CHANGES, FAULTS
 from mockserver.sweep.judging import BUGS, Finding, Verdict
@@ -13,6 +14,8 @@ from mockserver.sweep.places import Place, short_path
 from mockserver.terminal import printable
 
 Styled = tuple[str, str]  # a line, and its colour if it has one
+
+KEY = "Marks: . passed or noticed, B broke, H hung, S silent, ? could not tell"
 
 _MARKS = {"broke": "B", "hung": "H", "silent": "S", "passed": ".", "noticed": ".", "untried": ""}
 _COLOURS = {"broke": "red", "hung": "red", "silent": "yellow", "passed": "green", "noticed": "green"}
@@ -149,6 +152,10 @@ class Report:
         notes = [f"{finding.change}: {CHANGES[finding.change].sent}", f"{finding.verdict}: {finding.detail}"]
         lines = [line for note in notes for line in textwrap.wrap(note, 108)]
         lines += self.use(finding, path).splitlines()
+        if finding.passes:
+            lines.append("The test passes on these replies, bug and all, until it checks the tool's result.")
+        if finding.verdict != "broke":
+            lines.append("Assert what the app should do with the damage, such as raise.")
         out.mkdir(parents=True, exist_ok=True)
         header = "".join(f"# {printable(line)}\n" for line in lines)
         path.write_text(header + finding.script, encoding="utf-8")
@@ -252,21 +259,20 @@ class Report:
     def _totals(self, interrupted: bool) -> Iterator[Styled]:
         counts = Counter(bug.first.verdict for bug in self.bugs)
         found = ", ".join(f"{counts[verdict]} {verdict}" for verdict in BUGS if counts[verdict])
-        marks = Counter(mark(each.verdict)[0] for each in self.findings)
+        rest = Counter(each.verdict for each in self.findings if each.verdict not in (*BUGS, "untried"))
         tests = len({each.test for each in self.findings if each.change})
         scope = _count(sum(each.reruns for each in self.findings), "rerun")
         scope += f" of {_count(tests, 'test')}" if self.of_tests else ""
         result = f"{_count(len(self.bugs), 'bug')} ({found})" if self.bugs else "No bug found"
-        trials = f"{_count(marks['.'], 'trial')} went well" + (
-            f", {marks['?']} could not tell" if marks["?"] else ""
-        )
+        others = ", ".join(f"{rest[verdict]} {verdict}" for verdict in get_args(Verdict) if rest[verdict])
+        verdicts = f" {'Other verdicts' if self.bugs else 'Verdicts'}: {others}." if others else ""
         if interrupted:
             yield "Interrupted: this is what was found so far.", "yellow"
         if not self.judged:
             yield "Nothing could be judged.", "yellow"
             return
         colour = "red" if self.fails else "yellow" if self.bugs else "green"
-        yield f"{result} in {scope}. {trials}.", colour
+        yield f"{result} in {scope}.{verdicts}", colour
         if self.bugs and not self.fails:
             yield f"Bugs under a fault fail the run only with {self.strict_flag}.", ""
 

@@ -9,11 +9,16 @@ from mockserver.sweep.places import Place
 from mockserver.sweep.traffic import Traffic
 
 Seen = dict[str, str]
-OUTPUT = ("stdout", "stderr", "log", "warnings")
+OUTPUT = ("stdout", "stderr", "log", "warnings", "logged", "stored")
+CARRIED = "~"
+"""Starts the key of what may be a mere copy of the reply, which shows the damage though nothing read it."""
+UNREAD = "unread"  # the key for the name of a written file that cannot be compared
 
 _CLOCK = re.compile(r"\b\d\d:\d\d:\d\d(?:[.,]\d+)?|\b1\d{9}(?:\d{3})?\b|\b0x[0-9a-fA-F]{6,}|/_m/\w+")
 _DURATION = re.compile(r"\b\d+(?:\.\d+)? ?m?s\b|\b\d+\.\d+")
 _NO_VALUE = ("None", "null", "undefined")
+_TROUBLE = re.compile(r"err|fail|invalid|bad|malformed|exception", re.IGNORECASE)
+_KEY = re.compile(r"\w+['\"]?:")  # a wrapper's, which an error would have too
 _TOKEN = re.compile(r"\w+|\S")
 
 
@@ -54,6 +59,21 @@ def differences(seen: Seen, twin: Seen, again: Seen) -> set[str]:
     """Where `seen` differs from `twin` by more than `twin` does from a second run of itself."""
     keys = seen.keys() | (twin.keys() & again.keys())
     return {key for key in keys if _differs(seen.get(key, ""), twin.get(key, ""), again.get(key, ""))}
+
+
+def own(seen: Seen) -> Seen:
+    return {key: text for key, text in seen.items() if not key.startswith(CARRIED)}
+
+
+def runs_alike(result: str, first: str, second: str) -> bool:
+    """Whether a tool's result is its usual one, with at most another word in place of the argument."""
+    ours, theirs = (re.split(r"(\w+)", each) for each in (first, second))
+    if len(ours) != len(theirs) or ours == theirs or _TROUBLE.search(result):
+        return False
+    pairs = list(zip(ours, theirs, strict=True))
+    usual = _KEY.sub("", "".join(a for a, b in pairs if a == b))
+    pattern = "".join(re.escape(a) if a == b else r"\w*" for a, b in pairs)
+    return bool(words(usual) and re.fullmatch(pattern, result))
 
 
 def words(text: str) -> list[str]:

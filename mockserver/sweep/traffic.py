@@ -17,6 +17,7 @@ from mockserver.cassettes.interaction import Interaction
 from mockserver.cassettes.replay.player import Replay
 from mockserver.documents import DocumentError
 from mockserver.model.draft import Decoded
+from mockserver.model.models import model_named
 from mockserver.model.prompt import Prompt
 from mockserver.responders.scripted import ScriptResponder
 from mockserver.script.format import Reply, StreamShape, Variation
@@ -31,6 +32,7 @@ Conversation = tuple[tuple[str, str], ...]
 """Each turn's role and text. Ids and echoed calls are left out: they differ though the app did the same."""
 
 _FOR_RECORDINGS = read_script({"checks": False})
+_CHECKING = read_script({})
 _ROLES = ("system", "developer", "user", "assistant", "tool", "function")  # not reasoning, or a reference
 
 
@@ -63,6 +65,12 @@ class Exchange:
             return False
         return bool(self.said.choices) and all(choice.finish_reason for choice in self.said.choices)
 
+    @property
+    def _never_reasons(self) -> bool:
+        """On Chat Completions the variation stands for another host, and so for another model."""
+        model = model_named(field_of(self.prompt.request.body, "model", str) or "")
+        return self.prompt.options.api == "responses" and bool(model.family) and not model.reasoning
+
     def rendered(self, reply: Reply) -> Answer:
         """With fixed ids, and with no trace left on any mount."""
         aside = ScriptResponder(self.script, stateless=True)
@@ -75,7 +83,7 @@ class Exchange:
         return _body(self.rendered(reply))
 
     def varied(self, variation: Variation) -> Reply:
-        if not self.is_sound:
+        if not self.is_sound or (variation == "reasoning-first" and self._never_reasons):
             return self.reply
         return replace(self.reply, variations=[*self.reply.variations, variation])
 
@@ -115,6 +123,7 @@ class Traffic:
     variation: Variation | None = None
     swap: Swap | None = None
     script: Script | None = None  # answers in place of whatever is mounted
+    usual: list[Exchange] = field(default_factory=list)  # those of a run with nothing changed
     first: bool = False
     placing: bool = False  # whether to find where each request was made
     requests: list[Asked] = field(default_factory=list)
@@ -186,6 +195,8 @@ class Traffic:
         if again := self.again(api, prompt):
             return renderer.answer(api, prompt, *again, reusable=False)
         answer = replay.respond(prompt.request)
+        if answer.outcome == "unmatched" and (usual := self._echoed(api, prompt)):
+            answer = replay.respond(usual)
         if answer.outcome != "answered" or not (recorded := _as_reply(answer, api, prompt)):
             return answer
         reply = self.edit(api, prompt, recorded, _FOR_RECORDINGS)
@@ -193,6 +204,15 @@ class Traffic:
             return answer
         changed = renderer.answer(api, prompt, reply, answer.source or "", reusable=False)
         return _under_id_of(answer, changed, api, prompt.options.stream)
+
+    def _echoed(self, api: Api, prompt: Prompt) -> Request | None:
+        """The recorded request, if this one is valid and differs only in how it puts the varied reply."""
+        meant = _meaning(api, prompt)
+        usual = (each for each in self.usual if each.api is api and _meaning(api, each.prompt) == meant)
+        found = next(usual, None)
+        if found and isinstance(api.parse(prompt.request, ScriptResponder(_CHECKING).context), Prompt):
+            return found.prompt.request
+        return None
 
 
 def shape_of(conversation: Conversation) -> str:
@@ -202,6 +222,12 @@ def shape_of(conversation: Conversation) -> str:
 def _conversation(api: Api, request: Request) -> Conversation:
     turns = [turn for turn in api.transcript(request.body) if turn.role in _ROLES]
     return tuple((turn.role, turn.text) for turn in turns)
+
+
+def _meaning(api: Api, prompt: Prompt) -> object:
+    turns = api.transcript(prompt.request.body)
+    calls = [(call.name, call.arguments) for turn in turns for call in turn.calls]
+    return _conversation(api, prompt.request), calls, prompt.options.stream, prompt.options.tool_names
 
 
 def _position(prompt: Prompt) -> tuple[str | None, int]:

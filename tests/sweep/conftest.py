@@ -10,6 +10,7 @@ for _module in (
     "openai.resources.responses",
     "httpcore2",
     "jsonschema",
+    "sqlite3",
     "mockserver.apis.chat.variations",
     "mockserver.apis.chat.transcript",
     "mockserver.apis.responses.variations",

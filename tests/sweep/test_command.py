@@ -73,6 +73,7 @@ def test_a_command_is_judged_by_its_status_and_what_it_prints(sweep):
     assert status == 1
     assert verdicts == {
         "azure": "broke",
+        "interleave": "untried",
         "reasoning-first": "passed",  # it prints more, and loses nothing
         "no-space": "broke",
         "cut-text": "silent",
@@ -91,12 +92,20 @@ def test_a_command_is_judged_by_its_status_and_what_it_prints(sweep):
         ("print(text if finish else 'Sorry.')", "noticed"),
         ("sys.exit(0 if text.endswith('.') else 'no full stop in ' + text)", "noticed"),
         ("print('done')", "unchecked"),
+        ("print(text); open('status', 'w').write(str(finish == 'stop'))", "noticed"),
+        ("print(text); open('log', 'a').write(str(finish == 'stop'))", "noticed"),
+        ("print(text); open('data', 'wb').write(bytes(4))", "unchecked"),
     ],
 )
 def test_a_command_that_reacts_is_not_accused(sweep, ending, verdict):
     status, verdicts, _ = sweep(ending, "--only=crlf,cut-text", "--strict")
 
     assert (status, verdicts["cut-text"]) == (0, verdict)
+
+
+@pytest.mark.parametrize("mode", "wa")
+def test_an_answer_that_goes_to_a_file_is_judged(sweep, mode):
+    assert sweep(f"open('answer', {mode!r}).write(text)", "--only=cut-text")[1] == {"cut-text": "silent"}
 
 
 def test_a_runners_timings_and_order_do_not_hide_silence(sweep):

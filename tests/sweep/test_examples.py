@@ -42,7 +42,7 @@ def test_the_report_puts_the_worst_first_and_points_into_the_apps(buggy):
 
 def test_the_manual_names_every_change_and_shows_real_output(buggy):
     manual = (ROOT / "docs/sweep.md").read_text("utf-8")
-    sample = manual.partition("```text")[2].partition("Raised under")[0]
+    sample = manual.partition("```text")[2].partition("```")[0]
     shown = {line.strip() for line in sample.splitlines() if not re.match(r" +(Sent|Fix|Rerun) ", line)}
     report = " ".join(buggy[0].split())
 

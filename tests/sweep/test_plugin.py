@@ -61,6 +61,23 @@ def test_the_rerun_command_tries_only_that(sweep):
     assert again.marks == {} and "test_two[a b] B [1/1]" in again.text
 
 
+def test_a_written_script_used_as_its_header_says_fails_while_the_bug_remains(sweep, pytester):
+    test = """
+{}
+def test_it(chat_mock):
+    chat_mock.load({{"replies": ["Hello there."]}})
+    {}
+    assert app.ask() == "Hello there."
+"""
+    sweep(FIRST_CHOICE, test.format("", ""), "--chat-sweep-only=azure", "--chat-sweep-out=out")
+    script = (pytester.path / "out/test_it-azure.yaml").read_text()
+    kept = test.format(*(line[4:] for line in script.splitlines() if line.startswith("#   ")))
+    mended = FIRST_CHOICE.replace("True))", "True) if chunk.choices)")
+
+    assert "FAILED test_app.py::test_it - IndexError" in sweep(FIRST_CHOICE, kept).text
+    sweep(mended, kept, "--chat-sweep-only=crlf").result.assert_outcomes(passed=1)
+
+
 def test_xdist_gives_the_same_report(sweep):
     swept = sweep(FIRST_CHOICE, TWO_TESTS, SOME, "-p", "xdist.plugin", "-n", "2", subprocess=True)
 

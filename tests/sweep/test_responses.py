@@ -87,7 +87,7 @@ def test_traffic_of_any_shape_survives_every_variation(chat_mock, client, odd):
 
 TWO_TURNS = """
 def turn(**fields):
-    return client().responses.create(model="gpt-4o-mini", input="Go on.", **fields)
+    return client().responses.create(model="gpt-5.2", input="Go on.", **fields)
 
 def chained():
     first = turn()
@@ -134,7 +134,7 @@ def test_a_call_sent_back_without_its_reasoning_is_a_bug(sweep):
     app = """
     def ask():
         tools = [{"type": "function", "name": "get_weather", "parameters": None}]
-        create = functools.partial(client().responses.create, model="gpt-4o-mini", tools=tools)
+        create = functools.partial(client().responses.create, model="gpt-5.2", tools=tools)
         call = create(input="hi").output[-1]
         result = {"type": "function_call_output", "call_id": call.call_id, "output": "sunny"}
         return create(input=[call, result]).output_text
@@ -146,3 +146,5 @@ def test_a_call_sent_back_without_its_reasoning_is_a_bug(sweep):
     """
 
     assert "without its required 'reasoning' item" in sweep(app, tests, SOME).report
+    spared = sweep(app.replace("gpt-5.2", "gpt-4.1"), tests, "--chat-sweep-only=reasoning-first")
+    assert (spared.marks, spared.status) == ({"test_it": ""}, 0)

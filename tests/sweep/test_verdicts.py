@@ -2,6 +2,8 @@
 
 import pytest
 
+from mockserver import MockServer
+
 TEXT = """
 @pytest.mark.chat_mock({"replies": ["It is sunny in Paris today."]})
 def test_it():
@@ -17,7 +19,8 @@ def test_an_app_that_passes_damage_on_is_silent_and_fails_only_under_strict(swee
     assert swept.marks == {"test_it": "S..SSS"}
     assert swept.status == 0
     assert [verdict for verdict, _ in swept.bugs] == ["SILENT"] * 3
-    assert "Only the test objected: assert 'It is sunny' ==" in swept.report
+    assert "had said only 'It is sunny'. Only the test objected: assert 'It is sunny' ==" in swept.report
+    assert "Other verdicts: 2 noticed." in swept.report
     assert sweep(app, TEXT, "--chat-sweep-only=cut-text", "--chat-sweep-strict").status == 1
 
 
@@ -60,6 +63,81 @@ def test_a_flag_that_no_assertion_reads_counts_as_noticing(sweep, check):
     assert sweep(app, tests, "--chat-sweep-only=cut-text").marks == {"test_it": "."}
     blind = app.replace('finish == "stop"', "True")
     assert sweep(blind, tests, "--chat-sweep-only=cut-text").marks == {"test_it": "S"}
+
+
+REPORTING = """
+import pathlib, sqlite3
+db = sqlite3.connect(":memory:")
+db.execute("create table answers(whole)")
+apart = logging.Logger("apart")
+
+def append(text):
+    with open("history", "a") as file:
+        file.write(text)
+
+def renamed(text):
+    pathlib.Path("draft").write_text(text)
+    os.replace("draft", "status")
+
+def ask():
+    text, finish = streamed()
+    whole = {}
+    {}
+    return text
+"""
+
+
+@pytest.mark.parametrize(
+    ("report", "blind"),
+    [
+        ("logging.getLogger('app').debug('whole: %s', whole)", "S"),
+        ("logging.LoggerAdapter(apart, {}).info('whole: %s', whole)", "S"),
+        ("logging.info('asked', extra={'whole': whole})", "S"),
+        ("append(f'{time.time()} {whole}')", "S"),
+        ("renamed(str(whole))", "S"),
+        ("db.execute('insert into answers values(?)', [whole])", "S"),
+        ("pathlib.Path('status').write_bytes(bytes([0, whole]))", "?"),
+    ],
+)
+def test_a_log_a_file_or_a_database_may_hold_the_reaction(sweep, report, blind):
+    def marks(whole):
+        return sweep(REPORTING.format(whole, report), TEXT, "--chat-sweep-only=cut-text").marks["test_it"]
+
+    assert (marks("finish == 'stop'"), marks("True")) == (blind.replace("S", "."), blind)
+
+
+def test_a_reply_that_is_merely_kept_is_not_noticed(sweep):
+    tests = """
+    ANSWER = "It is sunny in Paris today."
+    pytestmark = pytest.mark.chat_mock({"replies": [ANSWER]})
+
+    def test_object():
+        reply = app.create()
+        assert reply.choices[0].message.content == ANSWER
+
+    def test_json():
+        reply = app.create().to_dict()
+        assert reply["choices"][0]["message"]["content"] == ANSWER
+
+    def test_loop():
+        text = ""
+        for chunk in app.create(stream=True):
+            text += chunk.choices[0].delta.content or ""
+        assert text == ANSWER
+
+    def test_stored(tmp_path):
+        reply = app.create()
+        (tmp_path / "reply").write_text(reply.to_json())
+        assert reply.choices[0].message.content == ANSWER
+
+    def test_checked():
+        reply = app.create()
+        assert reply.choices[0].finish_reason == "stop"
+    """
+    swept = sweep("", tests, "--chat-sweep-only=cut-text,length-text")
+
+    assert list(swept.marks.values()) == ["?", "?", "??", "?", "."]
+    assert "nothing says that the app read it" in swept.report
 
 
 def test_ids_and_times_in_the_output_do_not_hide_silence(sweep):
@@ -168,6 +246,8 @@ def test_it():
     [
         ("weather()", {}, "S"),
         ("weather()", {"tool_result_contains": "Paris"}, "S"),
+        ("weather('unknown')", {"tool_result_contains": "Paris"}, "S"),
+        ("'Error: sunny'", {}, "."),
         ("'Those arguments are not JSON.'", {}, "."),
         ("'Those arguments are not JSON.'", {"tool_result_contains": "Paris"}, "?"),
     ],
@@ -176,8 +256,25 @@ def test_a_tool_that_runs_on_broken_arguments_shows_in_the_next_request(sweep, r
     swept = sweep(LOOP.format(recovery), f"WHEN = {when}" + CALLING, "--chat-sweep-only=broken-arguments")
 
     assert swept.marks == {"test_it": marks}
-    assert ("The app ran the tool, and sent back 'Rome: sunny'." in swept.report) == (marks == "S")
+    assert ("The app ran the tool, and sent back '" in swept.report) == (marks == "S")
     assert ("off-script" in swept.report) == (marks == "?")
+
+
+@pytest.mark.parametrize(
+    ("change", "marks"),
+    [("pass", "...S"), ("if hasattr(message, 'reasoning_content'): call.id = None", "..?S")],
+    ids=["echo", "bad echo"],
+)
+def test_a_recorded_tool_loop_is_judged_like_a_scripted_one(sweep, monkeypatch, change, marks):
+    app = LOOP.format("weather('unknown')").replace("    try:", f"    {change}\n    try:")
+    tests = "@pytest.mark.chat_mock(cassette='tape.yaml')\ndef test_it():\n    assert app.ask() == 'Sunny.'"
+    only = "--chat-sweep-only=gemini,null-fields,reasoning-first,broken-arguments"
+    call = {"name": "get_weather", "arguments": {"city": "Paris"}}
+    with MockServer({"replies": [{"tool_calls": [call]}, "Sunny."]}) as upstream:
+        monkeypatch.setenv("CHAT_MOCK_UPSTREAM", upstream.base_url)
+        swept = sweep(app, tests, only, "--chat-record=once", subprocess=True)
+
+    assert swept.marks == {"test_it": marks}
 
 
 def test_an_app_that_echoes_the_sdks_message_survives_every_variation(sweep):
@@ -211,6 +308,14 @@ def test_a_failure_that_the_variation_did_not_cause_is_no_bug(sweep, failing):
 
     assert (swept.marks, swept.status) == ({"test_it": "?"}, 0)
     assert "unrepeatable" in swept.report
+
+
+def test_a_spoilt_test_lists_only_the_changes_that_fit_it(sweep):
+    app = "runs = []\ndef ask():\n    runs.append(1)\n    return streamed()[0] * (len(runs) < 3)"
+    swept = sweep(app, TEXT, "--chat-sweep-only=azure,keepalive,crlf,cut-arguments")
+
+    assert "no longer passes with nothing changed. [crlf]" in swept.report
+    assert "a Responses stream [keepalive]" in swept.report
 
 
 def test_a_tests_own_faults_are_left_alone(sweep):
