@@ -10,6 +10,7 @@ import warnings
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
+from datetime import datetime
 from enum import Enum
 from itertools import islice
 from types import FrameType, FunctionType, MemberDescriptorType, ModuleType
@@ -237,6 +238,8 @@ def _parts(value: Any) -> Iterable[tuple[Any, Any]] | None:
 
 
 def _shown(value: Any) -> str:
+    if type(value) is datetime:  # the second may turn between a run and its twins
+        return "a time"
     try:
         return repr(value.getvalue() if isinstance(value, io.StringIO | io.BytesIO) else value)[-_CHARACTERS:]
     except Exception:

@@ -140,6 +140,26 @@ def test_a_reply_that_is_merely_kept_is_not_noticed(sweep):
     assert "nothing says that the app read it" in swept.report
 
 
+def test_a_turning_second_or_a_busy_machine_does_not_hide_silence(sweep):
+    app = """
+    import datetime
+
+    def ask():
+        text, finish = streamed()
+        slow = finish is None  # so only the damaged run meets them
+
+        async def step():
+            asyncio.get_running_loop().slow_callback_duration = 0 if slow else 60
+
+        asyncio.run(step(), debug=True)
+        return text, datetime.datetime(2026, 1, 1, second=slow)
+    """
+
+    assert sweep(app, TEXT.replace("ask()", "ask()[0]"), "--chat-sweep-only=cut-text").marks == {
+        "test_it": "S"
+    }
+
+
 def test_ids_and_times_in_the_output_do_not_hide_silence(sweep):
     app = "import uuid\ndef ask():\n    print(time.time(), uuid.uuid4(), 'asking')\n    return streamed()[0]"
 
