@@ -39,6 +39,9 @@ class Changes:
 def changes(client: Leg, attempts: Sequence[Leg], index: int) -> Changes:
     """`attempts` are the requests that the gateway made for the client's, which is its case's `index`th."""
     got, place = read(client), f"replies[{index}]"
+    if client.hung and not got.error:
+        waiting = Mismatch(place, read(attempts[-1]).ending, "no end to the reply", "left the client hanging")
+        return Changes([waiting], loud=True)
     if not attempts:
         verb = "lost" if got.failure else "invented"
         found = [
@@ -110,6 +113,7 @@ def _reply_changes(host: Leg, client: Leg, place: str) -> Iterator[Mismatch]:
             yield Mismatch(place, sent.ending, got.ending, "lost a whole reply")
     else:
         yield from _content_changes(sent, got, place)
+        yield from _label_changes(sent, got, place)
         # Gemini refuses the next request without it. A gateway may carry it elsewhere, as in the call's id.
         for signature in sent.signatures:
             if signature.encode() not in client.body:
@@ -124,6 +128,9 @@ def _error_changes(host: Leg, client: Leg, place: str) -> Iterator[Mismatch]:
         yield _change(f"{place}.status", host.status, client.status)
     if (said := read(host).error) and said not in (passed_on := read(client).error):
         yield _change(f"{place}.error.message", said, passed_on)
+    # A gateway with its own shape of error may keep the code anywhere in it.
+    if (code := read(host).error_code) and code.encode() not in client.body:
+        yield _change(f"{place}.error.code", code, read(client).error_code)
     if not any(name in client.headers for name in _RETRY_HEADERS):
         for name in filter(host.headers.__contains__, _RETRY_HEADERS):
             yield _change(f"{place}.headers.{name}", host.headers[name], ABSENT)
@@ -135,6 +142,17 @@ def _content_changes(sent: Reading, got: Reading, place: str) -> Iterator[Mismat
     for name, count in sent.usage.items():
         if got.usage.get(name) != count:
             yield _change(f"{place}.usage.{name}", count, got.usage.get(name))
+
+
+def _label_changes(sent: Reading, got: Reading, place: str) -> Iterator[Mismatch]:
+    """Supplying a label that the host left out, or putting the usual one for its own, is a repair."""
+    if got.roles not in (sent.roles, {"assistant"}):
+        yield _change(f"{place}.role", ", ".join(sorted(sent.roles)), ", ".join(sorted(got.roles)))
+    if got.call_types not in (sent.call_types, {"function"}) and any(choice.calls for choice in got.choices):
+        types = (", ".join(sorted(side.call_types)) for side in (sent, got))
+        yield _change(f"{place}.tool_calls.type", *types)
+    if sent.indexed and got.indexed is False:
+        yield Mismatch(f"{place}.tool_calls.index", "one for each call", "missing or shared", "lost")
 
 
 def _choice_changes(sent: Choice, got: Choice, place: str) -> Iterator[Mismatch]:

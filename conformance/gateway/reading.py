@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import Any
 
 from conformance.gateway.traffic import Leg
 from mockserver.apis import api_for
+from mockserver.apis.reading import field_of
 from mockserver.model.draft import Decoded, DraftChoice, TokenCounts
 from mockserver.wire.event_stream import parse_event, split_events
 from mockserver.wire.exchange import parse_body
@@ -26,7 +28,8 @@ class Choice:
 class Reading:
     """`failure` says how a client can tell that it failed, and `error` is the message, where there is one.
 
-    An `unfinished` stream just stopped, with neither a finish reason nor `[DONE]`.
+    An `unfinished` stream just stopped, with neither a finish reason nor `[DONE]`. `roles`, `call_types` and
+    `indexed` are what strict clients need to put a reply together, and our own decoder can do without.
     """
 
     choices: list[Choice]
@@ -34,12 +37,16 @@ class Reading:
     signatures: list[str]
     failure: str
     error: str
+    error_code: str
     unfinished: bool
+    roles: set[str]
+    call_types: set[str]
+    indexed: bool | None  # whether each call has an index of its own; None with no streamed call
 
     @property
     def ending(self) -> str:
         if self.failure or self.unfinished:
-            return self.failure or "a stream that stops early"
+            return self.failure or "a stream that closes normally, with no finish reason"
         reasons = [choice.finish_reason for choice in self.choices if choice.finish_reason]
         return f"a reply that ends with {reasons[0]}" if reasons else "a reply with no finish reason"
 
@@ -57,14 +64,39 @@ def read(leg: Leg) -> Reading:
     api = api_for("POST", "/chat/completions")
     assert api is not None
     reply = api.decode(leg.body, streamed)
+    chunks = _chunks(leg.body, streamed)
+    messages = [
+        (field_of(choice, "index", int) or 0, field_of(choice, "delta" if streamed else "message", dict))
+        for chunk in chunks
+        for choice in field_of(chunk, "choices", list) or ()
+    ]
+    calls = [(at, call) for at, message in messages for call in field_of(message, "tool_calls", list) or ()]
     return Reading(
         choices=[_choice(choice) for choice in reply.choices],
-        usage=_counts(reply.usage or TokenCounts()),
+        usage=_counts(reply.usage or TokenCounts(), chunks),
         signatures=_SIGNATURE.findall(leg.body.decode(errors="replace")),
-        failure=_failure(leg, reply, streamed),
+        failure=_failure(leg, reply, streamed, chunks),
         error=str((reply.error or {}).get("message") or ""),
         unfinished=not (reply.done or any(choice.finish_reason for choice in reply.choices)),
+        error_code=field_of(reply.error, "code", str) or "",
+        roles={role for _, message in messages if (role := field_of(message, "role", str))},
+        call_types={kind for _, call in calls if (kind := field_of(call, "type", str))},
+        indexed=_indexed(calls, reply) if streamed and calls else None,
     )
+
+
+def _chunks(body: bytes, streamed: bool) -> list[Any]:
+    """The JSON of the body or of each event, with None for what is not JSON."""
+    if not streamed:
+        return [parse_body(body)]
+    payloads = [parse_event(event).data.strip() for event in split_events(body)]
+    return [parse_body(data) for data in payloads if data not in (b"", b"[DONE]")]
+
+
+def _indexed(fragments: list[tuple[int, Any]], reply: Decoded) -> bool:
+    places = {(choice, field_of(fragment, "index", int)) for choice, fragment in fragments}
+    calls = sum(len(choice.calls) for choice in reply.choices)
+    return len(places) == calls and all(index is not None for _, index in places)
 
 
 def _choice(choice: DraftChoice) -> Choice:
@@ -79,31 +111,26 @@ def _choice(choice: DraftChoice) -> Choice:
     )
 
 
-def _counts(usage: TokenCounts) -> dict[str, int]:
+def _counts(usage: TokenCounts, chunks: list[Any]) -> dict[str, int]:
+    stated = [counts for chunk in chunks if (counts := field_of(chunk, "usage", dict))]
     counts = {
         "prompt_tokens": usage.prompt,
         "completion_tokens": usage.completion,
+        "total_tokens": field_of(stated[-1], "total_tokens", int) if stated else None,
         "prompt_tokens_details.cached_tokens": usage.cached,
         "completion_tokens_details.reasoning_tokens": usage.reasoning,
     }
     return {name: count for name, count in counts.items() if count}
 
 
-def _failure(leg: Leg, reply: Decoded, streamed: bool) -> str:
+def _failure(leg: Leg, reply: Decoded, streamed: bool, chunks: list[Any]) -> str:
     if leg.status >= 400:
         return f"status {leg.status}"
     if leg.severed:
-        return "a severed connection"
+        return "a connection error"
     if reply.error:
         return "an error"
-    if not _is_readable(leg.body, streamed):
+    if None in chunks or not (streamed or isinstance(chunks[0], dict)):
         return "data that is not JSON"
     failed = [choice.finish_reason for choice in reply.choices if choice.finish_reason in _FAILED_REASONS]
     return f"the finish reason {failed[0]}" if failed else ""
-
-
-def _is_readable(body: bytes, streamed: bool) -> bool:
-    if not streamed:
-        return isinstance(parse_body(body), dict)
-    payloads = [parse_event(event).data.strip() for event in split_events(body)]
-    return all(data in (b"", b"[DONE]") or parse_body(data) is not None for data in payloads)

@@ -13,6 +13,7 @@ from conformance.corpus import Case
 from conformance.errors import NothingMeasured
 from conformance.gateway.changes import Changes, changes
 from conformance.gateway.process import Gateway, serving
+from conformance.gateway.reading import read
 from conformance.gateway.traffic import Leg, NoReply, Upstream
 from conformance.protocol.assistant import Ask, Options
 from conformance.results import CaseResult, Exchange
@@ -26,6 +27,16 @@ Send = Callable[[Any, ScriptResponder], tuple[Leg, list[Leg]]]
 
 _GREETING = {"messages": [{"role": "user", "content": "Hi"}]}
 _SHOWN_BYTES = 500
+# Options that the reference has no setting for, added to the first request of a case that they suit.
+_MORE_OPTIONS: dict[str, dict[str, Any]] = {
+    "portable/requests/sampling": {
+        "frequency_penalty": 0.5,
+        "presence_penalty": 0.25,
+        "logit_bias": {"1734": -100},
+        "logprobs": True,
+    },
+    "portable/loop/one-call": {"tool_choice": "required", "parallel_tool_calls": False},
+}
 
 
 def run_through(
@@ -48,8 +59,10 @@ def run_through(
         def send(request: Any, script: ScriptResponder) -> tuple[Leg, list[Leg]]:
             return upstream.passage(request, script, gateway, http, timeout)
 
-        _check_the_way(send, mock.base_url)
+        _check_the_way(send, mock.base_url, stream=False)
         requests = direct_requests(cases, mock, timeout)
+        if any(request.get("stream") for each in requests.values() for request in each):
+            _check_the_way(send, mock.base_url, stream=True)
         for result in pool.map(lambda case: run_case(case, requests[case.id], send), cases):
             results.append(result)
             on_result(result)
@@ -65,17 +78,24 @@ def _listening(upstream: Upstream, port: int) -> MockServer:
     return mock
 
 
-def _check_the_way(send: Send, upstream_url: str) -> None:
-    """A gateway that is set up wrongly would otherwise fail every case."""
+def _check_the_way(send: Send, upstream_url: str, *, stream: bool) -> None:
+    """A gateway that is set up wrongly, or cannot stream, would otherwise fail case after case."""
+    request = {**_GREETING, "stream": True} if stream else _GREETING
     try:
-        client, attempts = send(_GREETING, ScriptResponder(load_script({"rules": [{"reply": "Hello"}]})))
+        client, attempts = send(request, ScriptResponder(load_script({"rules": [{"reply": "Hello"}]})))
     except NoReply as error:
         raise NothingMeasured(str(error)) from error
-    if not attempts or client.status != 200:
+    if not attempts or client.status != 200 or read(client).failure:
         problem = "failed" if attempts else f"did not reach the mock at {upstream_url}"
         said = client.body[:_SHOWN_BYTES].decode(errors="replace")
+        kind = "stream" if stream else "request"
+        advice = (
+            "A plain request works: to judge only those, choose cases with --case"
+            if stream
+            else "Check the gateway's upstream, --url, --key and --model"
+        )
         raise NothingMeasured(
-            f"an ordinary request {problem}. Check the gateway's upstream, --url, --key and --model.\n"
+            f"an ordinary {kind} {problem}. {advice}.\n"
             f"The gateway answered {client.status or 'nothing'}: {said}"
         )
 
@@ -90,6 +110,8 @@ def direct_requests(cases: Sequence[Case], mock: MockServer, timeout: float) -> 
                 with mock.mount(case.script) as mount:
                     client.perform(job_for(case, mount.base_url, number))
                 requests[case.id] = [_as_asked(entry.body, case) for entry in mount.requests]
+                for first in requests[case.id][:1]:
+                    first.update(_MORE_OPTIONS.get(case.id, {}))
     return requests
 
 

@@ -24,7 +24,7 @@ _TAG = re.compile(rb"\[case-[0-9a-f]{12}\]")
 
 
 class NoReply(Exception):
-    """The gateway could not be reached, or took too long. That says nothing of what it changes."""
+    """The gateway could not be reached, or took too long over a whole reply. That shows no change."""
 
 
 @dataclass(frozen=True)
@@ -37,12 +37,14 @@ class Leg:
     body: bytes
     severed: bool = False
     refusal: str = ""  # why the mock did not answer from the script
+    hung: bool = False  # the client gave up waiting for the rest
 
 
 @dataclass
 class _Awaited:
     script: ScriptResponder
     legs: list[Leg] = field(default_factory=list)
+    cut: bool = False  # whether the host broke the connection on the latest attempt
 
 
 class Upstream:
@@ -62,6 +64,7 @@ class Upstream:
         answer = awaited.script.respond(request)
         assert isinstance(answer, Answer) and isinstance(answer.pieces, Iterable), "cases are only data"
         answer.pieces = pieces = list(answer.pieces)
+        awaited.cut = answer.ending is Ending.DISCONNECT
         awaited.legs.append(
             Leg(
                 request.body,
@@ -84,9 +87,12 @@ class Upstream:
         tag = f"[case-{uuid.uuid4().hex[:12]}]"
         awaited = self._awaited[tag.encode()] = _Awaited(script)
         try:
-            return _send({**request, "model": gateway.model}, tag, gateway, http, timeout), awaited.legs
+            client = _send({**request, "model": gateway.model}, tag, gateway, http, timeout)
         finally:
             del self._awaited[tag.encode()]
+        if client.hung and not awaited.cut:
+            raise NoReply(f"the gateway did not finish its reply within {timeout:g} s")
+        return client, awaited.legs
 
 
 def _send(request: Any, tag: str, gateway: Gateway, http: httpx2.Client, timeout: float) -> Leg:
@@ -97,7 +103,7 @@ def _send(request: Any, tag: str, gateway: Gateway, http: httpx2.Client, timeout
         "content-type": "application/json",
         "connection": "close",
     }
-    status, headers, pieces, severed = 0, {}, [], False
+    status, headers, pieces, severed, hung = 0, {}, [], False, False
     deadline = time.monotonic() + timeout
     try:
         url = f"{gateway.url}/chat/completions"
@@ -107,13 +113,13 @@ def _send(request: Any, tag: str, gateway: Gateway, http: httpx2.Client, timeout
                 pieces.append(piece)
                 if time.monotonic() > deadline:
                     raise httpx2.ReadTimeout("")
-    except httpx2.TimeoutException as error:
-        raise NoReply(f"the gateway did not finish its reply within {timeout:g} s") from error
+    except httpx2.TimeoutException:
+        hung = True
     except httpx2.ConnectError as error:
         raise NoReply(f"the gateway no longer listens at {gateway.url}") from error
     except httpx2.RequestError:
         severed = True
-    return Leg(request, status, headers, _TAG.sub(b"", b"".join(pieces)), severed)
+    return Leg(request, status, headers, _TAG.sub(b"", b"".join(pieces)), severed, hung=hung)
 
 
 def _tagged(message: dict[str, Any], tag: str) -> dict[str, Any]:

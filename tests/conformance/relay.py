@@ -42,6 +42,9 @@ IN_REQUESTS = {
         lambda request: request["messages"].append({"role": "system", "content": "x"})
     ),
     "asks-for-no-counts": edited(lambda request: request.pop("stream_options", None)),
+    "drops-tool-choice": edited(lambda request: request.pop("tool_choice", None)),
+    "drops-parallel": edited(lambda request: request.pop("parallel_tool_calls", None)),
+    "drops-penalties": edited(lambda request: request.pop("frequency_penalty", None)),
     "respells": edited(lambda request: request.update(user="someone", n=1, tools=request.get("tools"))),
 }
 IN_REPLIES = {
@@ -65,6 +68,14 @@ IN_REPLIES = {
     "drops-calls": replacing(rb'"tool_calls":', b'"other":'),
     "drops-counts": replacing(rb'"usage"', b'"other"'),
     "drops-the-end": lambda body: without_events(b"[DONE]")(without_events(b'"stop"')(body)),
+    "zeroes-the-total": replacing(rb'"total_tokens": ?\d+', b'"total_tokens":0'),
+    "changes-the-role": replacing(rb'"assistant"', b'"user"'),
+    "drops-the-role": replacing(rb'"role"', b'"other"'),
+    "drops-call-types": replacing(rb'"type"', b'"other"'),
+    "drops-indexes": replacing(rb'("tool_calls": ?\[\{)"index"', rb'\1"other"'),
+    "shares-indexes": replacing(rb'"index": ?1', b'"index":0'),
+    "drops-error-codes": replacing(rb'"code": ?"[^"]*"', b'"code":null'),
+    "moves-error-codes": replacing(rb'"code"', b'"code":400,"upstream_code"'),
     "always-stops": replacing(rb'"length"', b'"stop"'),
     "renames-calls": replacing(rb"call_", b"tool_"),
     "alters-arguments": replacing(rb"Paris", b"Rome"),
@@ -92,14 +103,18 @@ def relay(upstream, fault="", port=0):
                 if not (fault == "drops-retry-after" and name.startswith("retry-after")):
                     self.send_header(name, value)
             body = IN_REPLIES.get(fault, bytes)(body)
-            self.send_header("content-length", len(body) + (not whole and fault != "finishes-cuts"))
+            short = fault == "hangs" or (not whole and fault != "finishes-cuts")
+            self.send_header("content-length", len(body) + short)
             self.end_headers()
             self.wfile.write(body)
-            self.close_connection = True
+            self.close_connection = fault != "hangs"
 
         def ask(self, request):
             if fault == "refuses-images" and b"image_url" in request:
                 return 400, [], b'{"error":{"message":"No images."}}', True
+            if fault == "cannot-stream" and json.loads(request).get("stream"):
+                print("TypeError: immutable", file=sys.stderr, flush=True)
+                return 500, [], b'{"error":{"message":"Something went wrong."}}', True
             if fault == "answers-images" and b"image_url" in request:
                 return 200, [], CANNED, True
             if fault == "dies" and b"image_url" in request:

@@ -56,6 +56,16 @@ FAULTS = [
     ("drops-signatures", "hosts/signed-calls", "silent", "replies[0].thought_signature", "lost"),
     ("hides-odd-endings", "endings/error-after-text", "silent", "replies[1]", "hid"),
     ("drops-broken-chunks", "cuts/broken-chunk", "silent", "replies[", "hid"),
+    ("zeroes-the-total", "usage/ordinary-streamed", "silent", "replies[0].usage.total_tokens", "lost"),
+    ("changes-the-role", "text/ordinary", "silent", "replies[0].role", "changed"),
+    ("drops-the-role", "text/ordinary-streamed", "silent", "replies[0].role", "lost"),
+    ("drops-call-types", "loop/one-call", "silent", "replies[0].tool_calls.type", "lost"),
+    ("drops-indexes", "loop/one-call-streamed", "silent", "replies[0].tool_calls.index", "lost"),
+    ("shares-indexes", "loop/parallel-calls-streamed", "silent", "replies[0].tool_calls.index", "lost"),
+    ("drops-error-codes", "errors/context-length", "loud", "replies[0].error.code", "lost"),
+    ("drops-tool-choice", "loop/one-call", "silent", "requests[0].tool_choice", "lost"),
+    ("drops-parallel", "loop/one-call", "silent", "requests[0].parallel_tool_calls", "lost"),
+    ("drops-penalties", "requests/sampling", "silent", "requests[0].frequency_penalty", "lost"),
 ]
 # Changes that a client would not mind.
 HARMLESS = [
@@ -64,6 +74,7 @@ HARMLESS = [
     ("retries", "errors/retries-rate-limit"),
     ("retries", "errors/retries-run-out"),
     ("retries", "errors/retry-runs-no-tool-again"),
+    ("moves-error-codes", "errors/context-length"),
     ("bad-gateway", "errors/server-error"),
     ("reports-cuts", "cuts/end-in-arguments"),
     ("supplies-ids", "joining/empty-ids"),
@@ -91,12 +102,12 @@ def through(corpus):
     with MockServer(upstream) as mock, httpx2.Client(trust_env=False) as http:
         requests = direct_requests(list(cases.values()), mock, 60)
 
-        def run(fault, name):
+        def run(fault, name, timeout=60):
             with running(mock.base_url, fault) as url:
                 gateway = Gateway(url, "key", "gpt-4o-mini", [], 0, 0)
 
                 def send(request, script):
-                    return upstream.passage(request, script, gateway, http, 60)
+                    return upstream.passage(request, script, gateway, http, timeout)
 
                 return run_case(cases[name], requests[cases[name].id], send)
 
@@ -116,6 +127,20 @@ def test_a_fault_is_reported(through, fault, case, manner, place, verb):
 def test_a_harmless_change_is_not(through, change, case):
     result = through(change, case)
     assert (result.status, result.mismatches) == ("pass", [])
+
+
+def test_a_hang_is_a_failure_only_after_a_cut(through):
+    cut = through("hangs", "cuts/connection-in-text-streamed", timeout=1)
+    assert (cut.status, cut.mismatches[0].note) == ("fail", "left the client hanging")
+    assert through("hangs", "text/ordinary", timeout=0.2).status == "error"
+
+
+def test_a_gateway_that_cannot_stream_stops_the_run_with_its_log(cli):
+    done = cli("gateway", "--case", "portable/text/ordinary*", "--", *RELAY, "cannot-stream")
+    assert done.code == 2
+    assert "an ordinary stream" in done.err
+    assert "| TypeError: immutable" in done.err
+    assert cli("gateway", *ONE_CASE, "--", *RELAY, "cannot-stream").code == 0
 
 
 def test_a_byte_for_byte_relay_is_clean_with_cases_side_by_side(cli, corpus):
