@@ -17,7 +17,7 @@ from conformance.protocol.wire import Greeting, Observation
 from conformance.runner import AdapterCommand, job_for, run_cases
 from conformance.runner.one_case import unsupported
 from mockserver import MockServer
-from tests.adapters.responses_client import FEATURES, Failure, describe
+from tests.adapters.responses_client import FEATURES, Client, Failure, describe
 from tests.adapters.responses_faults import FAULTS
 from tests.support import ROOT
 
@@ -204,3 +204,29 @@ def test_check_adapter_finds_an_adapter_that_declares_responses_and_stays_on_cha
 def conformance(*arguments):
     command = [sys.executable, "-m", "conformance", *arguments]
     return subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8", timeout=300)
+
+
+async def test_a_failed_response_must_not_end_in_silence(mock):
+    class Silent(Client):
+        def checked(self, response):
+            return response
+
+        def answer(self, response):
+            reason = "stop" if response["status"] == "completed" else None
+            return Answer(text="", finish_reason=reason)
+
+        def calls(self, output):
+            return []
+
+        def assembled(self, events):
+            ends = [event["response"] for event in events if event["type"] == "response.completed"]
+            return ends[0] if ends else {"id": "resp_1", "status": "failed", "output": []}
+
+    async def passes(case):
+        with mock.mount(case.script) as mount:
+            job = job_for(case, mount.base_url, 1)
+            observations = await perform_with(lambda setup: Silent(setup).ask, job, describe)
+            return judge(case, observations, mount.requests).passed
+
+    assert [case.id for case in select(CORPUS, [], ["responses/failed/*"]) if await passes(case)] == []
+    assert await passes(CORPUS.case("responses/terminal/before-output"))  # there the host said nothing

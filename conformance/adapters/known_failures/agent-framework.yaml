@@ -47,6 +47,14 @@ defects:
     cases:
     - responses/cuts/error-body-under-200
     - responses/cuts/web-page-under-200
+  failed-response-ignored:
+    reason: A failed response raises nothing. The caller gets the text so far, with no finish reason and without
+      the host's error. A plain reply keeps it only in `raw_representation`.
+    cases:
+    - responses/failed/before-output
+    - responses/failed/before-output-streamed
+    - responses/failed/in-text
+    - responses/failed/after-a-message
 pins:
   portable/arguments/not-json-with-defaults:
     invocations: {$length: 1}
@@ -102,6 +110,10 @@ pins:
       kind: other
       crash: true
       message: {$contains: AttributeError}
+  responses/failed/after-a-message: {'steps[1].answer.finish_reason': null}
+  responses/failed/before-output: {'steps[1].answer.finish_reason': null}
+  responses/failed/before-output-streamed: {'steps[1].answer.finish_reason': null}
+  responses/failed/in-text: {'steps[1].answer.finish_reason': null}
   responses/finishing/length-before-arguments:
     invocations: {$length: 1}
   responses/finishing/length-before-arguments-streamed:

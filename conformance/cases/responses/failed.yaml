@@ -14,18 +14,20 @@ define:
     tells-the-model: {features: [tool_loop], answer: {text: Done.}}
     reason-differs:
       features: [finish_reason]
-      steps: [{answer: {finish_reason: stop}}, {answer: {finish_reason: {$not: {$any_of: [stop, tool_calls]}}}}]
+      steps: [{answer: {finish_reason: stop}}, {answer: {finish_reason: {$present: true, $not: {$any_of: [stop, tool_calls]}}}}]
 defaults:
   apis: [responses]
   level: fault
   requirements: [R-END-2]
   modes: [stream]
   assistant: {}
-  # A missing status is a signal only from a client that gives one for a whole reply, so that comes first.
+  # The host said that it failed, so a missing reason is not enough. A whole reply comes first, to compare.
   steps: [*ask, *ask]
   any_of:
     raises: *raises
-    reason-differs: {features: [finish_reason], steps: [{answer: {finish_reason: stop}}, {answer: {finish_reason: {$not: stop}}}]}
+    reason-differs:
+      features: [finish_reason]
+      steps: [{answer: {finish_reason: stop}}, {answer: {finish_reason: {$present: true, $not: stop}}}]
 cases:
   - id: responses/failed/before-output
     title: The response fails before its first item
