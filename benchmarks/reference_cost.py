@@ -116,7 +116,7 @@ async def _costs(
 async def _ratios(mock: MockServer, rounds: int) -> dict[str, float]:
     costs = {
         "per_call": await _costs(mock, rounds),
-        "per_call_50_messages": await _costs(mock, rounds, turns=50),
+        "per_call_with_50_messages": await _costs(mock, rounds, turns=50),
         "per_streamed_call": (short := await _costs(mock, rounds, stream=True)),
     }
     long = await _costs(mock, rounds, pieces=LONG, stream=True)

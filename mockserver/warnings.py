@@ -1,5 +1,7 @@
 """The mock's warnings. Python's and pytest's filters can silence each kind, or make it an error."""
 
+__all__ = ["MockWarning", "NoRequestWarning", "ReplyWarning", "ScriptWarning", "UnusedReplyWarning"]
+
 
 class MockWarning(UserWarning):
     """A test may be passing by accident."""

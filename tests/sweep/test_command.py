@@ -1,10 +1,12 @@
 """`chat-mock sweep`."""
 
+import os
 import shlex
 import shutil
 import signal
 import subprocess
 import sys
+import sysconfig
 
 import pytest
 
@@ -176,8 +178,9 @@ def test_a_node_test_suite(sweep, folder):
     assert "Raised at app.mjs:8" in report
 
 
-@pytest.mark.skipif(not shutil.which("node") or not shutil.which("chat-mock"), reason="not on the PATH")
-def test_tests_that_load_their_own_scripts_with_the_npm_package(folder, capsys):
+@pytest.mark.skipif(not shutil.which("node"), reason="no Node on PATH")
+def test_tests_that_load_their_own_scripts_with_the_npm_package(folder, capsys, monkeypatch):
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
     (folder / "web").mkdir()
     (folder / "script.yaml").rename(folder / "web/own.yaml")
     (folder / "web/app.mjs").write_text(NODE_APP)
