@@ -3,11 +3,12 @@ PYTHON ?= python3
 VENV ?= .venv
 MATRIX_VENV ?= .venv-matrix
 GATEWAY_VENV ?= .venv-gateway
+DOTNET ?= dotnet
 BIN := $(VENV)/bin
 FRAMEWORKS := conformance/adapters/frameworks
 
 .PHONY: conformance test lint install generate constraints check-examples check-install check-node bench matrix matrix-check
-.PHONY: gateway mutation lint-js lint-go lint-java
+.PHONY: gateway mutation lint-js lint-go lint-java lint-cs
 
 conformance: install
 	$(BIN)/chat-conformance run $(ARGS)
@@ -35,6 +36,11 @@ lint-go:
 
 lint-java:
 	mvn --batch-mode --quiet --file $(FRAMEWORKS)/langchain4j checkstyle:check
+
+# Formatting only: the analysers need the NuGet packages.
+lint-cs:
+	DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1 DOTNET_NOLOGO=1 \
+		DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 $(DOTNET) format whitespace $(FRAMEWORKS)/autogen_net --folder --verify-no-changes
 
 install: $(VENV)/.installed
 
