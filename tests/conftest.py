@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 
@@ -7,6 +8,8 @@ from tests.support import NO_EVIDENCE, evidence_folder
 pytest_plugins = ["pytester", "tests.browser"]
 
 os.environ.update(AZURE_TELEMETRY_DISABLED="true", OTEL_SDK_DISABLED="true", DO_NOT_TRACK="1")
+# A shell ignores SIGINT for a background job. Children would inherit that, and miss their Ctrl-C.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
