@@ -9,6 +9,7 @@ import yaml
 from mockserver.model.hosts import DIALECTS, checks_off
 from mockserver.model.models import MODELS, Model
 from mockserver.model.refusals import CheckName
+from tools.compatibility import table
 
 _HEAD = """\
 # Checks
@@ -49,15 +50,16 @@ def checks_page() -> str:
     own = {name: [host for host, row in DIALECTS.items() if name in row.refuses] for name in names}
     shared = {name: _hosts_with(name) for name in names if not own[name]}
     own = {name: hosts for name, hosts in own.items() if hosts}
-    return _HEAD + _table(about, shared) + _OWN + _table(about, own) + _MODELS + _models()
+    parts = [_HEAD, _checks(about, shared), _OWN, _checks(about, own), _MODELS, _models()]
+    return "\n\n".join(part.strip() for part in parts) + "\n"
 
 
 def _models() -> str:
     by_refusals: dict[str, list[str]] = {}
     for name, model in MODELS.items():
         by_refusals.setdefault("; ".join(_refused_by(model)), []).append(f"`{name}`")
-    rows = [f"| {', '.join(names)} | {refused} |" for refused, names in by_refusals.items() if refused]
-    return "\n".join(["", "| Models | Refuse |", "|---|---|", *rows, ""])
+    rows = [[", ".join(names), refused] for refused, names in by_refusals.items() if refused]
+    return table(["Models", "Refuse"], rows)
 
 
 def _refused_by(model: Model) -> Iterator[str]:
@@ -77,12 +79,12 @@ def _hosts_with(check: str) -> list[str]:
     return [host for host in DIALECTS if check not in checks_off(host, None, True)]
 
 
-def _table(about: dict[str, dict[str, str]], hosts: dict[CheckName, list[str]]) -> str:
-    lines = ["", "| Check | Refuses | On for | Rests on |", "|---|---|---|---|"]
-    for name, on in hosts.items():
-        refuses = about[name]["refuses"].replace("|", "\\|")
-        lines.append(f"| `{name}` | {refuses} | {_named(on)} | {about[name]['rests_on']} |")
-    return "\n".join(lines) + "\n"
+def _checks(about: dict[str, dict[str, str]], hosts: dict[CheckName, list[str]]) -> str:
+    rows = [
+        [f"`{name}`", about[name]["refuses"], _named(on), about[name]["rests_on"]]
+        for name, on in hosts.items()
+    ]
+    return table(["Check", "Refuses", "On for", "Rests on"], rows)
 
 
 def _named(hosts: list[str]) -> str:

@@ -11,6 +11,7 @@ from conformance.protocol.assistant import LIMITS, Answer, Ask, Assistant
 from conformance.protocol.features import FEATURES
 from conformance.protocol.functions import Invocation
 from conformance.protocol.wire import ERROR_KINDS, Error, Greeting, Job, Report
+from tools.compatibility import table
 
 _PAGE = """\
 # The adapter protocol
@@ -21,22 +22,18 @@ writes the same as JSON Schemas, and the catalogue as `catalogue.json`.
 ## Features
 
 {features}
-
 These are declared like features, but each rules out the cases that it makes unfair:
 
 {limits}
-
 ## Error kinds
 
 {errors}
-
 ## The catalogue
 
 Every adapter has these functions, with these descriptions. Each records its run in `invocations`. A tool's
 name may have a prefix, such as `plugin-get_weather`.
 
 {functions}
-
 The output type is {outputs}, with every key required.
 
 ## Objects
@@ -44,17 +41,15 @@ The output type is {outputs}, with every key required.
 A key marked `?` may be left out. These are all that the `portable` and `responses` suites use.
 
 {objects}
-
 ## Objects of the autogen suite
 
-{autogen_objects}
-"""
+{autogen_objects}"""
 
 
 def protocol_page() -> str:
     catalogue = described()
     functions = [
-        (f"`{each['name']}({_fields(each['parameters'])})`", each["description"], each["returns"])
+        [f"`{each['name']}({_fields(each['parameters'])})`", each["description"], each["returns"]]
         for each in catalogue["functions"]
     ]
     shapes = msgspec.json.schema_components([Greeting, Job, Report])[1]
@@ -64,30 +59,26 @@ def protocol_page() -> str:
         features=_meanings("Feature", FEATURES),
         limits=_meanings("Limit", LIMITS),
         errors=_meanings("Kind", ERROR_KINDS),
-        functions=_table(("Function", "Description", "Returns"), functions),
+        functions=table(["Function", "Description", "Returns"], functions),
         outputs=", ".join(
             f"`{name}`: `{_inline(each, each)}`" for name, each in catalogue["output_types"].items()
         ),
-        objects="\n\n".join(_section(name, shapes[name]) for name in portable),
-        autogen_objects="\n\n".join(_section(name, shapes[name]) for name in shapes if name not in portable),
+        objects="\n".join(_section(name, shapes[name]) for name in portable),
+        autogen_objects="\n".join(_section(name, shapes[name]) for name in shapes if name not in portable),
     )
 
 
-def _table(head: tuple[str, ...], rows: list[Any]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows))
-
-
 def _meanings(heading: str, meanings: dict[Any, str]) -> str:
-    return _table((heading, "Means"), [(f"`{name}`", text) for name, text in meanings.items()])
+    return table([heading, "Means"], [[f"`{name}`", text] for name, text in meanings.items()])
 
 
 def _section(name: str, shape: dict[str, Any]) -> str:
     rows = [
-        (f"`{key}{'' if key in shape.get('required', ()) else '?'}`", _linked(value), _default(value))
+        [f"`{key}{'' if key in shape.get('required', ()) else '?'}`", _linked(value), _default(value)]
         for key, value in shape["properties"].items()
     ]
     return (
-        f"### {name}\n\n{inspect.cleandoc(shape['description'])}\n\n{_table(('Key', 'Is', 'Default'), rows)}"
+        f"### {name}\n\n{inspect.cleandoc(shape['description'])}\n\n{table(['Key', 'Is', 'Default'], rows)}"
     )
 
 
