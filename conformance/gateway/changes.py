@@ -101,7 +101,7 @@ def _without_nulls(value: Any) -> Any:
 def _reply_changes(host: Leg, client: Leg, place: str) -> Iterator[Mismatch]:
     sent, got = read(host), read(client)
     if host.status >= 400:
-        yield from _error_changes(host, client, place)
+        yield from _error_changes(host, client, sent, got, place)
     elif sent.failure:
         if not got.failure:
             yield Mismatch(place, sent.failure, got.ending, "hid a failure")
@@ -120,17 +120,17 @@ def _reply_changes(host: Leg, client: Leg, place: str) -> Iterator[Mismatch]:
                 yield _change(f"{place}.thought_signature", signature, ABSENT)
 
 
-def _error_changes(host: Leg, client: Leg, place: str) -> Iterator[Mismatch]:
-    if not read(client).failure:
+def _error_changes(host: Leg, client: Leg, sent: Reading, got: Reading, place: str) -> Iterator[Mismatch]:
+    if not got.failure:
         yield Mismatch(f"{place}.status", host.status, client.status, "hid an error")
         return
     if client.status != host.status and not (host.status >= 500 and client.status == _BAD_GATEWAY):
         yield _change(f"{place}.status", host.status, client.status)
-    if (said := read(host).error) and said not in (passed_on := read(client).error):
-        yield _change(f"{place}.error.message", said, passed_on)
+    if sent.error and sent.error not in got.error:
+        yield _change(f"{place}.error.message", sent.error, got.error)
     # A gateway with its own shape of error may keep the code anywhere in it.
-    if (code := read(host).error_code) and code.encode() not in client.body:
-        yield _change(f"{place}.error.code", code, read(client).error_code)
+    if sent.error_code and sent.error_code.encode() not in client.body:
+        yield _change(f"{place}.error.code", sent.error_code, got.error_code)
     if not any(name in client.headers for name in _RETRY_HEADERS):
         for name in filter(host.headers.__contains__, _RETRY_HEADERS):
             yield _change(f"{place}.headers.{name}", host.headers[name], ABSENT)

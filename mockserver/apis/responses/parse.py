@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import msgspec
 
 from mockserver import limits
-from mockserver.apis.api import Context
+from mockserver.apis.api import Context, objects_in
 from mockserver.apis.checks import access, shape
 from mockserver.apis.reading import as_text, field_of
 from mockserver.apis.responses import checks
@@ -218,9 +218,7 @@ def _tools(offered: list[Json]) -> Iterator[Tool]:
     for tool in offered:
         kind = as_text(tool.get("type"))
         if kind == "namespace":
-            yield from _tools(
-                [each for each in field_of(tool, "tools", list) or () if isinstance(each, dict)]
-            )
+            yield from _tools(objects_in(tool, "tools"))
         elif kind == "function":
             schema = msgspec.json.encode(tool["parameters"]) if tool.get("parameters") else None
             yield Tool(as_text(tool.get("name")), schema, bool(tool.get("strict")))

@@ -8,7 +8,7 @@ from itertools import pairwise
 import msgspec
 
 from mockserver import limits
-from mockserver.apis.api import Context
+from mockserver.apis.api import Context, objects_in
 from mockserver.apis.reading import field_of
 from mockserver.apis.responses.items import item_id, kind_of
 from mockserver.model.draft import Json
@@ -68,8 +68,7 @@ class StoredResponse(msgspec.Struct, gc=False):
 
     @property
     def output(self) -> list[Json]:
-        found = None if self.status == "cancelled" else field_of(self.response, "output", list)
-        return [item for item in found or () if isinstance(item, dict)]
+        return [] if self.status == "cancelled" else objects_in(self.response, "output")
 
     @property
     def input(self) -> list[Json]:

@@ -9,6 +9,7 @@ from typing import Any
 
 import msgspec
 
+from mockserver.apis.api import objects_in
 from mockserver.cassettes.interaction import Interaction
 from mockserver.wire.event_stream import parse_event
 from mockserver.wire.exchange import parse_body
@@ -28,7 +29,7 @@ class Chains:
             if response := _response_in(interaction):
                 if isinstance(request := parse_body(interaction.request_body), dict) and request:
                     self._requests.setdefault(response["id"], request)
-                if output := _objects(response.get("output")):  # in the background, a later poll has it
+                if output := objects_in(response, "output"):  # in the background, a later poll has it
                     self._outputs[response["id"]] = output
         outputs = (item for output in self._outputs.values() for item in output)
         self._items = {item["id"]: item for item in outputs if isinstance(item.get("id"), str)}
@@ -79,8 +80,4 @@ def _response_in(interaction: Interaction) -> Json | None:
 
 def _input(request: Json) -> list[Json]:
     given = request.get("input")
-    return [{"role": "user", "content": given}] if isinstance(given, str) else _objects(given)
-
-
-def _objects(items: Any) -> list[Json]:
-    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
+    return [{"role": "user", "content": given}] if isinstance(given, str) else objects_in(request, "input")

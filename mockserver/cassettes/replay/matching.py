@@ -9,6 +9,7 @@ from urllib.parse import quote, unquote, unquote_plus
 import msgspec
 
 from mockserver import limits
+from mockserver.apis.api import objects_in
 from mockserver.cassettes.interaction import CassetteError, Malformed
 from mockserver.cassettes.reading.compression import Inflater
 from mockserver.cassettes.secrets import REDACTED, credential_fields, query_pairs
@@ -161,9 +162,9 @@ def _remove(node: Any, path: list[str]) -> None:
 def _number_calls(tree: Any) -> None:
     """Rename ids by first appearance, so that a result must still belong to the same call."""
     names: dict[str, str] = {}
-    for message in _objects(tree, "messages"):
+    for message in objects_in(tree, "messages"):
         for holder, key in [
-            *((call, "id") for call in _objects(message, "tool_calls")),
+            *((call, "id") for call in objects_in(message, "tool_calls")),
             (message, "tool_call_id"),
         ]:
             if isinstance(holder.get(key), str):
@@ -173,17 +174,12 @@ def _number_calls(tree: Any) -> None:
 def _number_items(tree: Any) -> None:
     """The same for Responses. An output for a call in a previous response keeps the id that it was given."""
     names: dict[str, str] = {}
-    for item in _objects(tree, "input"):
+    for item in objects_in(tree, "input"):
         if isinstance(call := item.get("call_id"), str):
             if not str(item.get("type")).endswith("_output"):
                 names.setdefault(call, f"call {len(names) + 1}")
             item["call_id"] = names.get(call, call)
             item.pop("id", None)
-
-
-def _objects(holder: Any, key: str) -> list[dict[str, Any]]:
-    items = holder.get(key) if isinstance(holder, dict) else None
-    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
 
 
 def _without_boundary(body: bytes) -> bytes:
