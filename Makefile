@@ -6,6 +6,7 @@ GATEWAY_VENV ?= .venv-gateway
 DOTNET ?= dotnet
 BIN := $(VENV)/bin
 FRAMEWORKS := conformance/adapters/frameworks
+RECIPES := examples/frameworks
 
 .PHONY: conformance test lint install generate constraints check-examples check-install check-node bench matrix matrix-check
 .PHONY: gateway mutation lint-js lint-go lint-java lint-cs
@@ -32,10 +33,14 @@ lint-js:
 		node_modules/.bin/eslint --stdin --stdin-filename $$page/joined.js || exit; done
 
 lint-go:
-	cd $(FRAMEWORKS)/openai_go && ! gofmt -d . 2>&1 | grep '' && go vet -trimpath .
+	for module in $(FRAMEWORKS)/openai_go $(RECIPES)/with_openai_go; do \
+		(cd $$module && ! gofmt -d . 2>&1 | grep '' && go vet -trimpath .) || exit; done
 
 lint-java:
 	mvn --batch-mode --quiet --file $(FRAMEWORKS)/langchain4j checkstyle:check
+	mvn --batch-mode --quiet --file $(RECIPES)/with_langchain4j \
+		org.apache.maven.plugins:maven-checkstyle-plugin:3.6.0:check \
+		-Dcheckstyle.config.location=google_checks.xml -Dcheckstyle.violationSeverity=warning
 
 # Formatting only: the analysers need the NuGet packages.
 lint-cs:
@@ -65,9 +70,10 @@ matrix-check: $(MATRIX_VENV)/.installed
 	$(MATRIX_VENV)/bin/mypy --exclude '^$$' --cache-dir $(MATRIX_VENV)/mypy conformance/adapters/frameworks/*.py
 	$(MATRIX_VENV)/bin/python -m tools.matrix --check $(ARGS)
 
+# Needs Node.js, Go, a JDK and Maven too.
 check-examples: $(MATRIX_VENV)/.installed
-	$(MATRIX_VENV)/bin/mypy --exclude '^$$' --cache-dir $(MATRIX_VENV)/mypy examples/frameworks/*.py
-	OTEL_SDK_DISABLED=true AZURE_TELEMETRY_DISABLED=true $(MATRIX_VENV)/bin/python -m pytest --quiet examples/frameworks
+	$(MATRIX_VENV)/bin/mypy --exclude '^$$' --cache-dir $(MATRIX_VENV)/mypy $(RECIPES)/*.py
+	OTEL_SDK_DISABLED=true AZURE_TELEMETRY_DISABLED=true $(MATRIX_VENV)/bin/python -m pytest --quiet $(RECIPES) $(ARGS)
 
 # LiteLLM's proxy takes over 600 MB, so it has an environment of its own and stays out of CI.
 gateway: install $(GATEWAY_VENV)/.installed
