@@ -24,9 +24,9 @@ from conformance.corpus import load_corpus, select
 from conformance.corpus.selection import shard_of
 from conformance.errors import NothingMeasured
 from conformance.gateway import Gateway, run_through
+from conformance.protocol.wire import API_KEY
 from conformance.results import CaseResult, Implementation, Results
 from conformance.runner import DEFAULT_TIMEOUT
-from conformance.runner.adapter import API_KEY
 
 _DEFAULTS = {
     "url": "http://127.0.0.1:{port}/v1",

@@ -7,7 +7,7 @@ from msgspec import Struct
 from conformance.corpus.file_format import Expectation, Level
 from conformance.protocol.agents import Agent
 from conformance.protocol.assistant import Api, Assistant
-from conformance.protocol.wire import Step
+from conformance.protocol.wire import API_KEY, Step
 
 
 class Case(Struct, kw_only=True):
@@ -20,6 +20,7 @@ class Case(Struct, kw_only=True):
     features: list[str] = []
     not_for: list[str] = []
     model: str = "gpt-4o-mini"
+    api_key: str = API_KEY
     script: dict[str, Any] = {}
     agents: list[Agent] = []
     assistant: Assistant | None = None

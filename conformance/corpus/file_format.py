@@ -46,6 +46,7 @@ class CaseDefaults(Shape, kw_only=True):
     stream_features: list[str] | UnsetType = UNSET
     not_for: list[str] | UnsetType = UNSET
     model: str | UnsetType = UNSET
+    api_key: str | UnsetType = UNSET
     script: dict[str, Any] | UnsetType = UNSET
     agents: list[Agent] | UnsetType = UNSET
     assistant: Assistant | UnsetType | None = UNSET

@@ -12,6 +12,7 @@ from conformance.protocol.messages import Message
 from conformance.protocol.steps import Generate, GroupChat, NextSpeaker, Send
 
 PROTOCOL_VERSION = 1
+API_KEY = "sk-conformance"
 
 Step = Generate | Send | NextSpeaker | GroupChat | Ask
 

@@ -7,12 +7,11 @@ from typing import TypeVar
 
 import msgspec
 
-from conformance.protocol.wire import PROTOCOL_VERSION, Greeting, Job, Observation, Report
+from conformance.protocol.wire import API_KEY, PROTOCOL_VERSION, Greeting, Job, Observation, Report
 from conformance.results import CaseResult
 from conformance.runner.process import EXIT_GRACE_SECONDS, AdapterCommand, AdapterFault, AdapterProcess
 from mockserver.documents.nesting import nested_deeper_than
 
-API_KEY = "sk-conformance"
 T = TypeVar("T", Greeting, Report)
 
 MAX_NESTING = 100

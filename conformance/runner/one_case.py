@@ -16,7 +16,7 @@ from conformance.protocol.features import shapes_in
 from conformance.protocol.messages import ReplyOf
 from conformance.protocol.wire import Greeting, Job, Observation
 from conformance.results import CaseResult, Exchange, Status
-from conformance.runner.adapter import API_KEY, Adapter
+from conformance.runner.adapter import Adapter
 from conformance.runner.process import AdapterFault
 from mockserver import Entry, MockServer
 
@@ -26,7 +26,7 @@ def job_for(case: Case, base_url: str, number: int) -> Job:
     return Job(
         job=number,
         base_url=base_url,
-        api_key=API_KEY,
+        api_key=case.api_key,
         model=case.model,
         agents=case.agents,
         assistant=case.assistant,

@@ -102,13 +102,15 @@ cases:
   - id: autogen/gpt-agent/openai-configuration
     title: An OpenAI configuration gives the address, key and model
     requirements: [GPT-3]
-    script: {api_key: sk-conformance, replies: [ok]}
+    api_key: &key sk-configured  # not the key in the environment, which an SDK finds by itself
+    script: {api_key: *key, replies: [ok]}
     expect: {requests: [{model: gpt-4o-mini, http: {path: {$not: {$contains: deployments}}}}]}
 
   - id: autogen/gpt-agent/azure-configuration
     title: An Azure configuration gives the endpoint, key and deployment
     requirements: [GPT-3]
-    script: {dialect: azure, api_key: sk-conformance, replies: [ok]}
+    api_key: *key
+    script: {dialect: azure, api_key: *key, replies: [ok]}
     agents: [{type: gpt, config: azure}]
     expect:
       reply: {content: ok}

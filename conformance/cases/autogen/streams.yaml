@@ -423,3 +423,20 @@ cases:
     requirements: [STR-11]
     script: {replies: [{raw: '{"error":{"message":"Upstream failed."}}', headers: {content-type: application/json}}]}
     expect: *invalid
+
+  - id: autogen/streams/long-error
+    title: A long error in multi-byte characters is an invalid response too
+    level: should
+    requirements: [STR-11]
+    script:
+      replies:
+        - events:
+            - *begun
+            - 'data: {"error": {"message": "'
+            - &apology 上游服务暂时无法处理这个请求，请稍后再试。如果问题仍然存在，请联系管理员，并附上请求的编号、时间和所用的模型。我们正在尽快恢复服务，给您带来的不便，敬请谅解。
+            - *apology
+            - *apology
+            - *apology
+            - *apology
+            - "\"}}\n\n"
+    expect: *invalid

@@ -99,6 +99,19 @@ cases:
     expect: {answer: {text: Second answer}}
     any_of: *first_may_raise
 
+  - id: portable/history/after-one-of-two-throws
+    title: A tool that threw after another had run leaves no unanswered call in the history
+    level: fault
+    requirements: [P-HIST-1, P-REQ-4]
+    features: [tool_loop]
+    assistant: {tools: [get_weather, explode]}
+    script:
+      rules:
+        - {when: {user_contains: Second question}, reply: Second answer}
+        - replies: [{tool_calls: [*paris, {name: explode, arguments: {}, resolve: true}]}, First answer]
+    expect: {answer: {text: Second answer}}
+    any_of: *first_may_raise
+
   - id: portable/history/limit-between-results
     title: The history limit falls between two results
     requirements: [P-HIST-2]
