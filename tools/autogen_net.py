@@ -28,9 +28,9 @@ are unsupported.
 
 The adapter's project names AutoGen's NuGet packages, but has not been built against them. For these results
 it was compiled on .NET 9 against public sources: AutoGen at commit `027ecf0`, openai-dotnet 2.2.0-beta.4,
-Semantic Kernel 1.45.0, Microsoft.Extensions.AI 9.5.0 and JsonSchema.Net.Generation 4.1.1 (AutoGen asks for
-4.5.1). System.ClientModel was Microsoft's build of 1.3.0, and four small methods stood in for
-System.Linq.Async.
+Semantic Kernel 1.45.0, Microsoft.Extensions.AI 9.5.0 (9.3.0 to compile the kernel), and a fork's copy of
+JsonSchema.Net.Generation 4.1.1 (AutoGen asks for 4.5.1). System.ClientModel 1.2.1 and System.Memory.Data
+8.0.1 were Microsoft's builds, and four small methods stood in for System.Linq.Async.
 To measure again, run `chat-conformance run --adapter autogen-net --json results.json`, then
 `python -m tools.autogen_net results.json`.
 

@@ -46,6 +46,7 @@ defects:
     - autogen/streams/error-event
     - autogen/streams/error-in-place-of-a-chunk
     - autogen/streams/error-in-place-of-the-stream
+    - autogen/streams/long-error
   filter-in-stream:
     reason: The content filter is checked only in a plain reply. A stream that it ends looks whole.
     cases:
@@ -110,10 +111,12 @@ defects:
     - autogen/replies/two-choices-with-calls
     - autogen/replies/text-choice-and-call-choice
   content-parts:
-    reason: The same checks take content that comes as several text parts for several choices, and throw.
+    reason: Content that comes as several text parts is taken for several choices, which throws.
     cases:
     - autogen/replies/content-parts
     - autogen/replies/content-parts-streamed
+    - autogen/replies/empty-content-part
+    - autogen/replies/empty-content-part-streamed
     - portable/hosts/content-as-parts
   no-choices:
     reason: A reply with no choices ends in an index error.
@@ -216,6 +219,10 @@ defects:
     cases:
     - autogen/functions/empty-history
     - autogen/functions/empty-history-streamed
+  print-omits-text:
+    reason: The print middleware leaves out the text of a whole tool-call message.
+    cases:
+    - autogen/middleware/print-text-of-a-whole-call
   arguments-unread:
     reason: A mapped function gets the argument text unread, even when it is cut, broken or empty.
     cases:
@@ -223,6 +230,8 @@ defects:
     - autogen/functions/arguments-cut-by-length-streamed
     - autogen/functions/arguments-with-trailing-text
     - autogen/functions/arguments-with-trailing-text-streamed
+    - autogen/functions/arguments-with-nan
+    - autogen/functions/arguments-with-nan-streamed
     - autogen/functions/broken-arguments-in-short-circuit
     - autogen/functions/broken-arguments-in-short-circuit-streamed
     - autogen/functions/empty-arguments
@@ -327,6 +336,12 @@ pins:
     error: null
     invocations: {$length: 1}
   autogen/functions/arguments-cut-by-length-streamed:
+    error: null
+    invocations: {$length: 1}
+  autogen/functions/arguments-with-nan:
+    error: null
+    invocations: {$length: 1}
+  autogen/functions/arguments-with-nan-streamed:
     error: null
     invocations: {$length: 1}
   autogen/functions/arguments-with-trailing-text:
@@ -549,6 +564,8 @@ pins:
     reply: null
     requests: {$length: 1}
     requests[0]: {$contains: 'rejected: An assistant message with ''tool_calls'' must be fol'}
+  autogen/middleware/print-text-of-a-whole-call:
+    printed: {$contains: ToolCallMessage from assistant}
   autogen/middleware/print-text-then-tool-call:
     error:
       kind: other
@@ -601,6 +618,16 @@ pins:
       kind: multiple_choices
       message: {$contains: InvalidOperationException}
     reply: null
+  autogen/replies/empty-content-part:
+    error:
+      kind: multiple_choices
+      message: {$contains: InvalidOperationException}
+    reply: null
+  autogen/replies/empty-content-part-streamed:
+    error:
+      kind: multiple_choices
+      message: {$contains: InvalidOperationException}
+    reply: null
   autogen/replies/finish-reason: {reply.finish_reason: null}
   autogen/replies/finish-reason-streamed: {reply.finish_reason: null}
   autogen/replies/no-choices:
@@ -646,6 +673,7 @@ pins:
   autogen/streams/interleaved-calls:
     reply.calls: {$length: 5}
   autogen/streams/interleaved-updates: {'tool_updates[1].arguments': '', 'tool_updates[2].name': ''}
+  autogen/streams/long-error: {error: null}
   autogen/streams/one-index-and-alternating-ids:
     reply.calls: {$length: 1}
   autogen/streams/one-index-for-two-ids:

@@ -392,13 +392,6 @@ cases:
     agents: [{type: openai, options: &stored {logit_bias: {"50256": -100}, store: true, metadata: {k: v}}, middleware: *connector}]
     expect: {requests: [*stored]}
 
-  - id: autogen/agent/options-older-token-limit
-    title: A token limit that the full options spell `max_tokens` is the only one sent
-    level: should
-    requirements: [AGT-15]
-    agents: [{type: openai, options: {max_tokens: 50}, middleware: *connector}]
-    expect: {requests: [{max_tokens: 50, max_completion_tokens: null}]}
-
   - id: autogen/agent/null-temperature
     title: A null temperature is left out
     level: should

@@ -224,6 +224,13 @@ cases:
         middleware: [*running]
     expect: {reply: {type: aggregate, result: {calls: [{name: weather, result: snow}]}}, invocations: [*oslo-ran]}
 
+  - id: autogen/functions/stream-runs-update-without-id
+    title: An update that has no id is run
+    requirements: [FN-7]
+    modes: [stream]
+    agents: [{type: scripted, updates: [{<<: *update, id: null, arguments: '{"city":"Oslo"}'}], middleware: [*running]}]
+    expect: {reply: {type: aggregate}, invocations: [*oslo-ran]}
+
   - id: autogen/functions/stream-merges-alternating-updates
     title: Updates of two calls that alternate, with no closing message, are merged call by call
     level: should
@@ -342,6 +349,13 @@ cases:
     level: should
     requirements: [FN-11]
     script: {replies: [{tool_calls: [{<<: *oslo, arguments: '{"city":"Oslo"}{"city":"Rome"}'}]}]}
+    expect: *not-run
+
+  - id: autogen/functions/arguments-with-nan
+    title: No function runs on NaN, which JSON does not have
+    level: should
+    requirements: [FN-11]
+    script: {replies: [{tool_calls: [{<<: *oslo, arguments: '{"city":"Oslo","days":NaN}'}]}]}
     expect: *not-run
 
   - id: autogen/functions/broken-arguments-in-short-circuit

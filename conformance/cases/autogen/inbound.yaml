@@ -486,6 +486,17 @@ cases:
       whole: {requests: [{}, {messages: [*system, *user-hi, {role: assistant, content: Hello}, *user-hi]}]}
       refused: {error: {kind: invalid_message}, requests: [{}]}
 
+  - id: autogen/inbound/last-item-keeps-its-sender
+    title: The answer that a stream's last item stands for goes back under the agent's name
+    level: should
+    requirements: [IN-21, IN-3]
+    modes: [stream]
+    script: {replies: [{pieces: [Hel, lo]}, ok]}
+    steps: [{do: generate, messages: [*hi]}, {do: generate, messages: [*hi, {type: reply_of, step: 0}, *hi]}]
+    any_of:
+      named: {requests: [{}, {messages: [*system, *user-hi, {role: assistant, name: assistant}, *user-hi]}]}
+      refused: {error: {kind: invalid_message}, requests: [{}]}
+
   - id: autogen/inbound/lone-text-update
     title: A lone text update in a history is not dropped in silence
     level: should

@@ -291,3 +291,11 @@ cases:
     modes: [plain, stream]
     script: {rules: [{reply: {error: {status: 401}}}]}
     expect: {error: {kind: http_error, status: 401}}
+
+  - id: autogen/kernel-agents/refused-parameter
+    title: A 400 for a parameter that the agent sent reaches the caller with its status
+    level: should
+    requirements: [SK-6]
+    modes: [plain, stream]
+    script: {rules: [{reply: {error: {status: 400, param: temperature, code: unsupported_value}}}]}
+    expect: {error: {kind: http_error, status: 400}}

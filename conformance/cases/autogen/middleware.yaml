@@ -116,6 +116,15 @@ cases:
     agents: *running-and-printing
     expect: {printed: {$contains: [Checking., Oslo, snow], $not: {$regex: '(?s)Checking\..*Checking\.'}}}
 
+  - id: autogen/middleware/print-text-of-a-whole-call
+    title: Text beside a tool call is printed when a stream yields only the whole message
+    level: should
+    requirements: [MW-4]
+    modes: [stream]
+    script: {}
+    agents: [{type: scripted, replies: [{type: tool_call, sender: assistant, content: Checking., calls: [*oslo]}], middleware: [*print]}]
+    expect: {printed: {$contains: [Checking., Oslo]}}
+
   - id: autogen/middleware/print-keeps-call-plain
     title: Printing does not turn a plain call into a streamed one
     level: should
@@ -139,6 +148,14 @@ cases:
     modes: [stream]
     agents: *printing
     expect: {updates: [{type: text_update, content: Hel}, {type: text_update, content: lo}]}
+
+  - id: autogen/middleware/print-keeps-control-characters
+    title: A reply with control characters is handed on as it was
+    level: should
+    requirements: [MW-5]
+    script: {replies: [&bold "\e[1mHello\e[0m"]}
+    agents: *printing
+    expect: {reply: {content: *bold}}
 
   - id: autogen/middleware/print-keeps-content-filter
     title: Printing does not hide the content filter

@@ -96,6 +96,15 @@ cases:
     steps: [{<<: *choose, history: [*from-alice, {type: image, url: "https://images.example/cat.png", sender: carol}]}]
     expect: {next_speaker: bob}
 
+  - id: autogen/orchestrator/history-with-multimodal
+    title: A multimodal message in the history does no harm
+    requirements: [ORC-3]
+    script: {replies: [*pick-bob]}
+    steps:
+      - <<: *choose
+        history: [{type: multimodal, sender: alice, items: [*from-alice, {type: image, url: "https://images.example/cat.png", sender: alice}]}]
+    expect: {next_speaker: bob}
+
   - id: autogen/orchestrator/prompt-has-text-beside-a-call
     title: The prompt holds the text that came with a tool call
     level: should
@@ -211,6 +220,15 @@ cases:
     agents: *members
     steps: [{do: group_chat, history: [*from-alice], graph: [*to-bob]}]
     expect: {added: [{sender: bob}]}
+
+  - id: autogen/orchestrator/empty-chat-stops-at-no-speaker
+    title: A chat with no history ends when the model's first pick is no member
+    level: should
+    requirements: [ORC-7]
+    agents: *members
+    script: {replies: [{tool_calls: [{name: SelectNextSpeaker, arguments: {name: zachary, reason: next}}]}]}
+    steps: [{do: group_chat, history: []}]
+    expect: {added: {$any_of: [null, []]}, received: [], requests: [{}]}
 
   - id: autogen/orchestrator/chat-opens-at-a-dead-end
     title: A chat whose opener has no edges ends at once, with no error

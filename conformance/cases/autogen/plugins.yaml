@@ -104,6 +104,15 @@ cases:
             functions: [{name: Page, return_type: "string[]", parameters: [{name: size, type: integer, required: false}]}]
     expect: {received: [{contracts: [{return_type: "string[]", parameters: [{name: size, type: integer, required: false}]}]}]}
 
+  - id: autogen/plugins/contract-of-a-nullable-optional
+    title: The contract says that an optional parameter which allows null is not required
+    requirements: [PLG-2]
+    agents:
+      - type: scripted
+        replies: [*hi]
+        middleware: [{type: kernel_plugin, functions: [{name: Page, parameters: [{name: size, type: "integer?", required: false}]}]}]
+    expect: {received: [{contracts: [{parameters: [{name: size, required: false, default: null}]}]}]}
+
   - id: autogen/plugins/scalar-arguments
     title: Integers, numbers and booleans arrive in their types
     requirements: [PLG-3]

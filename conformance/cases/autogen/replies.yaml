@@ -175,6 +175,17 @@ cases:
           events: [{delta: *parts}, {delta: {}, finish_reason: stop}]
     expect: {reply: {type: text, content: Hello}}
 
+  - id: autogen/replies/empty-content-part
+    title: An empty text part adds nothing
+    level: should
+    requirements: [OUT-8]
+    script:
+      replies:
+        - message: &padded {role: assistant, content: [{type: text, text: ""}, {type: text, text: Hello}]}
+          finish_reason: stop
+          events: [{delta: *padded}, {delta: {}, finish_reason: stop}]
+    expect: {reply: {type: text, content: Hello}}
+
   - id: autogen/replies/refusal-beside-empty-text
     title: A refusal is an invalid response even with empty text beside it
     level: should

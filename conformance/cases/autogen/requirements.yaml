@@ -242,6 +242,7 @@ requirements:
     level: must
     text: The print middleware writes every reply in readable form and hands it on as it was.
     should: That includes the text beside a tool call, and the parts of a multimodal message.
+    differs: It prints a whole tool-call message without its text.
   - id: MW-5
     level: should
     text: Requests, updates and errors are the same with the print middleware as without it.

@@ -99,6 +99,12 @@ cases:
         - {sender: alice, name: weather, arguments: '{"city":'}
         - {sender: alice, name: weather, arguments: '{"city":"Oslo"}'}
 
+  - id: autogen/streams/tool-updates-of-many-fragments
+    title: A late fragment yields all the earlier ones too, with nothing between them
+    requirements: [STR-3]
+    script: {replies: [{tool_calls: [*weather], stream: {piece_size: 4}}]}
+    expect: {tool_updates: {$ends_with: [{arguments: '{"city":"Osl'}, {arguments: '{"city":"Oslo"}'}]}}
+
   - id: autogen/streams/tool-updates-start-afresh
     title: The updates of a second call hold nothing of the first
     requirements: [STR-3]

@@ -336,6 +336,27 @@ cases:
         - Done.
     any_of: *calls
 
+  - id: portable/hosts/reasoning-details-before-call
+    title: OpenRouter's reasoning comes as text and as a list of details, before a call
+    assistant: *weather
+    script:
+      replies:
+        - resolve: true
+          events:
+            - delta: &thought
+                role: assistant
+                content: ""
+                reasoning: "Hm. "
+                reasoning_details: [{type: reasoning.text, text: "Hm. ", format: unknown, index: 0}]
+            - delta: *thought
+            - delta:
+                role: assistant
+                content: null
+                tool_calls: [{index: 0, id: call_A, type: function, function: {name: get_weather, arguments: '{"city": "Paris"}'}}]
+            - {delta: {role: assistant, content: ""}, finish_reason: tool_calls}
+        - Done.
+    any_of: *calls
+
   - id: portable/hosts/copilot-call
     title: Copilot puts the text in the first choice, and the call in a second
     requirements: [P-HOST-3]
