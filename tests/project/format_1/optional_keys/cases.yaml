@@ -9,6 +9,8 @@ cases:
   - id: stored/greeting/on-both
     title: A case for both APIs
     apis: [chat, responses]
+    api_key: sk-stored
+    script: {api_key: sk-stored, replies: [Bonjour]}
     expect:
       answer: {text: Bonjour}
       requests: [{$unlisted: {temprature: null}}]
