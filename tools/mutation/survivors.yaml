@@ -1,29 +1,20 @@
 # The mutants of the published sample that no case catches. The labels are model-labelled.
 # `a [b => c] d` means that b, between a and d, became c.
 - label: gap
-  reason: 'P-HIST-1: no case asks again after a tool has failed beside one that ran.'
+  reason: 'FN-11: no case cuts a lone call, of a function that needs no arguments, before its arguments.'
   mutants:
-    core.conversation:Conversation._closed:
-    - (c, [result=_UNFINISHED) => )] if c.
-    - ', result= [_UNFINISHED => None] ) if c'
-    - = ToolCallResultMessage( [calls, self => self] .agent.
-    core.conversation:Conversation._keeping_results:
-    - .append( [self._closed(partial) => None] ) raise
+    core.toolbox:_is_cut:
+    - is_last = position [== => !=] len(message
 - label: gap
-  reason: 'GPT-3: the runner also puts the job''s key in the environment, where the SDK finds it.'
+  reason: 'STR-9: `streams/connection-open-after-done` fails on this one alone, but not in its group.'
   mutants:
-    openai_chat.gpt:OpenAIConfig.create_client:
-    - return AsyncOpenAI( [api_key=self.api_key, base_url => base_url] =self.
+    openai_chat.transport:_drain:
+    - 'with suppress( [asyncio.TimeoutError, APIConnectionError => APIConnectionError] ): await'
 - label: gap
   reason: 'AGT-15: no case spells the limit `max_tokens` in the full options, since typed options cannot.'
   mutants:
     openai_chat.request:limit_key:
     - '" return " [max_tokens => XXmax_tokensXX] " if "'
-- label: gap
-  reason: 'STR-11: no case has an error so long that its excerpt ends inside a character.'
-  mutants:
-    openai_chat.decoding:_excerpt:
-    - errors=" [replace => XXreplaceXX] "))
 - label: equivalent
   reason: Another value or a slower path gives the same result.
   mutants:
@@ -34,8 +25,6 @@
     openai_chat.decoding:_leniently:
     - '({" [id => ID] ": "'
     - '({" [id => XXidXX] ": "'
-    openai_chat.decoding:decode:
-    - .model_validate_json( [body => None] ) except ValidationError
     openai_chat.transport:_refuse_plain_body:
     - get(" [content-type => CONTENT-TYPE] ", "
 - label: wording
@@ -169,7 +158,6 @@
     - ._after_cr = [False => True] return self.
     openai_chat.streams:_joined:
     - pieces[- [1 => 2] ]
-    - return list( [chain.from_iterable(pieces) => None] ) return pieces
     openai_chat.transport:_events:
     - event.data [== => !=] _DONE or is_whole_json
     openai_chat.transport:stream_chunks:
@@ -208,8 +196,6 @@
     - '(seen, [agent.name => None] ): yield'
     core.tools:_contract_of:
     - =bare_type( [signature.return_annotation => None] ), )
-    core.updates:whole_messages:
-    - .whole_text, [message.sender => None] , **
     kernel.connector:_envelope:
     - (content, [message.sender => None] )
     - (content, [message.sender) => )]
@@ -288,21 +274,29 @@
   mutants:
     core.agent:DelegateMiddleware.__init__:
     - ( "A [tool is not middleware. Re...n its place => TOOL IS NOT MIDDLEWARE. RE...N ITS PLACE] ." )
-    - ._function = [function => None]
-    - InvalidConfigurationError( " [A tool is not middleware. ... its place. => XXA tool is not middleware...ts place.XX] " ) self
+    - raise InvalidConfigurationError( [f"Register an instance, {f...the class." => None] )
     core.agent:DelegateMiddleware.invoke:
     - ', options, [agent => None] )'
     - ', options, [agent) => )]'
     core.agent:Middleware.invoke_streaming:
-    - ', options, [agent => None] )'
-    - ', options, [agent) => )]'
+    - yield _middleware_reply( [await self.invoke(messages...ons, agent) => None] )
     core.agent:MiddlewareAgent.__init__:
     - = middleware if [isinstance(middleware, Middleware) => (isinstance(middleware, Mi...e)) or True] else DelegateMiddleware(
+    core.agent:_middleware_reply:
+    - with " " [`return await agent.genera...extMessage. => XX`return await agent.gene...tMessage.XX] " )
+    - or return a [TextMessage => textmessage] ." )
+    core.agent:call_options:
+    - raise InvalidConfigurationError( [f"A call's options are Gen...__name__}." => None] ) return options
     core.contracts:require_contract:
-    - '", " [the function => THE FUNCTION] ") raise'
-    - ': name = [getattr(function, "__name_... function") => None] raise InvalidConfigurationError('
     - = getattr( [function, " => "] __name__",
     - function, " [__name__ => XX__name__XX] ", "
+    - __name__", ["the function") => )] first = (
+    - Register" if [hasattr(function, "contract") => (hasattr(function, "contra...) and False] else "is
+    - a tool. [Register => register] " if hasattr
+    - = ( " [is a tool. Register => IS A TOOL. REGISTER] " if hasattr
+    - (function, ["contract" => None] ) else "
+    - function, " [contract => XXcontractXX] ") else
+    - ) else " [is a function. Add @tool, and register => IS A FUNCTION. ADD @TOOL, AND REGISTER] " ) raise
     core.function_call:FunctionCallMiddleware.__init__:
     - '" ". [wrapper, or use FunctionCa....from_tools => WRAPPER, OR USE FUNCTIONCA....FROM_TOOLS] ().'
     - ', or use [FunctionCallMiddleware => functioncallmiddleware] .from_tools('
@@ -480,6 +474,8 @@
     - .sender, [**_ending([message])) => )] elif not (
     kernel.connector:_item:
     - 'startswith(" [data: => XXdata:XX] ") else'
+    openai_chat.connector:OpenAIChatRequestMessageConnector._check_inner:
+    - (advice, [stacklevel=5) => )] inside = agent
     openai_chat.gpt:GPTAgent.__init__:
     - ', stacklevel= [2 => 3] , ) super'
     - .", [DeprecationWarning, => ] stacklevel=2
