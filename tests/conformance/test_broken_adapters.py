@@ -101,10 +101,10 @@ def test_an_interrupted_run_ends_its_adapter(tmp_path, monkeypatch, interruption
     cases = write_cases(asking("stuck", "hang"), asking("waiting", "hang"))
     command = [sys.executable, "-m", "conformance", "run", *cases, "--timeout", "100", *fake()]
 
-    def hear_ctrl_c():  # a shell starts background jobs deaf to it
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    def hear_it():  # background jobs start deaf to SIGINT, and those of nohup to SIGHUP
+        signal.signal(getattr(signal, interruption), signal.SIG_DFL)
 
-    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=hear_ctrl_c) as runner:
+    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=hear_it) as runner:
         assert eventually(Path("pids").exists)
         os.kill(runner.pid, getattr(signal, interruption))
         assert (runner.wait(30), runner.stderr.read()) == (130, b"")

@@ -120,8 +120,7 @@ async def never(_):
 def test_clients_that_stall_hold_up_nobody_and_leave_nothing_behind(http, reply):
     with MockServer({"rules": [{"when": {"stream": True}, "reply": reply}, {"reply": "fine"}]}) as mock:
         loop = mock._running[0].loop
-        assert Caller(mock, http).text() == "fine"
-        idle = len(asyncio.all_tasks(loop))
+        idle = len(asyncio.all_tasks(loop))  # before any request: accepting one can outlast its reply
         stalled = [open_request(mock.base_url, body(stream=True)) for _ in range(5)]
         stalled.append(open_request(mock.base_url, body(), length=10_000))
         wait_until(lambda: len(asyncio.all_tasks(loop)) >= idle + 15)
