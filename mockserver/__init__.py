@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from mockserver.cassettes import CassetteError, Recorder, Replay
+    from mockserver.core.exchange import Request
     from mockserver.in_process import MockServer, Mount
     from mockserver.script.loading import Script, ScriptError, load_script
     from mockserver.server.entry import Entry
-    from mockserver.wire.exchange import Request
 
 __all__ = [
     "CassetteError",
@@ -31,7 +31,7 @@ _HOMES = {
     "Entry": "server.entry",
     "MockServer": "in_process",
     "Mount": "in_process",
-    "Request": "wire.exchange",
+    "Request": "core.exchange",
     "Script": "script.loading",
     "ScriptError": "script.loading",
     "load_script": "script.loading",

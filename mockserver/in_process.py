@@ -6,13 +6,13 @@ import threading
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
+from mockserver.core.exchange import Answer, Request, Responder
 from mockserver.responders.scripted import ScriptResponder
 from mockserver.script.loading import Script, load_script
 from mockserver.server import mounts
 from mockserver.server.app import App
 from mockserver.server.entry import Entry
 from mockserver.server.running import Server, listen, origin_of
-from mockserver.wire.exchange import Answer, Request, Responder
 
 DUMMY_KEY = "sk-chat-mock"
 

@@ -7,9 +7,9 @@ from typing import Any
 from conformance.gateway.traffic import Leg
 from mockserver.apis import api_for
 from mockserver.apis.reading import field_of
-from mockserver.model.draft import Decoded, DraftChoice, TokenCounts
-from mockserver.wire.event_stream import parse_event, split_events
-from mockserver.wire.exchange import parse_body
+from mockserver.core.draft import Decoded, DraftChoice, TokenCounts
+from mockserver.core.event_stream import parse_event, split_events
+from mockserver.core.exchange import parse_body
 
 _FAILED_REASONS = ("error", "insufficient_system_resource")
 _SIGNATURE = re.compile(r'"thought_signature":\s*"([^"]+)"')

@@ -17,8 +17,8 @@ import httpx2
 
 from conformance.gateway.process import Gateway
 from mockserver import Request, load_script
+from mockserver.core.exchange import Answer, Ending
 from mockserver.responders.scripted import ScriptResponder
-from mockserver.wire.exchange import Answer, Ending
 
 _TAG = re.compile(rb"\[case-[0-9a-f]{12}\]")
 

@@ -9,8 +9,8 @@ from typing import Any
 from mockserver import Entry
 from mockserver.apis.api import objects_in
 from mockserver.apis.reading import as_text, field_of
-from mockserver.wire.event_stream import parse_event, split_events
-from mockserver.wire.exchange import parse_body
+from mockserver.core.event_stream import parse_event, split_events
+from mockserver.core.exchange import parse_body
 
 Json = dict[str, Any]
 

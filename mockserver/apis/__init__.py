@@ -6,9 +6,9 @@ from functools import lru_cache
 from importlib import import_module
 
 from mockserver.apis.api import Api, Context, Reading
+from mockserver.core.errors import mock_error
+from mockserver.core.exchange import Answer, Request
 from mockserver.model.refusals import Refusal
-from mockserver.wire.errors import mock_error
-from mockserver.wire.exchange import Answer, Request
 
 __all__ = ["Api", "Context", "api_for", "reading_for", "route"]
 
@@ -32,7 +32,7 @@ _ROUTES = (
         "serve_conversation",
     ),
     (r"POST .*/embeddings", "embeddings", "serve"),
-    (r"GET .*/models(/(?!chat/completions).+)?", "models", "serve"),
+    (r"GET .*/models(/(?!chat/completions).+)?", "model_list", "serve"),
 )
 _SERVED = (
     "A script answers POST .../chat/completions, .../responses and .../embeddings, the routes of stored "
@@ -44,7 +44,7 @@ _SERVED = (
 def route(method: str, path: str) -> Api | Endpoint:
     for pattern, module, name in _ROUTES:
         if re.fullmatch(pattern, f"{method} {path.removesuffix('/')}"):
-            served: Api | Endpoint = getattr(import_module(f"{__name__}.{module}"), name)
+            served: Api | Endpoint = getattr(import_module(f"{__name__}.openai.{module}"), name)
             return served
     return _not_served
 
@@ -58,7 +58,7 @@ def api_for(method: str, url: str) -> Api | None:
 def reading_for(method: str, url: str) -> Reading | None:
     """As `api_for`, and embeddings too, which no rule answers."""
     if route(method.upper(), url.partition("?")[0]) is route("POST", "/embeddings"):
-        from mockserver.apis.embeddings.reading import EMBEDDINGS
+        from mockserver.apis.openai.embeddings.reading import EMBEDDINGS
 
         return EMBEDDINGS
     return api_for(method, url)

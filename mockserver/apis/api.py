@@ -6,17 +6,17 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any
 
-from mockserver.model.draft import Decoded, Draft, Json
-from mockserver.model.events import Encoded, Event
+from mockserver.core.draft import Decoded, Draft, Json
+from mockserver.core.events import Encoded, Event
+from mockserver.core.exchange import Answer, Request
+from mockserver.core.prompt import ApiName, Options, Prompt
+from mockserver.core.transcript import Turn
 from mockserver.model.hosts import Dialect
-from mockserver.model.prompt import ApiName, Options, Prompt
 from mockserver.model.refusals import Policy, Refusal
-from mockserver.model.transcript import Turn
 from mockserver.script.format import Fault, Reply, ScriptFile, StreamShape, Variation
 from mockserver.shaping.errors import ApiError
 from mockserver.shaping.ids import Ids
 from mockserver.shaping.templates import Template
-from mockserver.wire.exchange import Answer, Request
 
 
 @dataclass
@@ -94,7 +94,7 @@ class Api(Reading):
     @property
     def variations(self) -> Variations:
         """Other ways to put the same reply in this API's form. Most runs never load them."""
-        found: Variations = import_module(f"mockserver.apis.{self.name}.variations").VARIATIONS
+        found: Variations = import_module(f"mockserver.apis.openai.{self.name}.variations").VARIATIONS
         return found
 
     @abstractmethod

@@ -5,9 +5,9 @@ from typing import Any, Literal, TypeVar
 
 import msgspec
 
-from mockserver.model.draft import Decoded, Delta, DraftChoice, Json
-from mockserver.wire.event_stream import parse_event, split_events
-from mockserver.wire.exchange import parse_body
+from mockserver.core.draft import Decoded, Delta, DraftChoice, Json
+from mockserver.core.event_stream import parse_event, split_events
+from mockserver.core.exchange import parse_body
 
 T = TypeVar("T")
 

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from mockserver.core.event_stream import split_events
 from mockserver.documents import DocumentError
-from mockserver.wire.event_stream import split_events
 
 FORMAT_VERSION = 1
 EXTENSION_KEY = "chat_mock"  # in a VCR.py response: what VCR.py itself would lose

@@ -14,8 +14,8 @@ from typing import Any
 from urllib.parse import quote, quote_plus, unquote_plus
 
 from mockserver.cassettes.interaction import calls_a_model
-from mockserver.wire.exchange import parse_body
-from mockserver.wire.secrets import is_credential, is_secret
+from mockserver.core.exchange import parse_body
+from mockserver.core.secrets import is_credential, is_secret
 
 REDACTED = b"REDACTED"
 

@@ -10,12 +10,12 @@ import time
 from contextlib import suppress
 
 from mockserver.cli.program import CommandError
+from mockserver.core.exchange import Responder
 from mockserver.server.app import App, is_loopback
 from mockserver.server.entry import Entry
 from mockserver.server.mounts import Mounts
 from mockserver.server.running import Server, listen, origin_of
 from mockserver.terminal import note, paint, printable
-from mockserver.wire.exchange import Responder
 
 DEFAULT_PORT = 8090
 

@@ -6,6 +6,8 @@ from typing import Any
 
 from mockserver.cli.listening import announce, open_listener
 from mockserver.cli.program import CommandError
+from mockserver.core.errors import mock_error
+from mockserver.core.exchange import Answer
 from mockserver.responders.scripted import ScriptResponder
 from mockserver.script.loading import Script, load_script, read_script
 from mockserver.server.app import App
@@ -13,8 +15,6 @@ from mockserver.server.delivery import Delivery, Receive, Scope, Send
 from mockserver.server.mounts import Mounts
 from mockserver.server.workers import run_workers
 from mockserver.terminal import note
-from mockserver.wire.errors import mock_error
-from mockserver.wire.exchange import Answer
 
 _NOT_SHARED = (
     "With --workers there are no mounts and no journal: processes cannot share them. Use one worker."

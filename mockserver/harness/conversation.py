@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from mockserver.apis import Api, api_for
+from mockserver.core.draft import Decoded
+from mockserver.core.transcript import Turn
 from mockserver.in_process import Mount
-from mockserver.model.draft import Decoded
-from mockserver.model.transcript import Turn
 from mockserver.server.entry import Entry
 from mockserver.terminal import printable
 

@@ -18,11 +18,11 @@ from mockserver.cassettes.interaction import CassetteError, Interaction
 from mockserver.cassettes.reading import NothingRecorded, recorded_in
 from mockserver.cassettes.recording.recorder import Mode, Recorder
 from mockserver.cassettes.replay.player import Replay
+from mockserver.core.errors import no_match
+from mockserver.core.exchange import Answer, Request, Responder
 from mockserver.pytest_plugin.teardown import fail
 from mockserver.terminal import printable
 from mockserver.warnings import MockWarning
-from mockserver.wire.errors import no_match
-from mockserver.wire.exchange import Answer, Request, Responder
 
 Cassette = bool | str | os.PathLike[str]
 

@@ -7,10 +7,11 @@ from msgspec.structs import asdict
 
 from mockserver import limits
 from mockserver.apis import Api
-from mockserver.model.draft import Delta, Draft
-from mockserver.model.events import Encoded, Event
+from mockserver.core.draft import Delta, Draft
+from mockserver.core.events import Encoded, Event
+from mockserver.core.exchange import Piece, join_instant
+from mockserver.core.prompt import Options
 from mockserver.model.hosts import DIALECTS
-from mockserver.model.prompt import Options
 from mockserver.responders.varying import reframed, split_awkwardly, varied
 from mockserver.script.format import Error, Fault, Reply, ScriptFile, StreamShape
 from mockserver.shaping import faults
@@ -19,7 +20,6 @@ from mockserver.shaping.errors import UnfitReply, retry_headers, scripted_error
 from mockserver.shaping.headers import Kind, fixed_headers
 from mockserver.shaping.structured import implausible_calls
 from mockserver.shaping.templates import SlottedText, Template
-from mockserver.wire.exchange import Piece, join_instant
 
 _LINE_ENDINGS = {None: b"\n", "lf": b"\n", "crlf": b"\r\n", "cr": b"\r"}
 

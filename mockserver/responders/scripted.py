@@ -7,11 +7,13 @@ from typing import Any, Protocol
 
 from mockserver import limits
 from mockserver.apis import Api, Context, route
-from mockserver.apis.checks.access import key_refusal
+from mockserver.apis.openai.checks.access import key_refusal
+from mockserver.core.cache import SizedCache
+from mockserver.core.errors import mock_error, no_match
+from mockserver.core.exchange import Answer, Request, Responder
+from mockserver.core.prompt import Options, Prompt
 from mockserver.documents.differences import format_path, show
-from mockserver.model.cache import SizedCache
 from mockserver.model.hosts import DIALECTS
-from mockserver.model.prompt import Options, Prompt
 from mockserver.model.refusals import Refusal
 from mockserver.responders.rendering import render
 from mockserver.script.format import Reply
@@ -21,8 +23,6 @@ from mockserver.script.misses import explain_miss
 from mockserver.shaping.errors import UnfitReply, refused
 from mockserver.shaping.ids import Ids
 from mockserver.shaping.templates import Template
-from mockserver.wire.errors import mock_error, no_match
-from mockserver.wire.exchange import Answer, Request, Responder
 
 # One cache for the process, so that its limit holds however many scripts are mounted.
 _templates: SizedCache[tuple[Reply, Options], Template] = SizedCache(limits.TEMPLATE_CACHE_BYTES)

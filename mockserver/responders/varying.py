@@ -8,11 +8,11 @@ from itertools import pairwise
 import msgspec
 
 from mockserver.apis.api import Api, Varying
-from mockserver.model.events import Encoded, Event
-from mockserver.model.prompt import Options
+from mockserver.core.event_stream import parse_event, split_events
+from mockserver.core.events import Encoded, Event
+from mockserver.core.exchange import Piece, parse_body
+from mockserver.core.prompt import Options
 from mockserver.script.format import Variation
-from mockserver.wire.event_stream import parse_event, split_events
-from mockserver.wire.exchange import Piece, parse_body
 
 _SPACE_AFTER_FIELD = re.compile(rb"^(data|event): ", re.MULTILINE)
 _BARE_LINE_FEED = re.compile(rb"(?<!\r)\n")

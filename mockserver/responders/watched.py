@@ -5,10 +5,10 @@ import time
 from collections.abc import Awaitable
 from pathlib import Path
 
+from mockserver.core.exchange import Answer, Request, Responder
 from mockserver.responders.scripted import ScriptResponder
 from mockserver.script.loading import ScriptError, read_script
 from mockserver.terminal import note
-from mockserver.wire.exchange import Answer, Request, Responder
 
 _POLL_SECONDS = 0.1
 

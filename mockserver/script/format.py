@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
+from mockserver.core.prompt import ApiName
 from mockserver.documents.schemas import json_schema
 from mockserver.model.hosts import DialectName
-from mockserver.model.prompt import ApiName
 from mockserver.model.refusals import CheckName
 
 VERSION = 1

@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from mockserver import limits
+from mockserver.core.exchange import Request
 from mockserver.documents import Document, DocumentError, read_document
 from mockserver.documents.differences import JsonPath, format_path
 from mockserver.documents.errors import TOO_DEEP
@@ -21,7 +22,6 @@ from mockserver.script.format import VERSION, Reply, Rule, ScriptFile
 from mockserver.script.matching import LoadedRule, ReplyFunction, RuleBook, conditions_of
 from mockserver.terminal import printable
 from mockserver.warnings import ScriptWarning
-from mockserver.wire.exchange import Request
 
 _CASSETTE_KEYS = {"interactions", "http_interactions", "Entries"}
 

@@ -8,11 +8,11 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from mockserver import limits
+from mockserver.core.exchange import Request
+from mockserver.core.prompt import Prompt
 from mockserver.documents.differences import JsonPath, differences
-from mockserver.model.prompt import Prompt
 from mockserver.script.format import Reply, When, as_list
 from mockserver.script.index import TextIndex
-from mockserver.wire.exchange import Request
 
 ReplyFunction = Callable[[Request], Any]
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from mockserver.core.prompt import Prompt
+from mockserver.core.secrets import is_secret
 from mockserver.documents.differences import ABSENT, Difference, differences, nearest
-from mockserver.model.prompt import Prompt
 from mockserver.script.matching import Condition, LoadedRule, Pattern
-from mockserver.wire.secrets import is_secret
 
 _MOST_SHOWN = 50
 

@@ -12,6 +12,8 @@ from typing import ClassVar
 from urllib.parse import parse_qs, urlsplit
 
 from mockserver import limits
+from mockserver.core.errors import mock_error
+from mockserver.core.exchange import Answer, Headers, Request, Responder
 from mockserver.server.delivery import (
     Application,
     ClientLeft,
@@ -23,8 +25,6 @@ from mockserver.server.delivery import (
     read_body,
 )
 from mockserver.server.mounts import Mounts
-from mockserver.wire.errors import mock_error
-from mockserver.wire.exchange import Answer, Headers, Request, Responder
 
 # A browser asks for these of its own accord, so they say nothing about the program under test.
 _BROWSER_EXTRAS = ("/favicon.ico", "/apple-touch-icon", "/.well-known/appspecific/")

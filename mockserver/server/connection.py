@@ -18,10 +18,10 @@ import httptools
 from msgspec import Struct
 
 from mockserver import limits
+from mockserver.core.errors import mock_error
+from mockserver.core.exchange import Answer, Headers, encode_headers
 from mockserver.server.app import App, declared_too_long, is_admin
 from mockserver.server.delivery import Message, Receive, Scope, Send, Severed
-from mockserver.wire.errors import mock_error
-from mockserver.wire.exchange import Answer, Headers, encode_headers
 
 _MOST_QUEUED = 1000  # reading stops here, and with it any news of the client's leaving
 _PHRASES = {status.value: status.phrase.encode() for status in HTTPStatus}

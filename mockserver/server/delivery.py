@@ -8,10 +8,10 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mutabl
 from time import perf_counter
 from typing import Any, TypeVar
 
+from mockserver.core.errors import mock_error
+from mockserver.core.exchange import Answer, Ending, Headers, Piece, Request, encode_headers
 from mockserver.server.entry import Entry
 from mockserver.server.journal import Journal
-from mockserver.wire.errors import mock_error
-from mockserver.wire.exchange import Answer, Ending, Headers, Piece, Request, encode_headers
 
 Scope = MutableMapping[str, Any]
 Message = MutableMapping[str, Any]

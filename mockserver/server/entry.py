@@ -7,11 +7,11 @@ from typing import Any
 from msgspec import Struct
 
 from mockserver.apis import reading_for
-from mockserver.model.draft import Decoded
-from mockserver.model.transcript import Turn
-from mockserver.wire.event_stream import event_ends
-from mockserver.wire.exchange import Headers, Outcome, parse_body
-from mockserver.wire.secrets import REDACTED, is_secret
+from mockserver.core.draft import Decoded
+from mockserver.core.event_stream import event_ends
+from mockserver.core.exchange import Headers, Outcome, parse_body
+from mockserver.core.secrets import REDACTED, is_secret
+from mockserver.core.transcript import Turn
 
 _REDACTED = REDACTED.encode()
 

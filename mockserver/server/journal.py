@@ -7,9 +7,9 @@ from collections import deque
 from collections.abc import Callable, Collection
 
 from mockserver import limits
+from mockserver.core.exchange import Answer, Request
+from mockserver.core.secrets import redact_query
 from mockserver.server.entry import Entry, pack_headers
-from mockserver.wire.exchange import Answer, Request
-from mockserver.wire.secrets import redact_query
 
 _ENTRY_OVERHEAD = 1400  # bytes of Python objects around the raw bytes
 _WRITE_OVERHEAD = 130

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from mockserver import limits
+from mockserver.core.exchange import Responder
 from mockserver.server.entry import Entry
 from mockserver.server.journal import Journal, SharedBudget
-from mockserver.wire.exchange import Responder
 
 DEFAULT_ID = "default"
 PREFIX = "/_m/"

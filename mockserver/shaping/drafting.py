@@ -9,10 +9,10 @@ import msgspec
 from msgspec import UNSET
 
 from mockserver import limits
-from mockserver.model import tokens
-from mockserver.model.draft import Draft, DraftCall, DraftChoice, Pieces, TokenCounts
+from mockserver.core import tokens
+from mockserver.core.draft import Draft, DraftCall, DraftChoice, Pieces, TokenCounts
+from mockserver.core.prompt import Options
 from mockserver.model.models import model_named
-from mockserver.model.prompt import Options
 from mockserver.script.format import Choice, Reply, ToolCall, Usage
 from mockserver.shaping import templates
 from mockserver.shaping.errors import UnfitReply

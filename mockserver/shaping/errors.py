@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec import UNSET
 
+from mockserver.core.exchange import Answer
+from mockserver.core.secrets import REDACTED
 from mockserver.model.hosts import Dialect
 from mockserver.model.refusals import Refusal
 from mockserver.script.format import Error
 from mockserver.shaping.headers import Kind, fixed_headers, fresh_headers
 from mockserver.shaping.ids import Ids
-from mockserver.wire.exchange import Answer
-from mockserver.wire.secrets import REDACTED
 
 
 class Wording(NamedTuple):

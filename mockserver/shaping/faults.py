@@ -3,11 +3,11 @@
 import re
 from dataclasses import replace
 
-from mockserver.model.draft import Draft, DraftCall, DraftChoice, Pieces
+from mockserver.core.draft import Draft, DraftCall, DraftChoice, Pieces
+from mockserver.core.exchange import Ending
 from mockserver.script.format import Fault, Place
 from mockserver.shaping.drafting import first_characters
 from mockserver.shaping.errors import UnfitReply
-from mockserver.wire.exchange import Ending
 
 _SCALAR = re.compile(r'"((?:[^"\\]|\\.)*)"(\s*:)?|(-?\d[\d.]*)')
 _CHARACTER = re.compile(r"\\u[dD][89abAB]\w\w\\u\w{4}|\\u\w{4}|\\.|-?\d\.?|.", re.DOTALL)

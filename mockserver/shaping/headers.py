@@ -4,9 +4,9 @@ from binascii import hexlify
 from collections.abc import Mapping
 from typing import Literal
 
+from mockserver.core.exchange import Answer, Headers
 from mockserver.model.hosts import Dialect
 from mockserver.shaping.ids import Ids
-from mockserver.wire.exchange import Answer, Headers
 
 Kind = Literal["json", "stream", "gateway"]
 

@@ -7,12 +7,12 @@ import msgspec
 from msgspec import UNSET
 from msgspec.structs import replace
 
+from mockserver.core.draft import Draft, DraftCall
+from mockserver.core.exchange import parse_body
+from mockserver.core.prompt import Options, Tool
 from mockserver.documents.differences import JsonPath, format_path
-from mockserver.model.draft import Draft, DraftCall
-from mockserver.model.prompt import Options, Tool
 from mockserver.script.format import Choice, ToolCall
 from mockserver.shaping.errors import UnfitReply
-from mockserver.wire.exchange import parse_body
 
 _ON_PURPOSE = "To send arguments that are wrong on purpose, use 'tool_calls'."
 

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from operator import itemgetter
 from typing import Literal
 
+from mockserver.core.exchange import Answer, Ending, Headers, Piece, encode_headers
 from mockserver.model.hosts import Dialect
 from mockserver.shaping.headers import FRESH_NAMES, fresh_headers
 from mockserver.shaping.ids import Ids, call_ids
-from mockserver.wire.exchange import Answer, Ending, Headers, Piece, encode_headers
 
 NOISE = b"q7ZkT2mXw9RbN4eH"
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from mockserver.model.draft import DraftCall, DraftChoice, TokenCounts
+from mockserver.core.draft import DraftCall, DraftChoice, TokenCounts
+from mockserver.core.event_stream import parse_event, split_events
+from mockserver.core.exchange import parse_body
 from mockserver.script.loading import load_reply
 from mockserver.shaping.faults import inside_last_value
 from mockserver.sweep.traffic import Exchange
-from mockserver.wire.event_stream import parse_event, split_events
-from mockserver.wire.exchange import parse_body
 
 Reply = dict[str, Any]
 

@@ -15,18 +15,18 @@ from mockserver.apis.reading import field_of
 from mockserver.cassettes.converting.replies import reply_for
 from mockserver.cassettes.interaction import Interaction
 from mockserver.cassettes.replay.player import Replay
+from mockserver.core.draft import Decoded
+from mockserver.core.errors import no_match
+from mockserver.core.exchange import Answer, Ending, Piece, Request, Responder
+from mockserver.core.prompt import Prompt
 from mockserver.documents import DocumentError
-from mockserver.model.draft import Decoded
 from mockserver.model.models import model_named
-from mockserver.model.prompt import Prompt
 from mockserver.responders.scripted import ScriptResponder
 from mockserver.script.format import Reply, StreamShape, Variation
 from mockserver.script.loading import Script, load_reply, read_script
 from mockserver.server.app import App
 from mockserver.shaping.ids import Ids
 from mockserver.sweep.places import Place, waiting_place
-from mockserver.wire.errors import no_match
-from mockserver.wire.exchange import Answer, Ending, Piece, Request, Responder
 
 Conversation = tuple[tuple[str, str], ...]
 """Each turn's role and text. Ids and echoed calls are left out: they differ though the app did the same."""

@@ -9,7 +9,7 @@ import yaml
 from openai import OpenAI
 
 from mockserver.cassettes import Recorder
-from mockserver.wire.exchange import Answer, Responder
+from mockserver.core.exchange import Answer, Responder
 
 URL = "https://api.openai.com/v1/chat/completions"
 KEY = "sk-proj-Tr1cky0nlyForTests9876543210abcdef"

@@ -13,8 +13,8 @@ from mockserver.cassettes import CassetteError, is_cassette, read_cassette
 from mockserver.cassettes.interaction import Malformed
 from mockserver.cassettes.reading import read_library
 from mockserver.cassettes.reading.compression import Inflater
+from mockserver.core.event_stream import split_events
 from mockserver.documents.yaml_reader import parse_yaml
-from mockserver.wire.event_stream import split_events
 from tests.cassettes.helpers import URL, cassette, completion, entry, question, said
 
 if sys.version_info >= (3, 14):

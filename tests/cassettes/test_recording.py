@@ -16,7 +16,7 @@ from openai import OpenAI
 from mockserver import MockServer, limits
 from mockserver.cassettes import CassetteError, Recorder, Replay, read_cassette
 from mockserver.cassettes.recording.upstream import Upstream
-from mockserver.wire.exchange import Answer, Request
+from mockserver.core.exchange import Answer, Request
 from tests.cassettes.helpers import (
     Canned,
     answer,

@@ -6,7 +6,7 @@ import pytest
 
 from mockserver import MockServer
 from mockserver.cassettes import Replay
-from mockserver.wire.exchange import Request
+from mockserver.core.exchange import Request
 from tests.cassettes.helpers import (
     answer,
     cassette,

@@ -5,7 +5,7 @@ import pytest
 
 from mockserver.cassettes import Recorder, Replay
 from mockserver.cassettes.secrets import Scrubber
-from mockserver.wire.exchange import Answer
+from mockserver.core.exchange import Answer
 from tests.cassettes.helpers import KEY, Canned, answer, completion, question, send, upstream_and_recorder
 
 SENT = {

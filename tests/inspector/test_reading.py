@@ -6,7 +6,7 @@ from functools import partial
 
 import pytest
 
-from mockserver.wire.exchange import Answer
+from mockserver.core.exchange import Answer
 from tests.cassettes.helpers import Canned, cassette, question, receive, said, sdk, send
 from tests.inspector import screenshot
 from tests.inspector.helpers import ANYTHING, SELECTED, USER, call, has, in_view, result, view

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from mockserver import MockServer, limits
-from mockserver.wire.exchange import Answer
+from mockserver.core.exchange import Answer
 from tests.mock.helpers import always, body, chunks_of, open_request, request_bytes, serving, wait_until
 
 OFFER = "Connection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\nHTTP2-Settings: AAEAAEAA\r\n"

@@ -6,8 +6,8 @@ import re
 import pytest
 
 from mockserver import MockServer, limits
+from mockserver.core.exchange import Answer
 from mockserver.server.journal import SharedBudget
-from mockserver.wire.exchange import Answer
 from tests.mock.helpers import always, body, open_request, tool
 
 

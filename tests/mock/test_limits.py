@@ -8,9 +8,9 @@ from contextlib import contextmanager
 import pytest
 
 from mockserver import limits, load_script
-from mockserver.model.cache import SizedCache
+from mockserver.core.cache import SizedCache
+from mockserver.core.exchange import Request
 from mockserver.responders import scripted
-from mockserver.wire.exchange import Request
 from tests.mock.helpers import always, body, open_request, serving, user, wait_until
 
 RUNAWAY, BAIT = "^(a|aa)+$", "a" * 200 + "!"

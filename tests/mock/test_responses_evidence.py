@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 import msgspec
 import pytest
 
-from mockserver.apis.responses import RESPONSES
-from mockserver.apis.responses.parse import options_of
-from mockserver.apis.responses.request import ResponsesRequest
+from mockserver.apis.openai.responses import RESPONSES
+from mockserver.apis.openai.responses.parse import options_of
+from mockserver.apis.openai.responses.request import ResponsesRequest
 from mockserver.model.hosts import DIALECTS
 from mockserver.script.format import StreamShape
 from tests.mock.helpers import always, chunks_of

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mockserver.apis.checks import schemas
+from mockserver.apis.openai.checks import schemas
 from tests.mock.helpers import MODEL, always, tool
 
 STRING = {"type": "string"}

@@ -6,8 +6,8 @@ import pytest
 from openai import OpenAI
 
 from mockserver import MockServer
-from mockserver.apis.responses.variations import VARIATIONS
-from mockserver.wire.event_stream import parse_event, split_events
+from mockserver.apis.openai.responses.variations import VARIATIONS
+from mockserver.core.event_stream import parse_event, split_events
 from tests.mock.helpers import TIME, WEATHER
 
 REPLY = {"content": "One moment.", "tool_calls": [WEATHER, TIME], "intended": True}

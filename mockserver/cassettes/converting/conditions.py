@@ -10,7 +10,7 @@ from mockserver.apis import Api
 from mockserver.apis.api import objects_in
 from mockserver.cassettes.interaction import Interaction
 from mockserver.cassettes.replay.matching import BodyForm
-from mockserver.model.prompt import Prompt
+from mockserver.core.prompt import Prompt
 from mockserver.script.matching import CONDITIONS
 
 _ALWAYS = ("user", "last_role")

@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from mockserver.apis.embeddings.decode import decode
-from mockserver.apis.embeddings.request import parse
+from mockserver.apis.openai.embeddings.decode import decode
+from mockserver.apis.openai.embeddings.request import parse
 from mockserver.apis.reading import field_of
 from mockserver.cassettes.converting.rehearsal import Rehearsal
 from mockserver.cassettes.converting.replies import error_form, retry_headers
 from mockserver.cassettes.interaction import Interaction
+from mockserver.core.exchange import parse_body
 from mockserver.documents import DocumentError
 from mockserver.model.refusals import Refusal
 from mockserver.script.loading import load_reply
-from mockserver.wire.exchange import parse_body
 
 _TOKENS = (
     "it asks for the embeddings of token numbers, and a script pins only texts; "

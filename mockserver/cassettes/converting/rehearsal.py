@@ -15,12 +15,12 @@ from mockserver.apis.reading import field_of
 from mockserver.cassettes.converting.replies import reply_for
 from mockserver.cassettes.interaction import Interaction
 from mockserver.cassettes.replay.matching import endpoint_of
+from mockserver.core.exchange import Answer, Request, parse_body
+from mockserver.core.prompt import Prompt
 from mockserver.documents import DocumentError
-from mockserver.model.prompt import Prompt
 from mockserver.model.refusals import Policy, Refusal
 from mockserver.responders.scripted import ScriptResponder
 from mockserver.script.loading import load_reply, load_script
-from mockserver.wire.exchange import Answer, Request, parse_body
 
 T = TypeVar("T")
 

@@ -10,15 +10,15 @@ from mockserver.apis import Api
 from mockserver.apis.reading import field_of
 from mockserver.cassettes.interaction import Interaction
 from mockserver.cassettes.yaml_text import readable
+from mockserver.core.draft import Decoded, DraftChoice, Json, TokenCounts, joined
+from mockserver.core.event_stream import parse_event
+from mockserver.core.exchange import parse_body
+from mockserver.core.prompt import Prompt
 from mockserver.documents import DocumentError
 from mockserver.documents.differences import differences
-from mockserver.model.draft import Decoded, DraftChoice, Json, TokenCounts, joined
 from mockserver.model.hosts import DIALECTS
-from mockserver.model.prompt import Prompt
 from mockserver.responders.scripted import ScriptResponder
 from mockserver.script.loading import load_reply, load_script
-from mockserver.wire.event_stream import parse_event
-from mockserver.wire.exchange import parse_body
 
 Reply = dict[str, Any]
 

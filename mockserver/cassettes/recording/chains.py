@@ -11,8 +11,8 @@ import msgspec
 
 from mockserver.apis.api import objects_in
 from mockserver.cassettes.interaction import Interaction
-from mockserver.wire.event_stream import parse_event
-from mockserver.wire.exchange import parse_body
+from mockserver.core.event_stream import parse_event
+from mockserver.core.exchange import parse_body
 
 Json = dict[str, Any]
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from mockserver.cassettes.interaction import Interaction
 from mockserver.cassettes.replay.matching import plain_body
-from mockserver.wire.exchange import Request, parse_body
+from mockserver.core.exchange import Request, parse_body
 
 
 class Conversations:

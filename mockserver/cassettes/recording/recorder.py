@@ -27,9 +27,9 @@ from mockserver.cassettes.recording.upstream import Upstream
 from mockserver.cassettes.recording.writer import CassetteWriter
 from mockserver.cassettes.replay.matching import SlowMask, endpoint_of, plain_body
 from mockserver.cassettes.replay.player import Replay
+from mockserver.core.errors import mock_error
+from mockserver.core.exchange import Answer, Request, Responder
 from mockserver.terminal import printable
-from mockserver.wire.errors import mock_error
-from mockserver.wire.exchange import Answer, Request, Responder
 
 if TYPE_CHECKING:
     import httpx2

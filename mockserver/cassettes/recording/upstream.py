@@ -8,7 +8,7 @@ from urllib.parse import quote, urlsplit
 
 from mockserver.cassettes.interaction import CassetteError
 from mockserver.cassettes.secrets import without_secrets
-from mockserver.wire.exchange import Request
+from mockserver.core.exchange import Request
 
 if TYPE_CHECKING:
     import httpx2

@@ -8,8 +8,8 @@ from itertools import pairwise
 
 from mockserver.cassettes.interaction import Interaction
 from mockserver.cassettes.replay.matching import BodyForm, Endpoint, endpoint_of
+from mockserver.core.exchange import Answer, Ending, parse_body
 from mockserver.documents.differences import show
-from mockserver.wire.exchange import Answer, Ending, parse_body
 
 _BODILESS = (204, 304)
 

@@ -13,8 +13,8 @@ from mockserver.apis.api import objects_in
 from mockserver.cassettes.interaction import CassetteError, Malformed
 from mockserver.cassettes.reading.compression import Inflater
 from mockserver.cassettes.secrets import REDACTED, credential_fields, query_pairs
-from mockserver.wire.exchange import Request
-from mockserver.wire.secrets import is_secret
+from mockserver.core.exchange import Request
+from mockserver.core.secrets import is_secret
 
 CHAT = "chat/completions"
 MASKED = "<masked>"

@@ -9,9 +9,9 @@ from typing import Any
 
 from mockserver.cassettes.replay.index import Recording
 from mockserver.cassettes.replay.matching import Endpoint
+from mockserver.core.errors import no_match
+from mockserver.core.exchange import Answer, parse_body
 from mockserver.documents.differences import ABSENT, Difference, differences, nearest
-from mockserver.wire.errors import no_match
-from mockserver.wire.exchange import Answer, parse_body
 
 _WORD = re.compile(rb"[\w\x80-\xff]+")
 _READ_BYTES = 100_000

@@ -20,8 +20,8 @@ from mockserver.cassettes.replay.matching import (
 )
 from mockserver.cassettes.replay.misses import Misses
 from mockserver.cassettes.secrets import Scrubber
-from mockserver.wire.errors import no_match
-from mockserver.wire.exchange import Answer, Request, Responder, parse_body
+from mockserver.core.errors import no_match
+from mockserver.core.exchange import Answer, Request, Responder, parse_body
 
 
 class Replay(Responder):

@@ -7,10 +7,10 @@ import msgspec
 from msgspec import Struct
 
 from mockserver.apis.reading import as_text, field_of
-from mockserver.model.draft import Decoded, DraftChoice, Json, joined
-from mockserver.model.transcript import REFERENCES, STORED, Call, Turn
+from mockserver.core.draft import Decoded, DraftChoice, Json, joined
+from mockserver.core.exchange import parse_body
+from mockserver.core.transcript import REFERENCES, STORED, Call, Turn
 from mockserver.server.entry import Entry
-from mockserver.wire.exchange import parse_body
 
 _RESULT_ROLES = ("tool", "function")
 _SYSTEM_ROLES = ("system", "developer")

@@ -6,9 +6,9 @@ from textwrap import indent
 from typing import TYPE_CHECKING
 from urllib.parse import quote as quote_path
 
-from mockserver.model.transcript import REFERENCES
+from mockserver.core.secrets import REDACTED
+from mockserver.core.transcript import REFERENCES
 from mockserver.server.entry import Entry
-from mockserver.wire.secrets import REDACTED
 
 if TYPE_CHECKING:
     from mockserver.cassettes.interaction import Interaction

@@ -6,12 +6,12 @@ from typing import Any, Literal, NamedTuple
 
 import msgspec
 
+from mockserver.core.draft import Decoded, Delta
+from mockserver.core.event_stream import parse_event
+from mockserver.core.exchange import parse_body
 from mockserver.documents.differences import show
-from mockserver.model.draft import Decoded, Delta
 from mockserver.server.entry import Entry
 from mockserver.server.inspector.conversation import conversation, parameters, reply_turns
-from mockserver.wire.event_stream import parse_event
-from mockserver.wire.exchange import parse_body
 
 _ROW_CHARACTERS = 200
 _INDENTED_CHARACTERS = 2_000_000

@@ -1,0 +1,200 @@
+"""A draft, or a script's exact forms, as a response or its events."""
+
+import json
+from itertools import chain, groupby
+from typing import Any
+
+import msgspec
+from msgspec import UNSET
+
+from mockserver.apis.api import Encoder
+from mockserver.apis.openai.responses import output
+from mockserver.apis.openai.responses.echo import echo
+from mockserver.apis.openai.responses.events import ItemWriter
+from mockserver.apis.openai.responses.items import CALL_TEXT, conversation, item_id, kind_of
+from mockserver.apis.openai.responses.parse import ResponsesOptions
+from mockserver.apis.openai.responses.request import ResponsesRequest
+from mockserver.apis.reading import as_text, field_of
+from mockserver.core.draft import Draft, DraftChoice, Json, TokenCounts
+from mockserver.core.events import Encoded, Event, round_robin
+from mockserver.model.hosts import Dialect
+from mockserver.script.format import Fault, Reply, StreamShape
+from mockserver.shaping import templates
+from mockserver.shaping.drafting import resolve_name, token_counts
+from mockserver.shaping.errors import ApiError, UnfitReply
+
+_INCOMPLETE = {"length": "max_output_tokens", "content_filter": "content_filter"}
+_WHOLE = ("stop", "tool_calls", "function_call")
+_FOR_CHAT = "Add 'content' or 'items', or keep its rule to one API with 'when: {api: chat}'."
+
+
+class ResponsesEncoder(Encoder):
+    malformed_event = Event('event: response.output_text.delta\ndata: {"type":"response.output_text.del\n\n')
+
+    def __init__(self, options: ResponsesOptions, dialect: Dialect, shape: StreamShape) -> None:
+        self._options = options
+        self._dialect = dialect
+        self._shape = shape
+        self._asked = msgspec.json.decode(options.settings, type=ResponsesRequest)
+        self._begun = echo(self._asked, dialect) | {"id": item_id("resp", templates.ID, 0)}
+        if options.stream or options.background:
+            del self._begun["billing"]
+
+    def encode(self, draft: Draft) -> Encoded:
+        choice, options = _only_choice(draft), self._options
+        if draft.items is None or draft.cut:
+            outputs = output.from_choice(choice, self._asked, self._dialect, options.top_logprobs)
+            fresh_ids = draft.fresh_ids
+        else:
+            outputs, fresh_ids = output.from_items(draft.items, self._asked)
+        counts = draft.usage or TokenCounts()
+        finished = self._finished([each.item for each in outputs], choice.finish_reason, counts)
+        encoded = Encoded(fresh_ids=fresh_ids, completion_tokens=counts.completion)
+        encoded.stored = msgspec.json.encode(finished)
+        if not options.stream:
+            encoded.body = indented(self._begun | {"status": "queued"} if options.background else finished)
+            return encoded
+        events = [*self._opening(), *self._item_events(outputs, draft.cut == "inside")]
+        events.append({"type": f"response.{finished['status']}", "response": finished})
+        *encoded.events, encoded.closing = (_numbered(event, number) for number, event in enumerate(events))
+        if options.background:  # its stream can be asked for again
+            encoded.stored = b"".join(event.framed() for event in (*encoded.events, encoded.closing))
+        return encoded
+
+    def exact(self, reply: Reply) -> Encoded | None:
+        stream = reply.events if reply.chunks is None else reply.chunks
+        own_stream = stream is not None and not _written_for_chat(stream)
+        own_body = reply.body is not UNSET and not (isinstance(reply.body, dict) and "choices" in reply.body)
+        if self._options.stream and own_stream:
+            return self._scripted_stream(self._resolved(stream, reply), numbered=reply.chunks is None)
+        if own_body and not (self._options.stream and (reply.items is not None or reply.has_ordinary_keys)):
+            return Encoded(msgspec.json.encode(self._resolved(reply.body, reply)))
+        if reply.items is not None:
+            return self._from_items(self._resolved(reply.items, reply), reply)
+        if reply.has_ordinary_keys or not (given := reply.given(("message", "body", "events", "chunks"))):
+            return None
+        if own_stream:
+            raise UnfitReply(
+                "is a stream, but the request is not streamed. Add 'items', 'body' or 'content'."
+            )
+        raise UnfitReply(f"has only '{given[0]}' for Chat Completions, but Responses was asked. {_FOR_CHAT}")
+
+    def error_event(self, error: ApiError, fault: Fault | None, before: list[Event]) -> Event:
+        if fault and fault.error_as == "response.failed":
+            done = [
+                e.data["item"] for e in before if e.name == "response.output_item.done" and "item" in e.data
+            ]
+            event: Json = {"type": "response.failed", "response": self._failed(error) | {"output": done}}
+        else:
+            code = as_text(error.code or error.type) or None
+            event = {"type": "error", "code": code, "message": error.message, "param": error.param}
+        return _numbered(event, len(before))
+
+    def failure(self, error: ApiError, fault: Fault) -> Encoded | None:
+        if fault.error_as != "response.failed":
+            return None
+        failed = self._failed(error)
+        sent = self._begun | {"status": "queued"} if self._options.background else failed
+        return Encoded(indented(sent), stored=msgspec.json.encode(failed))
+
+    def _failed(self, error: ApiError) -> Json:
+        details = {"code": as_text(error.code or "server_error"), "message": error.message}
+        return self._begun | {"status": "failed", "error": details}
+
+    def _from_items(self, items: list[Json], reply: Reply) -> Encoded:
+        scripted = reply.finish_reason is not UNSET
+        finish = "stop" if reply.finish_reason is UNSET else reply.finish_reason
+        choice = DraftChoice(finish_reason=finish, scripted_finish=scripted)
+        return self.encode(Draft([choice], token_counts(reply.usage, conversation(items)[1]), items))
+
+    def _scripted_stream(self, items: list[str | Json], numbered: bool) -> Encoded:
+        """Text is sent verbatim. An object gets its `event:` line and, from `events`, its number."""
+        events = []
+        for number, item in enumerate(items):
+            if isinstance(item, dict) and numbered:
+                item = item | {"sequence_number": item.get("sequence_number", number)}
+            events.append(Event(item, field_of(item, "type", str) or ""))
+        return Encoded(events=events)
+
+    def _resolved(self, value: Any, reply: Reply) -> Any:
+        """Exact JSON, with the name of every call resolved if the reply asks for that."""
+        if not reply.resolve or not isinstance(value, list | dict):
+            return value
+        if isinstance(value, list):
+            return [self._resolved(each, reply) for each in value]
+        copy = {key: self._resolved(each, reply) for key, each in value.items()}
+        if kind_of(copy) in CALL_TEXT and isinstance(copy.get("name"), str):
+            copy["name"] = resolve_name(copy["name"], self._options)
+        return copy
+
+    def _opening(self) -> list[Json]:
+        queued = self._begun | {"status": "queued"}
+        first = (
+            [("created", queued), ("queued", queued)]
+            if self._options.background
+            else [("created", self._begun)]
+        )
+        return [
+            {"type": f"response.{name}", "response": response}
+            for name, response in (*first, ("in_progress", self._begun))
+        ]
+
+    def _item_events(self, outputs: list[output.Output], cut_inside: bool) -> list[Json]:
+        writer = ItemWriter(self._shape.piece_size, self._options.obfuscate, self._options.top_logprobs)
+        by_item = [list(writer.events(each, index)) for index, each in enumerate(outputs)]
+        while cut_inside and by_item[-1][-1]["type"].endswith(".done"):
+            by_item[-1].pop()
+        events: list[Json] = []
+        for are_calls, group in groupby(by_item, lambda each: kind_of(each[0]["item"]) in CALL_TEXT):
+            runs = list(group)
+            events += round_robin(runs) if are_calls and self._shape.interleave else chain(*runs)
+        return events
+
+    def _finished(self, items: list[Json], finish_reason: str | None, counts: TokenCounts) -> Json:
+        prompt, reason = counts.prompt, _INCOMPLETE.get(finish_reason or "")
+        usage = {
+            "input_tokens": templates.PROMPT_TOKENS if prompt is None else prompt,
+            "input_tokens_details": {"cache_write_tokens": 0, "cached_tokens": counts.cached},
+            "output_tokens": counts.completion,
+            "output_tokens_details": {"reasoning_tokens": counts.reasoning},
+            "total_tokens": templates.TOTAL_TOKENS if prompt is None else prompt + counts.completion,
+        }
+        return self._begun | {
+            "status": "incomplete" if reason else "completed",
+            "completed_at": None if reason else templates.CREATED,
+            "incomplete_details": {"reason": reason} if reason else None,
+            "output": items,
+            "service_tier": self._options.service_tier,
+            "usage": usage,
+        }
+
+
+def indented(body: Json) -> bytes:
+    """Unlike Chat Completions, this API escapes what is not ASCII and ends without a newline."""
+    return json.dumps(body, indent=2).encode()
+
+
+def _only_choice(draft: Draft) -> DraftChoice:
+    if len(draft.choices) != 1:
+        raise UnfitReply(f"has {len(draft.choices)} choices, but a response holds exactly one. {_FOR_CHAT}")
+    choice = draft.choices[0]
+    if choice.scripted_finish and choice.finish_reason not in (*_WHOLE, *_INCOMPLETE):
+        raise UnfitReply(
+            f"has the finish reason {json.dumps(choice.finish_reason)}, which the Responses API cannot give. "
+            "Use stop, tool_calls, length or content_filter, or add 'when: {api: chat}' to its rule."
+        )
+    return choice
+
+
+def _written_for_chat(events: list[str | Json]) -> bool:
+    """Each event here has a type. Text that shows nothing of either API is sent to both."""
+    if any("type" in event if isinstance(event, dict) else '"response.' in event for event in events):
+        return False
+    return any(isinstance(event, dict) or '"choices"' in event or "[DONE]" in event for event in events)
+
+
+def _numbered(event: Json, number: int) -> Event:
+    """The API writes `type` first, and the other keys in alphabetical order."""
+    return Event(
+        {"type": event["type"], **dict(sorted((event | {"sequence_number": number}).items()))}, event["type"]
+    )

@@ -1,0 +1,108 @@
+"""Items, which make up both input and output. They are read as loose JSON, since new kinds keep coming."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from mockserver.apis.reading import as_text, field_of, text_and_attachments
+from mockserver.core import tokens
+from mockserver.core.draft import Json
+from mockserver.core.transcript import STORED, Call, Turn
+
+CALL_TEXT = {"function_call": "arguments", "custom_tool_call": "input"}  # where each keeps what it was given
+ID_PREFIXES = {
+    "message": "msg",
+    "reasoning": "rs",
+    "function_call": "fc",
+    "function_call_output": "fco",
+    "custom_tool_call": "ctc",
+    "web_search_call": "ws",
+    "file_search_call": "fs",
+    "code_interpreter_call": "ci",
+    "image_generation_call": "ig",
+    "mcp_call": "mcp",
+    "mcp_list_tools": "mcpl",
+    "mcp_approval_request": "mcpr",
+}
+
+
+class Message(Struct, gc=False):
+    role: str
+    text: str
+
+
+def kind_of(item: Json) -> str:
+    """Messages and references may leave their type out."""
+    kind = item.get("type")
+    if isinstance(kind, str):
+        return kind
+    return "item_reference" if "id" in item and "role" not in item else "message"
+
+
+def item_id(kind: str, stem: str, number: int) -> str:
+    """The ids of a response and of its items differ only in their prefix and their last eight digits."""
+    scrambled = (number + 1) * 0x9E3779B1 % 2**32
+    return f"{ID_PREFIXES.get(kind, kind if kind == 'resp' else 'item')}_{stem}{scrambled:08x}"
+
+
+def input_items(given: str | list[Json] | None) -> list[Json]:
+    return [{"role": "user", "content": given}] if isinstance(given, str) else given or []
+
+
+def role_of(item: Json, kind: str) -> str | None:
+    """None for an item that nobody says, such as a compaction."""
+    if kind == "message":
+        return as_text(item.get("role"))
+    if kind == "mcp_approval_response" or (kind.endswith("_output") and item.get("call_id")):
+        return "tool"
+    return "assistant" if kind in ("reasoning", "mcp_approval_request") or kind.endswith("_call") else None
+
+
+def conversation(items: list[Json]) -> tuple[list[Message], int]:
+    """The messages that rules see, and their tokens. What the model says in one go is one message."""
+    messages: list[Message] = []
+    characters = attachments = 0
+    for item in items:
+        kind = kind_of(item)
+        if (role := role_of(item, kind)) is None:
+            continue
+        text = item.get("content") if kind == "message" else item.get("output") if role == "tool" else ""
+        if type(text) is not str:
+            text, others = text_and_attachments(text)
+            attachments += len(others)
+        characters += len(text)
+        if kind in CALL_TEXT:
+            characters += len(as_text(item.get("name"))) + len(as_text(item.get(CALL_TEXT[kind])))
+        if role == "assistant" and messages and messages[-1].role == role:
+            messages[-1].text += text
+        else:
+            messages.append(Message(role, text))
+    return messages, tokens.in_messages(len(messages), characters, attachments)
+
+
+def transcript(body: Any) -> list[Turn]:
+    """Only what the request itself holds: stored turns are in the exchanges before it."""
+    if not isinstance(body, dict):
+        return []
+    instructions = as_text(body.get("instructions"))
+    turns = [Turn("instructions", "system", instructions, once=True)] if instructions else []
+    for key in ("previous_response_id", "conversation"):
+        if stored := body.get(key):
+            turns.append(Turn(key, STORED, field_of(stored, "id", str) or as_text(stored)))
+    if isinstance(given := body.get("input"), list):
+        return turns + [_turn(f"input[{index}]", item) for index, item in enumerate(given)]
+    return turns if given is None else [*turns, Turn("input", "user", as_text(given))]
+
+
+def _turn(path: str, item: Any) -> Turn:
+    if not isinstance(item, dict):
+        return Turn(path, "", as_text(item))
+    kind, call_id = kind_of(item), field_of(item, "call_id", str)
+    if kind in CALL_TEXT or (call_id and kind.endswith("_call") and item.get("execution") != "server"):
+        name, arguments = as_text(item.get("name", kind)), as_text(item.get(CALL_TEXT.get(kind, "action")))
+        return Turn(path, "assistant", calls=[Call(call_id or "", name, arguments, kind != "function_call")])
+    role = role_of(item, kind)
+    if kind == "message" or role == "tool":
+        text, attachments = text_and_attachments(item.get("content" if kind == "message" else "output"))
+        return Turn(path, role or "", text, call_id=call_id, attachments=attachments)
+    return Turn(path, kind, text_and_attachments(item.get("summary"))[0] or as_text(item.get("id")))

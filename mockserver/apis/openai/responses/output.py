@@ -1,0 +1,122 @@
+"""A draft, or a script's own items, as output items."""
+
+from dataclasses import dataclass, field
+
+from mockserver.apis.openai.responses.echo import gpt_version
+from mockserver.apis.openai.responses.items import CALL_TEXT, item_id, kind_of
+from mockserver.apis.openai.responses.request import ResponsesRequest
+from mockserver.apis.reading import as_text, field_of
+from mockserver.core import tokens
+from mockserver.core.draft import DraftCall, DraftChoice, Json, Pieces
+from mockserver.model.hosts import Dialect
+from mockserver.model.models import model_named
+from mockserver.shaping import templates
+
+ENCRYPTED = f"gAAAAAB{templates.ID}{templates.NOISE.decode() * 4}=="
+
+
+@dataclass
+class Output:
+    """An item, and the pieces in which its texts are streamed, where those are settled already."""
+
+    item: Json
+    pieces: dict[str, Pieces] = field(default_factory=dict)
+
+
+def from_choice(
+    choice: DraftChoice, asked: ResponsesRequest, dialect: Dialect, top_logprobs: int | None
+) -> list[Output]:
+    outputs = []
+    if choice.reasoning is not None or _always_reasons(asked):
+        outputs.append(_reasoning(choice.reasoning or [], asked, dialect))
+    said = any(choice.content or ()) or choice.refusal is not None
+    spent_on_reasoning = bool(outputs) and choice.finish_reason == "length"
+    if said or not (choice.calls or spent_on_reasoning):
+        outputs.append(_message(choice, asked.model or "", top_logprobs))
+    outputs += map(_call, choice.calls)
+    for number, output in enumerate(outputs, 1):
+        output.item = {"id": item_id(output.item["type"], templates.ID, number), **output.item}
+    if choice.finish_reason in ("length", "content_filter") and "status" in outputs[-1].item:
+        outputs[-1].item["status"] = "incomplete"
+    return outputs
+
+
+def _always_reasons(asked: ResponsesRequest) -> bool:
+    """The o models and the first GPT-5 open every response with a reasoning item. Later ones may not."""
+    model = asked.model or ""
+    return model_named(model).reasoning and gpt_version(model) < (5, 1)
+
+
+def _reasoning(pieces: Pieces, asked: ResponsesRequest, dialect: Dialect) -> Output:
+    """OpenAI shows only a summary, and only when asked. Other hosts show the reasoning itself."""
+    text = "".join(pieces)
+    item: Json = {"type": "reasoning", "content": []}
+    if "reasoning.encrypted_content" in (asked.include or ()):
+        item["encrypted_content"] = ENCRYPTED
+    item["summary"] = []
+    if text and not dialect.openai_models:
+        item["content"] = [{"type": "reasoning_text", "text": text}]
+    elif text and asked.reasoning and (asked.reasoning.summary or asked.reasoning.generate_summary):
+        item["summary"] = [{"type": "summary_text", "text": text}]
+    return Output(item, {text: pieces})
+
+
+def _message(choice: DraftChoice, model: str, top_logprobs: int | None) -> Output:
+    text, refusal = "".join(choice.content or ()), "".join(choice.refusal or ())
+    parts = []
+    if text or choice.refusal is None:
+        logprobs = [] if top_logprobs is None else tokens.logprobs(choice.content or [], top_logprobs)
+        parts.append(_text_part({"text": text, "logprobs": logprobs}))
+    if choice.refusal is not None:
+        parts.append({"type": "refusal", "refusal": refusal})
+    phase = (
+        {"phase": "commentary" if choice.calls else "final_answer"} if gpt_version(model) >= (5, 4) else {}
+    )
+    item = {"type": "message", "status": "completed", "content": parts, **phase, "role": "assistant"}
+    return Output(item, {refusal: choice.refusal or [], text: choice.content or []})
+
+
+def _text_part(keys: Json) -> Json:
+    return {"type": "output_text", "annotations": [], "logprobs": [], "text": ""} | keys
+
+
+def _call(call: DraftCall) -> Output:
+    text = "".join(call.arguments)
+    if call.custom:
+        item = {"type": "custom_tool_call", "status": "completed", "call_id": call.id, "input": text}
+    else:
+        item = {"type": "function_call", "status": "completed", "arguments": text, "call_id": call.id}
+    return Output(item | {"name": call.name}, {text: call.arguments})
+
+
+def from_items(items: list[Json], asked: ResponsesRequest) -> tuple[list[Output], int]:
+    """The items with what a script may leave out, and how many of their calls need a fresh id."""
+    outputs, fresh_ids = [], 0
+    for number, given in enumerate(items, 1):
+        kind = kind_of(given)
+        item: Json = {"id": item_id(kind, templates.ID, number), "type": kind}
+        if kind == "message" or (kind.endswith("_call") and "id" not in given):
+            item["status"] = "completed"
+        item |= given
+        if kind == "message":
+            item["content"] = _parts(item.get("content", []))
+            item.setdefault("role", "assistant")
+        elif kind == "reasoning":
+            if "reasoning.encrypted_content" in (asked.include or ()):
+                item.setdefault("encrypted_content", ENCRYPTED)
+            item.setdefault("summary", [])
+        elif kind in CALL_TEXT:
+            item[CALL_TEXT[kind]] = as_text(item.get(CALL_TEXT[kind], {}))
+            if "call_id" not in item:
+                item["call_id"] = templates.call_id(fresh_ids)
+                fresh_ids += 1
+        outputs.append(Output(item))
+    return outputs, fresh_ids
+
+
+def _parts(content: object) -> object:
+    if isinstance(content, str):
+        return [_text_part({"text": content})]
+    if not isinstance(content, list):
+        return content
+    return [_text_part(part) if field_of(part, "type", str) == "output_text" else part for part in content]

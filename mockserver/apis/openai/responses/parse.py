@@ -1,0 +1,234 @@
+"""From a request's bytes, and the turns that the mount has stored, to a Prompt or the first refusal."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import msgspec
+
+from mockserver import limits
+from mockserver.apis.api import Context, objects_in
+from mockserver.apis.openai.checks import access, shape
+from mockserver.apis.openai.responses import checks
+from mockserver.apis.openai.responses.items import conversation, input_items, kind_of
+from mockserver.apis.openai.responses.request import ResponsesRequest
+from mockserver.apis.openai.responses.store import (
+    NEEDS_ONE_PROCESS,
+    Dropped,
+    Store,
+    StoredConversation,
+    store_of,
+)
+from mockserver.apis.reading import as_text, field_of
+from mockserver.core import tokens
+from mockserver.core.cache import SizedCache
+from mockserver.core.draft import Json
+from mockserver.core.exchange import Request
+from mockserver.core.prompt import Options, Prompt, Tool, ToolChoice, served_tier
+from mockserver.model.refusals import Policy, Refusal, missing
+
+
+class ResponsesOptions(Options, frozen=True, kw_only=True):
+    settings: bytes  # the request without its input, as JSON: a response repeats nearly all of it
+    store: bool
+    background: bool
+
+    @property
+    def size(self) -> int:
+        return super().size + len(self.settings)
+
+
+class ResponsesPrompt(Prompt, gc=False):
+    items: list[Json]  # the request's own, with references resolved
+    previous_id: str | None = None
+    parent: str | None = None
+    conversation: StoredConversation | None = None
+
+
+class _Unread(ResponsesRequest, omit_defaults=True):
+    """Leaves the large parameters as bytes."""
+
+    tools: msgspec.Raw = msgspec.Raw(b"null")  # type: ignore[assignment]
+    text: msgspec.Raw = msgspec.Raw(b"null")  # type: ignore[assignment]
+
+
+@dataclass(frozen=True)
+class _Parameters:
+    """All of a request but its input and its previous response. A client repeats them, so they are kept."""
+
+    options: ResponsesOptions
+    instructions: list[Json]
+    conversation_id: str | None
+    needs_input: bool
+    tool_tokens: int
+    refusal: Refusal | None
+
+
+_UNREAD = msgspec.json.Decoder(_Unread)
+_known: SizedCache[tuple[bytes, str, Policy], _Parameters] = SizedCache(limits.PARAMETER_CACHE_BYTES)
+
+
+def parse(request: Request, context: Context) -> Prompt | Refusal:
+    policy = context.policy
+    read = _read(request, policy)
+    if isinstance(read, Refusal):
+        return read
+    given, previous_id, parameters = read
+    prompt = ResponsesPrompt(request, (), parameters.options, 0, input_items(given), previous_id)
+    history: list[Json] = []
+    refusal = parameters.refusal
+    if refusal is None and (type(given) is not str or previous_id or parameters.conversation_id):
+        try:
+            refusal = policy.first(_refusals(prompt, parameters, history, store_of(context)))
+        except Dropped as dropped:
+            refusal = dropped.refusal
+    if parameters.options.background and context.state is None:
+        refusal = refusal or NEEDS_ONE_PROCESS
+    if refusal:
+        return refusal
+    prompt.messages, message_tokens = conversation([*parameters.instructions, *history, *prompt.items])
+    prompt.tokens = message_tokens + parameters.tool_tokens
+    if policy.context_window and prompt.tokens > policy.context_window and not _truncates(request):
+        return policy.first([checks.CONTEXT_EXCEEDED]) or prompt
+    return prompt
+
+
+def _truncates(request: Request) -> bool:
+    return field_of(request.body, "truncation", str) == "auto"
+
+
+def _refusals(
+    prompt: ResponsesPrompt, parameters: _Parameters, history: list[Json], store: Store | None
+) -> Iterator[Refusal]:
+    """Fills `history` in and resolves the prompt's references on the way, as the later checks need both."""
+    if parameters.needs_input and not prompt.items and not prompt.previous_id:
+        yield missing("input")
+    yield from checks.item_fields(prompt.items)
+    unknown = [
+        *_recall(prompt, parameters.conversation_id, history, store),
+        *_resolve(prompt.items, parameters.options.store, store),
+    ]
+    yield from unknown
+    if not unknown:  # with such a check off, part of the conversation cannot be seen
+        yield from checks.duplicates(history, prompt.items)
+        yield from checks.call_pairing(history, prompt.items)
+        if parameters.options.store:
+            yield from checks.reasoning_pairing(history, prompt.items, store)
+
+
+def _recall(
+    prompt: ResponsesPrompt, conversation_id: str | None, history: list[Json], store: Store | None
+) -> Iterator[Refusal]:
+    if not prompt.previous_id and not conversation_id:
+        return
+    if store is None:
+        yield NEEDS_ONE_PROCESS
+    elif prompt.previous_id:
+        if previous := store.response(prompt.previous_id):
+            prompt.parent = previous.stem
+            history += store.history(previous)
+        else:
+            yield checks.unknown_previous(prompt.previous_id)
+    elif conversation_id:
+        prompt.conversation = store.conversation(conversation_id)
+        if prompt.conversation:
+            history += prompt.conversation.items
+        else:
+            yield checks.unknown_conversation(conversation_id)
+
+
+def _resolve(items: list[Json], stores: bool, store: Store | None) -> Iterator[Refusal]:
+    """A reference, or a reasoning item without its encrypted content, stands for a stored item."""
+    for index, item in enumerate(items):
+        kind = kind_of(item)
+        if kind != "item_reference" and (kind != "reasoning" or item.get("encrypted_content")):
+            continue
+        wanted = as_text(item.get("id"))
+        unstored = not stores or (store is not None and store.never_stored(wanted))
+        if kind == "reasoning" and not (wanted and unstored):
+            continue  # it may have been stored before this mount began
+        if found := store and store.item(wanted):
+            items[index] = found
+        elif unstored:
+            yield checks.not_persisted(wanted)
+        else:
+            yield checks.unknown_item(wanted) if store else NEEDS_ONE_PROCESS
+
+
+def _read(
+    request: Request, policy: Policy
+) -> tuple[str | list[Json] | None, str | None, _Parameters] | Refusal:
+    unread = shape.decode_quickly(request.raw, _UNREAD)
+    key = None
+    if unread is not None:
+        given, previous_id = unread.input, unread.previous_response_id
+        unread.input = unread.previous_response_id = None
+        key = (msgspec.json.encode(unread), request.path, policy)
+        if parameters := _known.get(key):
+            return given, previous_id, parameters
+    asked = shape.decode(request.raw, ResponsesRequest, policy)
+    if isinstance(asked, Refusal):
+        return asked
+    given, previous_id = asked.input, asked.previous_response_id
+    asked.input = asked.previous_response_id = None
+    asked.model = asked.model or access.deployment_in(request.path)
+    parameters = _parameters(asked, policy)
+    if key:
+        _known.put(key, parameters, 4 * len(key[0]) + len(request.path))
+    return given, previous_id, parameters
+
+
+def _parameters(asked: ResponsesRequest, policy: Policy) -> _Parameters:
+    system = asked.instructions
+    return _Parameters(
+        options=options_of(asked),
+        instructions=[{"role": "system", "content": system}] if isinstance(system, str) else system or [],
+        conversation_id=asked.conversation_id,
+        needs_input=not asked.prompt and not asked.conversation,
+        tool_tokens=tokens.in_tools(sum(len(msgspec.json.encode(tool)) for tool in asked.tools or ())),
+        refusal=policy.first(checks.parameters(asked, policy)),
+    )
+
+
+def options_of(asked: ResponsesRequest) -> ResponsesOptions:
+    wanted, streaming = asked.output_format, asked.stream_options
+    tool_choice, named_tool = _tool_choice(asked.tool_choice)
+    with_logprobs = "message.output_text.logprobs" in (asked.include or ())
+    return ResponsesOptions(
+        api="responses",
+        model=asked.model or "",
+        stream=bool(asked.stream),
+        token_limit=asked.max_output_tokens,
+        top_logprobs=(asked.top_logprobs or 0) if with_logprobs else None,
+        tools=tuple(_tools(asked.tools or [])),
+        tool_choice=tool_choice,
+        named_tool=named_tool,
+        parallel_calls=asked.parallel_tool_calls is not False,
+        wants_json=wanted.get("type") != "text",
+        output_schema=msgspec.json.encode(wanted["schema"]) if wanted.get("schema") else None,
+        obfuscate=streaming is None or streaming.include_obfuscation is not False,
+        service_tier=served_tier(asked.service_tier),
+        settings=msgspec.json.encode(asked),
+        store=asked.store is not False,
+        background=bool(asked.background),
+    )
+
+
+def _tools(offered: list[Json]) -> Iterator[Tool]:
+    """A hosted tool goes by its type, such as `web_search`."""
+    for tool in offered:
+        kind = as_text(tool.get("type"))
+        if kind == "namespace":
+            yield from _tools(objects_in(tool, "tools"))
+        elif kind == "function":
+            schema = msgspec.json.encode(tool["parameters"]) if tool.get("parameters") else None
+            yield Tool(as_text(tool.get("name")), schema, bool(tool.get("strict")))
+        else:
+            yield Tool(as_text(tool.get("name")) if kind == "custom" else kind, custom=True)
+
+
+def _tool_choice(choice: str | Json | None) -> tuple[ToolChoice, str | None]:
+    if isinstance(choice, dict):
+        if choice.get("type") in ("function", "custom"):
+            return "named", field_of(choice, "name", str)
+        choice = field_of(choice, "mode", str)
+    return "none" if choice == "none" else "required" if choice == "required" else "auto", None

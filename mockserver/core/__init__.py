@@ -1,0 +1,1 @@
+"""What every API shares: requests, answers, conversations, drafts and event streams."""

@@ -1,1 +1,0 @@
-"""What travels over HTTP, whichever API it belongs to."""
