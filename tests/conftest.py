@@ -5,7 +5,7 @@ import pytest
 
 from tests.support import NO_EVIDENCE, evidence_folder
 
-pytest_plugins = ["pytester", "tests.browser"]
+pytest_plugins = ["pytester", "tests.browser", "tests.guard"]
 
 os.environ.update(AZURE_TELEMETRY_DISABLED="true", OTEL_SDK_DISABLED="true", DO_NOT_TRACK="1")
 # A shell ignores SIGINT for a background job. Children would inherit that, and miss their Ctrl-C.
