@@ -1,13 +1,11 @@
 """The gateway under test: where it listens, and its process if it is ours to start."""
 
-import os
-import shutil
 import socket
 import subprocess
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import IO
 from urllib.parse import urlsplit
@@ -15,7 +13,7 @@ from urllib.parse import urlsplit
 from conformance.errors import NothingMeasured
 from conformance.reports.explanation import stderr_lines
 from conformance.runner.adapter import OFFLINE
-from conformance.runner.process import kill_tree
+from mockserver.processes import Child, tail
 
 _LOOPBACK = "127.0.0.1"
 _EXIT_GRACE_SECONDS = 5
@@ -52,28 +50,25 @@ def serving(gateway: Gateway, upstream: str) -> Iterator[Gateway]:
             _wait_until_listening(gateway, process)
             yield gateway
         except NothingMeasured as error:
-            raise NothingMeasured("\n".join([str(error), *stderr_lines(_tail(output))])) from error
+            raise NothingMeasured(
+                "\n".join([str(error), *stderr_lines(tail(output, _OUTPUT_TAIL_BYTES))])
+            ) from error
         finally:
-            _stop(process)
+            process.stop(_EXIT_GRACE_SECONDS)
 
 
-def _start(command: Sequence[str], port: str, upstream: str, output: IO[bytes]) -> subprocess.Popen[bytes]:
+def _start(command: Sequence[str], port: str, upstream: str, output: IO[bytes]) -> Child:
     program, *rest = (word.replace("{port}", port).replace("{upstream}", upstream) for word in command)
     pointers = {"HOST": _LOOPBACK, "PORT": port, "OPENAI_BASE_URL": upstream, "OPENAI_API_BASE": upstream}
     try:
-        return subprocess.Popen(
-            [shutil.which(program) or program, *rest],
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-            env={**os.environ, **OFFLINE, **pointers},
-            start_new_session=True,
+        return Child(
+            [program, *rest], {**OFFLINE, **pointers}, stdin=subprocess.DEVNULL, stdout=output, stderr=output
         )
     except OSError as error:
         raise NothingMeasured(f"cannot start {program}: {error.strerror}") from error
 
 
-def _wait_until_listening(gateway: Gateway, process: subprocess.Popen[bytes]) -> None:
+def _wait_until_listening(gateway: Gateway, process: Child) -> None:
     deadline = time.monotonic() + gateway.start_timeout
     while not _listens(gateway.url):
         if process.poll() is not None:
@@ -84,21 +79,6 @@ def _wait_until_listening(gateway: Gateway, process: subprocess.Popen[bytes]) ->
                 "Give it the port with {port} or $PORT, or say where it listens with --url"
             )
         time.sleep(0.05)
-
-
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    try:
-        process.terminate()  # first, so that a wrapper such as `docker run` can end what it started
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(_EXIT_GRACE_SECONDS)
-    finally:
-        kill_tree(process.pid)
-        process.wait()
-
-
-def _tail(output: IO[bytes]) -> str:
-    output.seek(max(0, os.fstat(output.fileno()).st_size - _OUTPUT_TAIL_BYTES))
-    return output.read().decode(errors="replace")
 
 
 def _free_port() -> int:

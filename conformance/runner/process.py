@@ -2,16 +2,16 @@
 
 import contextlib
 import os
-import signal
-import subprocess
-import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from queue import Empty, SimpleQueue
+from subprocess import PIPE
 from typing import IO, cast
+
+from mockserver.processes import Child
 
 MAX_LINE_BYTES = 32 * 2**20
 _STDERR_TAIL_BYTES = 4000
@@ -36,14 +36,7 @@ class AdapterFault(Exception):
 class AdapterProcess:
     def __init__(self, command: AdapterCommand) -> None:
         try:
-            self._process = subprocess.Popen(
-                command.argv,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                env={**os.environ, **command.env},
-                start_new_session=True,  # its own process group, so that its children can be ended with it
-            )
+            self._process = Child(command.argv, command.env, stdin=PIPE, stdout=PIPE, stderr=PIPE)
         except OSError as error:
             raise AdapterFault(f"cannot start {command.argv[0]}: {error.strerror}") from error
         pipes = (self._process.stdin, self._process.stdout, self._process.stderr)
@@ -51,7 +44,6 @@ class AdapterProcess:
         self._to_send: SimpleQueue[bytes | None] = SimpleQueue()
         self._lines: SimpleQueue[bytes] = SimpleQueue()
         self._stderr_tail: deque[int] = deque(maxlen=_STDERR_TAIL_BYTES)
-        self._stop_once = threading.Lock()
         # Pipes block, and a broken adapter may never read or write: only these threads touch them.
         threading.Thread(target=self._converse, args=(stdin, stdout), daemon=True).start()
         self._stderr_reader = threading.Thread(target=self._keep_stderr, args=(stderr,), daemon=True)
@@ -82,7 +74,7 @@ class AdapterProcess:
         if line is None:
             raise self.fault(f"sent no {awaited} within {timeout:g} s (does it flush after each line?)")
         if not line:
-            code = self._wait(EXIT_GRACE_SECONDS)
+            code = self._process.status_within(EXIT_GRACE_SECONDS)
             ending = "closed its stdout" if code is None else f"exited with code {code}"
             raise self.fault(f"{ending} before its {awaited}")
         if len(line) == MAX_LINE_BYTES:
@@ -109,23 +101,7 @@ class AdapterProcess:
     def stop(self, grace: float = EXIT_GRACE_SECONDS) -> bool:
         """Close its stdin, then end it and its children. Returns whether it had exited by itself."""
         self._to_send.put(None)
-        exited = self._wait(grace) is not None
-        if self._stop_once.acquire(blocking=False):
-            kill_tree(self._process.pid)
-        self._process.wait()
+        exited = self._process.status_within(grace) is not None
+        self._process.stop()
         self._stderr_reader.join(_POLL_SECONDS)
         return exited
-
-    def _wait(self, seconds: float) -> int | None:
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            self._process.wait(seconds)
-        return self._process.returncode
-
-
-def kill_tree(pid: int) -> None:
-    """End a process that leads a group of its own, and its children."""
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True)
-    else:
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(pid, signal.SIGKILL)

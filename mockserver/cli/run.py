@@ -10,16 +10,14 @@ examples:
 """
 
 import argparse
-import os
-import shutil
 import signal
-import subprocess
 
 from mockserver.cassettes import Replay, is_cassette
 from mockserver.cli.program import CommandError
 from mockserver.cli.replay_options import add_matching_options, matching
 from mockserver.harness.outcome import reply_warnings, saw_no_request
 from mockserver.in_process import MockServer
+from mockserver.processes import Child
 from mockserver.script.loading import Script, read_script
 from mockserver.terminal import note
 
@@ -45,7 +43,7 @@ def execute(args: argparse.Namespace) -> int:
     at_load = source.warnings if isinstance(source, Script) else []
     _warn(at_load)
     with MockServer(source, keep_alive=args.keep_alive) as mock:
-        status = _wait_for(args.command, {**os.environ, **mock.environment})
+        status = _wait_for(args.command, mock.environment)
     for problem in mock.problems:
         note(f"chat-mock: {problem}")
     if unused := mock.unused_replies:
@@ -63,16 +61,14 @@ def _warn(warnings: list[str]) -> None:
 
 def _wait_for(command: list[str], environment: dict[str, str]) -> int:
     try:
-        # `which` finds npm.cmd on Windows, which Popen alone would not.
-        process = subprocess.Popen([shutil.which(command[0]) or command[0], *command[1:]], env=environment)
+        process = Child(command, environment, foreground=True)
     except OSError as error:
         raise CommandError(f"cannot run {command[0]}: {error.strerror}.") from None
     previous = signal.signal(signal.SIGTERM, lambda *_: process.terminate())
     try:
         status = process.wait()
     except KeyboardInterrupt:
-        process.terminate()
-        process.wait()
+        process.stop(grace=None)
         raise
     finally:
         signal.signal(signal.SIGTERM, previous)

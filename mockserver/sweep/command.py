@@ -1,21 +1,17 @@
 """A command as the subject of a sweep."""
 
-import os
 import re
-import shutil
-import signal
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import IO
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from mockserver.in_process import MockServer, Source
+from mockserver.processes import Child, tail
 from mockserver.sweep.effects import Folder
 from mockserver.sweep.places import Line, place_in
 from mockserver.sweep.runs import Outcome
@@ -41,7 +37,7 @@ class Command:
         self, words: list[str], server: MockServer, source: Callable[[], Source], environment: dict[str, str]
     ) -> None:
         self.name = words[0]
-        self._words = [shutil.which(words[0]) or words[0], *words[1:]]  # `which` finds npm.cmd on Windows
+        self._words = words
         self._server = server
         self._source = source
         self._environment = environment
@@ -52,42 +48,24 @@ class Command:
         self._server.load(self._source())
         # Files, not pipes: a child that the command leaves behind would hold a pipe open.
         with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
-            process = subprocess.Popen(
-                self._words,
-                stdin=subprocess.DEVNULL,
-                stdout=stdout,
-                stderr=stderr,
-                env={**os.environ, **self._server.environment, **self._environment},
-                start_new_session=True,
-            )
+            environment = self._server.environment | self._environment
+            child = Child(self._words, environment, stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr)
             started = time.time_ns()
             try:
-                status = process.wait(seconds)
-            except subprocess.TimeoutExpired:
+                status = child.status_within(seconds)
+            finally:
+                child.stop()  # What it leaves behind would take the next run's replies.
+            if status is None:
                 return Outcome(
                     "hung", f"Still running after {seconds:g} s.", seen={"stdout": "", "stderr": ""}
                 )
-            finally:
-                _end(process)
             outcome = _outcome(status, _text(stdout), _text(stderr))
         outcome.seen |= self._folder.written_since(started)
         return outcome
 
 
-def _end(process: subprocess.Popen[bytes]) -> None:
-    """With all that it started, which would otherwise take the next run's replies."""
-    if sys.platform == "win32":
-        if process.poll() is None:
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
-    else:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
-
-
 def _text(file: IO[bytes]) -> str:
-    file.seek(max(0, file.seek(0, os.SEEK_END) - _KEPT_BYTES))
-    return _ESCAPE.sub("", file.read().decode(errors="replace"))
+    return _ESCAPE.sub("", tail(file, _KEPT_BYTES))
 
 
 def _outcome(status: int, stdout: str, stderr: str) -> Outcome:
