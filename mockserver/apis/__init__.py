@@ -1,69 +1,102 @@
-"""Which API serves which route. Only the folders in here know a wire format."""
+"""The table of vendors, and what the mock asks of it. Only the folders here know a wire format."""
 
 import re
-from collections.abc import Callable
 from functools import lru_cache
-from importlib import import_module
 
 from mockserver.apis.api import Api, Context, Reading
-from mockserver.core.errors import mock_error
-from mockserver.core.exchange import Answer, Request
-from mockserver.model.refusals import Refusal
+from mockserver.apis.openai.vendor import OPENAI
+from mockserver.apis.vendor import Route, Vendor
+from mockserver.core.errors import error_answer
+from mockserver.core.exchange import Answer, Outcome, Request
 
-__all__ = ["Api", "Context", "api_for", "reading_for", "route"]
+__all__ = ["Api", "Context", "Vendor"]
 
-Endpoint = Callable[[Request, Context], Answer | Refusal]
+VENDORS: tuple[Vendor, ...] = (OPENAI,)
+"""The first takes a request that shows no sign of any other."""
 
-_STORED = ".*/responses/[^/]+"
-_CONVERSATION = ".*/conversations/[^/]+"
-# Rules answer an Api, and an Endpoint answers by itself. Each is imported when it is first asked for.
-_ROUTES = (
-    (r"POST .*/chat/completions", "chat", "CHAT"),
-    (r"POST .*/responses", "responses", "RESPONSES"),
-    (
-        rf"GET {_STORED}(/input_items)?|DELETE {_STORED}|POST {_STORED}/cancel",
-        "responses.routes",
-        "serve_response",
-    ),
-    (
-        rf"POST .*/conversations|(GET|POST|DELETE) {_CONVERSATION}|(GET|POST) {_CONVERSATION}/items"
-        rf"|(GET|DELETE) {_CONVERSATION}/items/[^/]+",
-        "responses.routes",
-        "serve_conversation",
-    ),
-    (r"POST .*/embeddings", "embeddings", "serve"),
-    (r"GET .*/models(/(?!chat/completions).+)?", "model_list", "serve"),
-)
-_SERVED = (
-    "A script answers POST .../chat/completions, .../responses and .../embeddings, the routes of stored "
-    "responses and conversations, and GET .../models. For any other route, record a cassette and replay it."
-)
+
+def route(request: Request) -> tuple[Vendor, Route | None]:
+    """Whose request this is, and the route that serves it, if one does."""
+    candidates = _candidates(request.method, request.path)
+    if len(candidates) > 1:
+        for vendor, served in candidates:
+            if any(name in request.headers for name in vendor.own_headers):
+                return vendor, served
+    return candidates[0]
 
 
 @lru_cache(maxsize=64)
-def route(method: str, path: str) -> Api | Endpoint:
-    for pattern, module, name in _ROUTES:
-        if re.fullmatch(pattern, f"{method} {path.removesuffix('/')}"):
-            served: Api | Endpoint = getattr(import_module(f"{__name__}.openai.{module}"), name)
-            return served
-    return _not_served
+def _candidates(method: str, path: str) -> list[tuple[Vendor, Route | None]]:
+    """The vendors that serve this path. Where none does, any of them may have been meant."""
+    line = f"{method} {path.removesuffix('/')}"
+    found: list[tuple[Vendor, Route | None]] = [
+        (vendor, each) for vendor in VENDORS for each in vendor.routes if re.fullmatch(each.pattern, line)
+    ]
+    return found or [(vendor, None) for vendor in VENDORS]
 
 
-def api_for(method: str, url: str) -> Api | None:
-    """The API whose rules answer this request, if there is one."""
-    served = route(method.upper(), url.partition("?")[0])
-    return served if isinstance(served, Api) else None
+def vendor_for(request: Request) -> Vendor:
+    return route(request)[0]
 
 
 def reading_for(method: str, url: str) -> Reading | None:
-    """As `api_for`, and embeddings too, which no rule answers."""
-    if route(method.upper(), url.partition("?")[0]) is route("POST", "/embeddings"):
-        from mockserver.apis.openai.embeddings.reading import EMBEDDINGS
-
-        return EMBEDDINGS
-    return api_for(method, url)
+    """What reads this exchange back, if it calls a model."""
+    _, found = _candidates(method.upper(), url.partition("?")[0])[0]
+    return found.reader if found else None
 
 
-def _not_served(request: Request, _: Context) -> Answer:
-    message = f"The mock does not serve {request.method} {request.path[:200]}. {_SERVED}"
-    return mock_error(404, "mock_unknown_endpoint", message, outcome="unmatched")
+def api_for(method: str, url: str) -> Api | None:
+    """As `reading_for`, but only where a script's rules answer: embeddings need none."""
+    found = reading_for(method, url)
+    return found if isinstance(found, Api) else None
+
+
+def is_model_request(method: str, url: str) -> bool:
+    """Whether this asks a model for a reply or for embeddings, on any host."""
+    return reading_for(method, url) is not None
+
+
+def vendor_at(host: str) -> Vendor | None:
+    """The vendor whose API this real host serves. A server on the user's own machine is not one."""
+    name = host.lower().partition(":")[0].removesuffix(".")
+    return next((vendor for vendor in VENDORS if vendor.dialect_at(name)), None)
+
+
+@lru_cache(maxsize=64)
+def dialect_at(host: str) -> str | None:
+    """The dialect that a real host speaks. The name may have a port, by which a local server is known."""
+    names = (host.lower().partition(":")[0].removesuffix("."), host)
+    return next(filter(None, (vendor.dialect_at(name) for name in names for vendor in VENDORS)), None)
+
+
+def environment(root: str, key: str) -> dict[str, str]:
+    """The variables that point every vendor's clients at the mount whose URL is `root`."""
+    return {name: value for vendor in VENDORS for name, value in vendor.environment(root, key).items()}
+
+
+def mock_error(
+    request: Request | None,
+    status: int,
+    code: str,
+    message: str,
+    *,
+    outcome: Outcome = "rejected",
+    source: str | None = None,
+    field: str | None = None,
+) -> Answer:
+    """An error of the mock's own, in the form of the API that was asked. Its code starts with `mock_`."""
+    vendor = vendor_for(request) if request else VENDORS[0]
+    return error_answer(vendor.envelope, status, code, message, outcome, source, field)
+
+
+def no_match(request: Request, message: str, source: str | None = None, field: str | None = None) -> Answer:
+    """A 400, because SDKs would retry a 5xx."""
+    return mock_error(request, 400, "mock_no_match", message, outcome="unmatched", source=source, field=field)
+
+
+def not_served(request: Request) -> Answer:
+    message = (
+        f"The mock does not serve {request.method} {request.path[:200]}. A script answers "
+        f"{vendor_for(request).routes_in_words}. For any other route, record a cassette and replay it."
+    )
+    return mock_error(request, 404, "mock_unknown_endpoint", message, outcome="unmatched")

@@ -33,7 +33,7 @@ class Context:
 
 
 class Encoder(ABC):
-    """Puts one reply into an API's form. Its methods raise UnfitReply."""
+    """Puts one reply into an API's form. Its methods raise BadReply."""
 
     malformed_event: Event
 

@@ -4,9 +4,9 @@ import argparse
 from functools import partial
 from typing import Any
 
+from mockserver.apis import mock_error
 from mockserver.cli.listening import announce, open_listener
 from mockserver.cli.program import CommandError
-from mockserver.core.errors import mock_error
 from mockserver.core.exchange import Answer
 from mockserver.responders.scripted import ScriptResponder
 from mockserver.script.loading import Script, load_script, read_script
@@ -55,5 +55,5 @@ def _worker_app(data: dict[str, Any]) -> App:
 
 async def _no_admin(scope: Scope, receive: Receive, send: Send) -> None:
     healthy = Answer(200, [(b"content-type", b"application/json")], [(0, b'{"status":"ok"}')])
-    refusal = mock_error(409, "mock_workers", _NOT_SHARED)
+    refusal = mock_error(None, 409, "mock_workers", _NOT_SHARED)
     await Delivery(healthy if scope["path"] == "/_mock/health" else refusal).run(receive, send)

@@ -1,27 +1,24 @@
-"""The mock's own errors. Each has a code that starts with `mock_`."""
+"""What goes wrong in the mock itself, whichever API was asked."""
 
-import msgspec
+from collections.abc import Callable
 
 from mockserver.core.exchange import Answer, Outcome
 
 
-def mock_error(
+class BadReply(Exception):
+    """The scripted reply cannot answer this request. The text continues "The reply of RULE ..."."""
+
+
+def error_answer(
+    envelope: Callable[[int, str, str], bytes],
     status: int,
     code: str,
     message: str,
-    *,
-    outcome: Outcome = "rejected",
+    outcome: Outcome,
     source: str | None = None,
     field: str | None = None,
 ) -> Answer:
-    """An error of the mock's own, in OpenAI's shape so that every client shows it."""
+    """An error of the mock's own, in a vendor's envelope."""
     message = message.encode(errors="backslashreplace").decode()
-    error = {"message": message, "type": "invalid_request_error", "param": None, "code": code}
-    body = msgspec.json.format(msgspec.json.encode({"error": error}), indent=2) + b"\n"
-    headers = [(b"content-type", b"application/json")]
+    headers, body = [(b"content-type", b"application/json")], envelope(status, code, message)
     return Answer(status, headers, [(0, body)], outcome=outcome, detail=message, source=source, field=field)
-
-
-def no_match(message: str, source: str | None = None, field: str | None = None) -> Answer:
-    """A 400, because SDKs would retry a 5xx."""
-    return mock_error(400, "mock_no_match", message, outcome="unmatched", source=source, field=field)

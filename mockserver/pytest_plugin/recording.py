@@ -14,11 +14,11 @@ from typing import Any
 
 import pytest
 
+from mockserver.apis import no_match
 from mockserver.cassettes.interaction import CassetteError, Interaction
 from mockserver.cassettes.reading import NothingRecorded, recorded_in
 from mockserver.cassettes.recording.recorder import Mode, Recorder
 from mockserver.cassettes.replay.player import Replay
-from mockserver.core.errors import no_match
 from mockserver.core.exchange import Answer, Request, Responder
 from mockserver.pytest_plugin.teardown import fail
 from mockserver.terminal import printable
@@ -101,7 +101,9 @@ class _NotRecorded(Responder):
         self._path = path
 
     def respond(self, request: Request) -> Answer:
-        return no_match(f"Nothing is recorded in {self._path}. Record it with: pytest --chat-record=once")
+        return no_match(
+            request, f"Nothing is recorded in {self._path}. Record it with: pytest --chat-record=once"
+        )
 
     def unused(self) -> list[str]:
         return []

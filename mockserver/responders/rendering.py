@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 from mockserver import limits
 from mockserver.apis import Api
 from mockserver.core.draft import Delta, Draft
+from mockserver.core.errors import BadReply
 from mockserver.core.events import Encoded, Event
 from mockserver.core.exchange import Piece, join_instant
 from mockserver.core.prompt import Options
@@ -16,7 +17,7 @@ from mockserver.responders.varying import reframed, split_awkwardly, varied
 from mockserver.script.format import Error, Fault, Reply, ScriptFile, StreamShape
 from mockserver.shaping import faults
 from mockserver.shaping.drafting import Drafter
-from mockserver.shaping.errors import UnfitReply, retry_headers, scripted_error
+from mockserver.shaping.errors import retry_headers, scripted_error
 from mockserver.shaping.headers import Kind, fixed_headers
 from mockserver.shaping.structured import implausible_calls
 from mockserver.shaping.templates import SlottedText, Template
@@ -25,7 +26,7 @@ _LINE_ENDINGS = {None: b"\n", "lf": b"\n", "crlf": b"\r\n", "cr": b"\r"}
 
 
 def render(reply: Reply, settings: ScriptFile, api: Api, options: Options) -> Template:
-    """Raises UnfitReply."""
+    """Raises BadReply."""
     return _Rendering(reply, settings, api, options).template()
 
 
@@ -138,7 +139,7 @@ class _Rendering:
         if isinstance(fault.place, int):
             return encoded.events[: fault.place]
         if draft is None:
-            raise UnfitReply(f"is exact traffic, which has no '{fault.place}'. Give its fault a count.")
+            raise BadReply(f"is exact traffic, which has no '{fault.place}'. Give its fault a count.")
         cut = faults.cut_draft(draft, fault.place)
         return self._varied(replace(self._encoder.encode(cut), closing=None)).events
 
@@ -161,9 +162,7 @@ class _Rendering:
         if self._variations:
             frames = [reframed(frame, self._variations) for frame in frames]
         if shape.write_size and sum(map(len, frames)) > shape.write_size * limits.REPLY_WRITES:
-            raise UnfitReply(
-                f"is past the mock's limit of {limits.REPLY_WRITES:,} writes. Raise 'write_size'."
-            )
+            raise BadReply(f"is past the mock's limit of {limits.REPLY_WRITES:,} writes. Raise 'write_size'.")
         delays = [0.0 if event is closing else shape.chunk_delay or 0.0 for event in events]
         pieces = join_instant(zip([shape.first_chunk_delay or 0.0, *delays[1:]], frames, strict=False))
         return split_awkwardly(pieces) if "split-bytes" in self._variations else pieces

@@ -6,10 +6,10 @@ from collections.abc import Awaitable
 from typing import Any, Protocol
 
 from mockserver import limits
-from mockserver.apis import Api, Context, route
+from mockserver.apis import Api, Context, mock_error, no_match, not_served, route
 from mockserver.apis.openai.checks.access import key_refusal
 from mockserver.core.cache import SizedCache
-from mockserver.core.errors import mock_error, no_match
+from mockserver.core.errors import BadReply
 from mockserver.core.exchange import Answer, Request, Responder
 from mockserver.core.prompt import Options, Prompt
 from mockserver.documents.differences import format_path, show
@@ -20,7 +20,7 @@ from mockserver.script.format import Reply
 from mockserver.script.loading import Script, load_reply
 from mockserver.script.matching import LoadedRule, ReplyFunction, SlowPattern
 from mockserver.script.misses import explain_miss
-from mockserver.shaping.errors import UnfitReply, refused
+from mockserver.shaping.errors import refused
 from mockserver.shaping.ids import Ids
 from mockserver.shaping.templates import Template
 
@@ -56,7 +56,10 @@ class ScriptResponder(Responder):
         context.ids.tick()
         if context.policy.api_key is not None and (refusal := key_refusal(request, context.policy)):
             return refused(refusal, context.dialect, context.ids)
-        served = route(request.method, request.path)
+        _, found = route(request)
+        if found is None:
+            return not_served(request)
+        served = found.serve
         outcome: Answer | Prompt | Refusal
         if callable(served):
             outcome = served(request, context)
@@ -97,9 +100,9 @@ class ScriptResponder(Responder):
         try:
             rule = self.script.book.choose(prompt, self._given)
             if rule is None:
-                return no_match(*explain_miss(self.script.book.rules, prompt))
+                return no_match(prompt.request, *explain_miss(self.script.book.rules, prompt))
         except SlowPattern as slow:
-            return _too_slow(slow)
+            return _too_slow(prompt.request, slow)
         reply = self._take(rule)
         if not isinstance(reply, Reply):
             return self._call(api, prompt, reply, rule.label, editor)
@@ -123,7 +126,9 @@ class ScriptResponder(Responder):
         except asyncio.CancelledError:
             raise
         except BaseException as error:  # pytest.fail() and sys.exit() too
-            return _bad_reply(source, f"comes from a function that failed: {type(error).__name__}: {error}")
+            return _bad_reply(
+                prompt.request, source, f"comes from a function that failed: {type(error).__name__}: {error}"
+            )
         self.context.ids.tick()
         reply = editor.edit(api, prompt, reply, self.script) if editor else reply
         return self.answer(api, prompt, reply, source, reusable=False)
@@ -135,21 +140,21 @@ class ScriptResponder(Responder):
         if template is None:
             try:
                 template = render(reply, self.script.settings, api, prompt.options)
-            except UnfitReply as error:
-                return _bad_reply(source, str(error))
+            except BadReply as error:
+                return _bad_reply(prompt.request, source, str(error))
             if reusable:
                 _templates.put(key, template, template.size + prompt.options.size)
         return api.answer(template, prompt, self.context, source)
 
 
-def _bad_reply(source: str, problem: str) -> Answer:
+def _bad_reply(request: Request, source: str, problem: str) -> Answer:
     message = f"The reply of {source} {problem}"
-    return mock_error(400, "mock_bad_reply", message, outcome="unmatched", source=source)
+    return mock_error(request, 400, "mock_bad_reply", message, outcome="unmatched", source=source)
 
 
-def _too_slow(slow: SlowPattern) -> Answer:
+def _too_slow(request: Request, slow: SlowPattern) -> Answer:
     message = (
         f"The pattern {show(slow.args[0])} ran past the mock's limit of {limits.PATTERN_SECONDS:g} s on this "
         "request. Avoid nested repeats such as (a+)+, or use a '_contains' condition."
     )
-    return mock_error(400, "mock_limit", message, outcome="unmatched")
+    return mock_error(request, 400, "mock_limit", message, outcome="unmatched")

@@ -12,7 +12,7 @@ from typing import ClassVar
 from urllib.parse import parse_qs, urlsplit
 
 from mockserver import limits
-from mockserver.core.errors import mock_error
+from mockserver.apis import mock_error
 from mockserver.core.exchange import Answer, Headers, Request, Responder
 from mockserver.server.delivery import (
     Application,
@@ -61,17 +61,17 @@ class App:
         if method != "POST" and (page := _for_browsers(method, path, query)):
             return Delivery(page)
         if raw is None and is_admin(path):
-            return Delivery(_too_long())
+            return Delivery(_too_long(None))
         mount, path = self.mounts.find(path)
+        request = Request(method, path, query, headers, raw or b"")
         if mount is None:
             message = "Nothing is mounted at this URL. Its script may have been unmounted already."
-            return Delivery(mock_error(404, "mock_unknown_mount", message))
-        request = Request(method, path, query, headers, raw or b"")
+            return Delivery(mock_error(request, 404, "mock_unknown_mount", message))
         added = [] if mount.keep_alive else [(b"connection", b"close")]
         origin = dict(headers).get(b"origin")
         if origin is not None:
             if not _names_loopback(origin.decode("latin-1")):
-                return Delivery(_foreign_origin(origin), added, request, mount.journal)
+                return Delivery(_foreign_origin(request, origin), added, request, mount.journal)
             added += [(b"access-control-allow-origin", origin), (b"access-control-expose-headers", b"*")]
             if method == "OPTIONS":
                 return Delivery(_preflight(headers), added)
@@ -79,13 +79,13 @@ class App:
         answer: Answer | Awaitable[Answer]
         try:
             if raw is None:
-                answer = _too_long()
+                answer = _too_long(request)
             elif App.intercept:
                 answer = App.intercept(mount.responder, request)
             else:
                 answer = mount.responder.respond(request)
         except Exception as error:
-            answer = internal_error(error)
+            answer = internal_error(request, error)
         return Delivery(answer, added, request, mount.journal, started)
 
     @cached_property
@@ -144,17 +144,19 @@ def _guard_admin(raw_headers: Headers, query: str, token: str | None) -> Answer 
     if any(compare_digest(each.encode(), token.encode()) for each in offered):
         return None
     message = "/_mock/ needs the server's token, as 'Authorization: Bearer TOKEN' or '?token=TOKEN'."
-    return mock_error(401, "mock_token_required", message)
+    return mock_error(None, 401, "mock_token_required", message)
 
 
 def _foreign(header: str) -> Answer:
-    return mock_error(403, "mock_forbidden", f"The mock refuses a request with a foreign {header} header.")
+    return mock_error(
+        None, 403, "mock_forbidden", f"The mock refuses a request with a foreign {header} header."
+    )
 
 
-def _foreign_origin(origin: bytes) -> Answer:
+def _foreign_origin(request: Request, origin: bytes) -> Answer:
     shown = origin.decode("latin-1")[:200]
     message = f"The mock refuses a request with the Origin {shown!r}. Only pages on localhost may call it."
-    return mock_error(403, "mock_forbidden", message, field="Origin")
+    return mock_error(request, 403, "mock_forbidden", message, field="Origin")
 
 
 def _preflight(headers: Headers) -> Answer:
@@ -173,6 +175,6 @@ def _for_browsers(method: str, path: str, query: str) -> Answer | None:
     return Answer(204, [], _NO_BODY) if path.startswith(_BROWSER_EXTRAS) else None
 
 
-def _too_long() -> Answer:
+def _too_long(request: Request | None) -> Answer:
     message = f"The body is larger than the mock's limit of {limits.BODY_BYTES // limits.MB} MB."
-    return mock_error(413, "mock_limit", message)
+    return mock_error(request, 413, "mock_limit", message)

@@ -18,7 +18,7 @@ import httptools
 from msgspec import Struct
 
 from mockserver import limits
-from mockserver.core.errors import mock_error
+from mockserver.apis import mock_error
 from mockserver.core.exchange import Answer, Headers, encode_headers
 from mockserver.server.app import App, declared_too_long, is_admin
 from mockserver.server.delivery import Message, Receive, Scope, Send, Severed
@@ -202,7 +202,9 @@ class Connection(asyncio.Protocol):
                 return
             self._answer(reader.requests.popleft())
         if reader.mistake and not self.task:
-            refusal = mock_error(400, "mock_bad_request", f"This is not an HTTP/1 request: {reader.mistake}.")
+            refusal = mock_error(
+                None, 400, "mock_bad_request", f"This is not an HTTP/1 request: {reader.mistake}."
+            )
             [(_, body)] = cast(list[tuple[float, bytes]], refusal.pieces)
             self._write_whole(_Incoming("", "", "1.0", [], b"", keep_alive=False), refusal, body)
         elif reader.expects_continue and not self.task:

@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mutabl
 from time import perf_counter
 from typing import Any, TypeVar
 
-from mockserver.core.errors import mock_error
+from mockserver.apis import mock_error
 from mockserver.core.exchange import Answer, Ending, Headers, Piece, Request, encode_headers
 from mockserver.server.entry import Entry
 from mockserver.server.journal import Journal
@@ -104,7 +104,7 @@ class Delivery:
         except ClientLeft:
             return Answer(0, [], [], delay=math.inf)
         except Exception as error:
-            return internal_error(error)
+            return internal_error(self._request, error)
         return answer
 
     def _as_sent(self, answer: Answer) -> Answer:
@@ -163,9 +163,9 @@ class Delivery:
             self._entry.ending = ending
 
 
-def internal_error(error: Exception) -> Answer:
+def internal_error(request: Request | None, error: Exception) -> Answer:
     logging.getLogger("mockserver").exception("The mock failed on a request")
-    return mock_error(400, "mock_internal_error", f"The mock failed on this request: {error!r}")
+    return mock_error(request, 400, "mock_internal_error", f"The mock failed on this request: {error!r}")
 
 
 async def read_body(receive: Receive, limit: int) -> bytes | None:

@@ -11,11 +11,11 @@ from msgspec import UNSET
 from mockserver import limits
 from mockserver.core import tokens
 from mockserver.core.draft import Draft, DraftCall, DraftChoice, Pieces, TokenCounts
+from mockserver.core.errors import BadReply
 from mockserver.core.prompt import Options
 from mockserver.model.models import model_named
 from mockserver.script.format import Choice, Reply, ToolCall, Usage
 from mockserver.shaping import templates
-from mockserver.shaping.errors import UnfitReply
 from mockserver.shaping.structured import json_text, structured_choice
 
 _PARALLEL_PIECE_SIZE = 5
@@ -32,7 +32,7 @@ class Drafter:
         self._fresh_ids: list[str] = []
 
     def draft(self) -> Draft:
-        """Raises UnfitReply."""
+        """Raises BadReply."""
         reply = self._reply
         if reply.choices is None:
             first = self._choice(reply)
@@ -111,7 +111,7 @@ class Drafter:
         self._pieces_made += pieces * self._copies
         if self._characters > limits.REPLY_BYTES or self._pieces_made > limits.REPLY_EVENTS:
             size_limit = f"{limits.REPLY_BYTES // limits.MB} MB or {limits.REPLY_EVENTS:,} pieces"
-            raise UnfitReply(f"is past the mock's limit of {size_limit}, over all its choices.")
+            raise BadReply(f"is past the mock's limit of {size_limit}, over all its choices.")
 
 
 class _Budget:

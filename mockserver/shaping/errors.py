@@ -89,10 +89,6 @@ _VLLM_TYPES = {400: "BadRequestError", 404: "NotFoundError", 500: "InternalServe
 _PHRASES = {status.value: status.phrase for status in HTTPStatus}
 
 
-class UnfitReply(Exception):
-    """The scripted reply cannot answer this request. The text continues "The reply of RULE ..."."""
-
-
 @dataclass(frozen=True)
 class ApiError:
     status: int
@@ -135,6 +131,12 @@ class ApiError:
         if self.kind(dialect) == "gateway":
             return msgspec.json.format(text, indent=4) + b"\n"
         return msgspec.json.format(text, indent=2)
+
+
+def envelope(status: int, code: str, message: str) -> bytes:
+    """The body of one of the mock's own errors. It is the same for every dialect."""
+    error = {"message": message, "type": "invalid_request_error", "param": None, "code": code}
+    return msgspec.json.format(msgspec.json.encode({"error": error}), indent=2) + b"\n"
 
 
 def scripted_error(error: Error, dialect: Dialect, model: str) -> ApiError:

@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 
 from mockserver.core.draft import Draft, DraftCall, DraftChoice, Pieces
+from mockserver.core.errors import BadReply
 from mockserver.core.exchange import Ending
 from mockserver.script.format import Fault, Place
 from mockserver.shaping.drafting import first_characters
-from mockserver.shaping.errors import UnfitReply
 
 _SCALAR = re.compile(r'"((?:[^"\\]|\\.)*)"(\s*:)?|(-?\d[\d.]*)')
 _CHARACTER = re.compile(r"\\u[dD][89abAB]\w\w\\u\w{4}|\\u\w{4}|\\.|-?\d\.?|.", re.DOTALL)
@@ -15,10 +15,10 @@ _NEEDED = {"half_text": "text", "half_arguments": "a call's arguments", "first_c
 
 
 def cut_draft(draft: Draft, place: Place) -> Draft:
-    """As much of a reply as comes before a place. Other choices are cut likewise. Raises UnfitReply."""
+    """As much of a reply as comes before a place. Other choices are cut likewise. Raises BadReply."""
     cuts = [cut_choice(choice, place) for choice in draft.choices]
     if not any(cuts):
-        raise UnfitReply(f"has a fault at '{place}', which needs {_NEEDED.get(place, 'a choice')} to cut.")
+        raise BadReply(f"has a fault at '{place}', which needs {_NEEDED.get(place, 'a choice')} to cut.")
     choices = [cut or whole for cut, whole in zip(cuts, draft.choices, strict=True)]
     return replace(draft, choices=choices, cut="inside" if place.startswith("half") else "between")
 

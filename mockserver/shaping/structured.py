@@ -8,18 +8,18 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from mockserver.core.draft import Draft, DraftCall
+from mockserver.core.errors import BadReply
 from mockserver.core.exchange import parse_body
 from mockserver.core.prompt import Options, Tool
 from mockserver.documents.differences import JsonPath, format_path
 from mockserver.script.format import Choice, ToolCall
-from mockserver.shaping.errors import UnfitReply
 
 _ON_PURPOSE = "To send arguments that are wrong on purpose, use 'tool_calls'."
 
 
 def json_text(value: Any, schema: bytes | None, key: str = "json") -> str:
     if schema is not None and (problem := _misfit(value, schema, (key,))):
-        raise UnfitReply(f"{problem}. To send JSON that is wrong on purpose, give it as 'content'.")
+        raise BadReply(f"{problem}. To send JSON that is wrong on purpose, give it as 'content'.")
     return msgspec.json.encode(value).decode()
 
 
@@ -31,12 +31,12 @@ def structured_choice(choice: Choice, options: Options) -> Choice:
     calls = _fitting_calls(value, options) if may_call else []
     if len(calls) > 1:
         names = " and ".join(call.name for call in calls)
-        raise UnfitReply(f"has an 'output' that fits {names} alike. Name one of them in 'tool_calls'.")
+        raise BadReply(f"has an 'output' that fits {names} alike. Name one of them in 'tool_calls'.")
     if calls:
         return replace(choice, output=UNSET, tool_calls=[*choice.tool_calls, *calls])
     if must_call and not options.wants_json:
         reasons = "; ".join(f"{tool.name}: {_why_not(value, tool)}" for tool in _callable_tools(options))
-        raise UnfitReply(
+        raise BadReply(
             f"has an 'output' that fits no tool, and the request demands a call ({reasons}). {_ON_PURPOSE}"
         )
     if options.output_schema and _misfit(value, options.output_schema):

@@ -10,13 +10,12 @@ from typing import Any, cast
 import msgspec
 from msgspec.structs import replace
 
-from mockserver.apis import Api, api_for
+from mockserver.apis import Api, api_for, no_match
 from mockserver.apis.reading import field_of
 from mockserver.cassettes.converting.replies import reply_for
 from mockserver.cassettes.interaction import Interaction
 from mockserver.cassettes.replay.player import Replay
 from mockserver.core.draft import Decoded
-from mockserver.core.errors import no_match
 from mockserver.core.exchange import Answer, Ending, Piece, Request, Responder
 from mockserver.core.prompt import Prompt
 from mockserver.documents import DocumentError
@@ -186,7 +185,7 @@ class Traffic:
         if isinstance(responder, ScriptResponder):
             return responder.respond(request, self)
         if not isinstance(responder, Replay):
-            return no_match("The sweep answers only from scripts and cassettes.")
+            return no_match(request, "The sweep answers only from scripts and cassettes.")
         prompt = api and _read(api, request)
         return self._replayed(responder, api, prompt) if api and prompt else responder.respond(request)
 

@@ -54,7 +54,10 @@ class Rehearsal:
     def serves(self, recorded: Interaction) -> bool:
         """Make a request that no rule answers. Returns whether the mock knows its route."""
         request = self._request(recorded)
-        endpoint = route(request.method, request.path)
+        _, found = route(request)
+        if found is None:
+            return False
+        endpoint = found.serve
         answer = None if isinstance(endpoint, Api) else endpoint(request, self._mock.context)
         if not isinstance(answer, Answer):
             return True

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from mockserver import limits
+from mockserver.apis import mock_error
 from mockserver.cassettes.interaction import CassetteError, Interaction
 from mockserver.cassettes.reading import parse_cassette, recorded_in
 from mockserver.cassettes.recording.chains import Chains, Forgotten
@@ -27,7 +28,6 @@ from mockserver.cassettes.recording.upstream import Upstream
 from mockserver.cassettes.recording.writer import CassetteWriter
 from mockserver.cassettes.replay.matching import SlowMask, endpoint_of, plain_body
 from mockserver.cassettes.replay.player import Replay
-from mockserver.core.errors import mock_error
 from mockserver.core.exchange import Answer, Request, Responder
 from mockserver.terminal import printable
 
@@ -123,11 +123,11 @@ class Recorder(Responder):
             recording = self._known.find(request, repeat=not self._conversations.is_stateful(request))
         except SlowMask as error:
             self._troubled = True
-            return mock_error(400, "mock_not_forwarded", str(error))
+            return mock_error(request, 400, "mock_not_forwarded", str(error))
         if recording and not (self._mode == "update" and recording.interaction.key_refused):
             return recording.answer
         if reason := self._upstream.refusal(request):
-            return mock_error(400, "mock_not_forwarded", reason)
+            return mock_error(request, 400, "mock_not_forwarded", reason)
         relay = _Relay(recording.interaction if recording else None)
         task = asyncio.create_task(self._exchange(request, relay))
         self._flights[task] = relay
@@ -225,7 +225,7 @@ class Recorder(Responder):
         finally:
             relay.chunks.put_nowait(None)
             if self.failures:  # reaches only a client that has had no answer yet
-                relay.answer.put_nowait(mock_error(400, "mock_not_recorded", self.failures[-1]))
+                relay.answer.put_nowait(mock_error(request, 400, "mock_not_recorded", self.failures[-1]))
 
     async def _forward(self, request: Request, relay: _Relay) -> None:
         started = time.monotonic()
@@ -235,11 +235,13 @@ class Recorder(Responder):
             message = f"{self.path}: the upstream no longer has the recorded conversation. {_AFRESH}"
             raise CassetteError(message) from None
         except Exception as error:  # TLS, proxy and URL errors share no base class with the network's
-            relay.answer.put_nowait(self._unreachable(_cause(error)))
+            relay.answer.put_nowait(self._unreachable(request, _cause(error)))
             return
         try:
             if not 200 <= response.status_code <= 599:  # no cassette could be read with it
-                relay.answer.put_nowait(self._unreachable(f"status {response.status_code} is not HTTP's"))
+                relay.answer.put_nowait(
+                    self._unreachable(request, f"status {response.status_code} is not HTTP's")
+                )
                 return
             sent = tuple(response.request.headers.multi_items())
             url, headers = self._upstream.url(request), tuple(response.headers.multi_items())
@@ -323,10 +325,10 @@ class Recorder(Responder):
             take.head.status, headers, relay.stream(), source=self._upstream.name, redact=take.scrub
         )
 
-    def _unreachable(self, cause: str) -> Answer:
+    def _unreachable(self, request: Request, cause: str) -> Answer:
         self._troubled = True
         message = f"The upstream {self._upstream.name} did not answer ({cause}). Nothing was recorded."
-        return mock_error(502, "mock_upstream_unreachable", message)
+        return mock_error(request, 502, "mock_upstream_unreachable", message)
 
 
 async def _is_not_found(response: "httpx2.Response") -> bool:

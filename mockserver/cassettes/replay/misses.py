@@ -7,10 +7,10 @@ from difflib import SequenceMatcher
 from itertools import islice, zip_longest
 from typing import Any
 
+from mockserver.apis import no_match
 from mockserver.cassettes.replay.index import Recording
 from mockserver.cassettes.replay.matching import Endpoint
-from mockserver.core.errors import no_match
-from mockserver.core.exchange import Answer, parse_body
+from mockserver.core.exchange import Answer, Request, parse_body
 from mockserver.documents.differences import ABSENT, Difference, differences, nearest
 
 _WORD = re.compile(rb"[\w\x80-\xff]+")
@@ -35,13 +35,14 @@ class Misses:
             for word in _words(recording.key):
                 self._by_word[recording.endpoint.name, word].append(recording)
 
-    def explain(self, endpoint: Endpoint, key: bytes) -> Answer:
+    def explain(self, request: Request, endpoint: Endpoint, key: bytes) -> Answer:
         if not self._by_endpoint:
-            return no_match(f"Nothing is recorded for this request.{self._advice}")
+            return no_match(request, f"Nothing is recorded for this request.{self._advice}")
         if endpoint.name not in self._by_endpoint:
             known = ", ".join(islice(self._by_endpoint, 5))
             return no_match(
-                f"No recording of {endpoint.name}. The recorded endpoints include: {known}.{self._advice}"
+                request,
+                f"No recording of {endpoint.name}. The recorded endpoints include: {known}.{self._advice}",
             )
         body, words = _comparable(key), _words(key)
         shortlist = sorted(self._shortlist(endpoint, words), key=lambda each: len(words ^ _words(each.key)))
@@ -55,7 +56,9 @@ class Misses:
             message += " So it does not go on from the same response: compare the turn before it."
         if not recording.key:
             message += " Its recorder did not keep the request body, so it can only be replayed in order."
-        return no_match(message + self._advice, source=label, field=found[0].field or None if found else None)
+        return no_match(
+            request, message + self._advice, source=label, field=found[0].field or None if found else None
+        )
 
     def _shortlist(self, endpoint: Endpoint, words: set[bytes]) -> list[Recording]:
         holders = (self._by_word.get((endpoint.name, word)) for word in sorted(words))

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
+from mockserver.apis import no_match
 from mockserver.cassettes.interaction import Interaction
 from mockserver.cassettes.reading import read_library
 from mockserver.cassettes.replay.index import Group, Index, Recording
@@ -20,7 +21,6 @@ from mockserver.cassettes.replay.matching import (
 )
 from mockserver.cassettes.replay.misses import Misses
 from mockserver.cassettes.secrets import Scrubber
-from mockserver.core.errors import no_match
 from mockserver.core.exchange import Answer, Request, Responder, parse_body
 
 
@@ -76,15 +76,15 @@ class Replay(Responder):
         try:
             endpoint, key, group = self._look_up(request)
         except SlowMask as error:
-            return no_match(str(error))
+            return no_match(request, str(error))
         if group and (recording := self._next(group, endpoint)):
             return recording.answer
         if group and (last := group.last(endpoint)):
             label = last.interaction.label
             return no_match(
-                f"Every recording for this request is used up. The last was {label}.", source=label
+                request, f"Every recording for this request is used up. The last was {label}.", source=label
             )
-        return self._misses.explain(endpoint, key)
+        return self._misses.explain(request, endpoint, key)
 
     def find(self, request: Request, *, repeat: bool = True) -> Recording | None:
         """Play the recording for a request, unless it is used up and a new answer may differ.

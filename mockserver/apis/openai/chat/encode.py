@@ -10,13 +10,14 @@ from mockserver.apis.openai.chat.choices import SAFE_CONTENT, ChoiceWriter
 from mockserver.apis.openai.chat.parse import ChatOptions
 from mockserver.core import tokens
 from mockserver.core.draft import Draft, Json, TokenCounts
+from mockserver.core.errors import BadReply
 from mockserver.core.events import Encoded, Event, round_robin
 from mockserver.model.hosts import Dialect
 from mockserver.model.models import model_named
 from mockserver.script.format import Fault, Reply, StreamShape
 from mockserver.shaping import templates
 from mockserver.shaping.drafting import resolve_name, token_counts
-from mockserver.shaping.errors import ApiError, UnfitReply
+from mockserver.shaping.errors import ApiError
 
 _DONE = Event("data: [DONE]\n\n")
 _SAFE_PROMPT = {**SAFE_CONTENT, "jailbreak": {"filtered": False, "detected": False}}
@@ -71,13 +72,11 @@ class ChatEncoder(Encoder):
     def _from_other_form(self, reply: Reply) -> Encoded | None:
         """A reply written only for plain requests meets a streamed one, or the other way round."""
         if reply.events is not None or reply.chunks is not None:
-            raise UnfitReply(
+            raise BadReply(
                 "is a stream, but the request is not streamed. Add 'message', 'body' or 'content'."
             )
         if reply.items is not None:
-            raise UnfitReply(
-                "has only 'items', which belong to the Responses API. Add 'content' or 'message'."
-            )
+            raise BadReply("has only 'items', which belong to the Responses API. Add 'content' or 'message'.")
         if reply.message is None:
             return self._exact_plain(reply)
         delta = dict(self._resolved(reply.message, reply))

@@ -8,13 +8,12 @@ import msgspec
 from mockserver import limits
 from mockserver.apis.api import Context
 from mockserver.apis.openai.embeddings.request import EmbeddingsRequest, Input, parse
-from mockserver.apis.openai.embeddings.vectors import vector_of
 from mockserver.core import tokens
-from mockserver.core.errors import mock_error
+from mockserver.core.errors import error_answer
 from mockserver.core.exchange import Answer, Request
 from mockserver.model.refusals import Refusal
 from mockserver.script.format import Embeddings, Error
-from mockserver.shaping.errors import retry_headers, scripted_error
+from mockserver.shaping.errors import envelope, retry_headers, scripted_error
 from mockserver.shaping.headers import fixed_headers, fresh_headers, json_answer
 
 _SOURCE = "embeddings"
@@ -28,7 +27,7 @@ _TOKENS_MISS_PINS = (
 def serve(request: Request, context: Context) -> Answer | Refusal:
     script = context.settings.embeddings
     if script is False:
-        return mock_error(404, "mock_unknown_endpoint", _SWITCHED_OFF, outcome="unmatched")
+        return error_answer(envelope, 404, "mock_unknown_endpoint", _SWITCHED_OFF, "unmatched")
     script = Embeddings() if script is True else script
     asked = parse(request, context)
     if isinstance(asked, Refusal):
@@ -59,7 +58,7 @@ def _vectors(asked: EmbeddingsRequest, pins: dict[str, list[float]], context: Co
         return Refusal(None, message, code="mock_limit")
     if size != pinned_size and any(isinstance(each, str) and each in pins for each in inputs):
         message = f"The vectors of 'embeddings' have {pinned_size} numbers, and the request asks for {size}."
-        return mock_error(400, "mock_bad_reply", message, outcome="unmatched", source=_SOURCE)
+        return error_answer(envelope, 400, "mock_bad_reply", message, "unmatched", _SOURCE)
     as_base64 = asked.encoding_format == "base64"
     data = [
         {"object": "embedding", "index": index, "embedding": _encoded(each, pins, size, as_base64)}
@@ -77,6 +76,8 @@ def _vectors(asked: EmbeddingsRequest, pins: dict[str, list[float]], context: Co
 
 
 def _encoded(given: Input, pins: dict[str, list[float]], size: int, as_base64: bool) -> str | msgspec.Raw:
+    from mockserver.apis.openai.embeddings.vectors import vector_of  # its patterns are slow to compile
+
     pinned = pins.get(given) if isinstance(given, str) else None
     float32 = f"<{size}f"
     packed = pack(float32, *(pinned or vector_of(given, size)))

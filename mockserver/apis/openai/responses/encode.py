@@ -16,12 +16,13 @@ from mockserver.apis.openai.responses.parse import ResponsesOptions
 from mockserver.apis.openai.responses.request import ResponsesRequest
 from mockserver.apis.reading import as_text, field_of
 from mockserver.core.draft import Draft, DraftChoice, Json, TokenCounts
+from mockserver.core.errors import BadReply
 from mockserver.core.events import Encoded, Event, round_robin
 from mockserver.model.hosts import Dialect
 from mockserver.script.format import Fault, Reply, StreamShape
 from mockserver.shaping import templates
 from mockserver.shaping.drafting import resolve_name, token_counts
-from mockserver.shaping.errors import ApiError, UnfitReply
+from mockserver.shaping.errors import ApiError
 
 _INCOMPLETE = {"length": "max_output_tokens", "content_filter": "content_filter"}
 _WHOLE = ("stop", "tool_calls", "function_call")
@@ -74,10 +75,8 @@ class ResponsesEncoder(Encoder):
         if reply.has_ordinary_keys or not (given := reply.given(("message", "body", "events", "chunks"))):
             return None
         if own_stream:
-            raise UnfitReply(
-                "is a stream, but the request is not streamed. Add 'items', 'body' or 'content'."
-            )
-        raise UnfitReply(f"has only '{given[0]}' for Chat Completions, but Responses was asked. {_FOR_CHAT}")
+            raise BadReply("is a stream, but the request is not streamed. Add 'items', 'body' or 'content'.")
+        raise BadReply(f"has only '{given[0]}' for Chat Completions, but Responses was asked. {_FOR_CHAT}")
 
     def error_event(self, error: ApiError, fault: Fault | None, before: list[Event]) -> Event:
         if fault and fault.error_as == "response.failed":
@@ -176,10 +175,10 @@ def indented(body: Json) -> bytes:
 
 def _only_choice(draft: Draft) -> DraftChoice:
     if len(draft.choices) != 1:
-        raise UnfitReply(f"has {len(draft.choices)} choices, but a response holds exactly one. {_FOR_CHAT}")
+        raise BadReply(f"has {len(draft.choices)} choices, but a response holds exactly one. {_FOR_CHAT}")
     choice = draft.choices[0]
     if choice.scripted_finish and choice.finish_reason not in (*_WHOLE, *_INCOMPLETE):
-        raise UnfitReply(
+        raise BadReply(
             f"has the finish reason {json.dumps(choice.finish_reason)}, which the Responses API cannot give. "
             "Use stop, tool_calls, length or content_filter, or add 'when: {api: chat}' to its rule."
         )

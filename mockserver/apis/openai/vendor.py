@@ -1,0 +1,58 @@
+"""OpenAI's row in the table of vendors."""
+
+from mockserver.apis.openai import embeddings, model_list
+from mockserver.apis.openai.chat import CHAT
+from mockserver.apis.openai.embeddings.reading import EMBEDDINGS
+from mockserver.apis.openai.responses import RESPONSES
+from mockserver.apis.openai.responses.routes import serve_conversation, serve_response
+from mockserver.apis.vendor import Route, Vendor
+from mockserver.shaping.errors import envelope
+
+_STORED = ".*/responses/[^/]+"
+_CONVERSATION = ".*/conversations/[^/]+"
+_ROUTES = (
+    Route(r"POST .*/chat/completions", CHAT, CHAT),
+    Route(r"POST .*/responses", RESPONSES, RESPONSES),
+    Route(rf"GET {_STORED}(/input_items)?|DELETE {_STORED}|POST {_STORED}/cancel", serve_response),
+    Route(
+        rf"POST .*/conversations|(GET|POST|DELETE) {_CONVERSATION}|(GET|POST) {_CONVERSATION}/items"
+        rf"|(GET|DELETE) {_CONVERSATION}/items/[^/]+",
+        serve_conversation,
+    ),
+    Route(r"POST .*/embeddings", embeddings.serve, EMBEDDINGS),
+    Route(r"GET .*/models(/(?!chat/completions).+)?", model_list.serve),
+)
+_HOSTS = {
+    r"(.+\.)?api\.openai\.com": "openai",
+    r".+\.(openai|cognitiveservices|services\.ai)\.azure\.(com|us|cn)": "azure",
+    r"generativelanguage\.googleapis\.com": "gemini",
+    r"(api|codestral)\.mistral\.ai": "mistral",
+    r"ollama\.com|.+:11434": "ollama",
+    r"(.+\.)?openrouter\.ai": "openrouter",
+    r"api\.deepseek\.com": "deepseek",
+    r"api\.groq\.com": "groq",
+    r"api\.(\w+\.)?githubcopilot\.com": "copilot",
+}
+_KEY_HEADERS = {"authorization": "Bearer ", "api-key": ""}
+
+
+class OpenAI(Vendor):
+    name = "openai"
+    routes = _ROUTES
+    routes_in_words = (
+        "POST .../chat/completions, .../responses and .../embeddings, the routes of stored responses and "
+        "conversations, and GET .../models"
+    )
+    hosts = _HOSTS
+    real_base_url = "https://api.openai.com/v1"
+    base_path = "/v1"
+    base_url_variables = ("OPENAI_BASE_URL", "OPENAI_API_BASE")
+    key_variables = ("OPENAI_API_KEY",)
+    key_headers = _KEY_HEADERS
+    sdk_packages = ("openai",)
+
+    def envelope(self, status: int, code: str, message: str) -> bytes:
+        return envelope(status, code, message)
+
+
+OPENAI = OpenAI()

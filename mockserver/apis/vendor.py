@@ -1,0 +1,44 @@
+"""What a vendor's APIs have in common: its routes, hosts, keys, variables and errors."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from mockserver.apis.api import Api, Context, Reading
+from mockserver.core.exchange import Answer, Request
+from mockserver.model.refusals import Refusal
+
+Endpoint = Callable[[Request, Context], Answer | Refusal]
+
+
+class Route(NamedTuple):
+    pattern: str  # matches "METHOD PATH" in full
+    serve: Api | Endpoint  # a script's rules answer an Api, and an Endpoint answers by itself
+    reader: Reading | None = None  # only a route that calls a model has one
+
+
+class Vendor(ABC):
+    name: str
+    routes: tuple[Route, ...]
+    routes_in_words: str  # continues "A script answers ..."
+    own_headers: tuple[str, ...] = ()  # tell its clients from those of other vendors on a shared path
+    hosts: Mapping[str, str]  # from a pattern for real host names to the dialect that they speak
+    real_base_url: str
+    base_path: str  # what its SDKs expect a base URL to end in
+    base_url_variables: tuple[str, ...]  # its own SDKs read the first
+    key_variables: tuple[str, ...]
+    key_headers: Mapping[str, str]  # from a header to the text before the key
+    sdk_packages: tuple[str, ...]
+
+    def environment(self, root: str, key: str) -> dict[str, str]:
+        """The variables that point this vendor's clients at a mount."""
+        urls = dict.fromkeys(self.base_url_variables, root + self.base_path)
+        return urls | dict.fromkeys(self.key_variables, key)
+
+    def dialect_at(self, host: str) -> str | None:
+        return next((name for pattern, name in self.hosts.items() if re.fullmatch(pattern, host)), None)
+
+    @abstractmethod
+    def envelope(self, status: int, code: str, message: str) -> bytes:
+        """The body of one of the mock's own errors, in a form that this vendor's clients show."""
