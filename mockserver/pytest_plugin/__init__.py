@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
+from mockserver.pytest_plugin.sweep_options import add_sweep_options, start_sweep_if_asked
+
 if TYPE_CHECKING:
     from mockserver.in_process import MockServer, Mount, Source
     from mockserver.pytest_plugin.session import Session
@@ -27,30 +29,13 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         help="record cassettes: once (those that are missing), new_episodes (add new requests), update "
         "(add new requests and drop those not made), rewrite or all (afresh), or none (only replay)",
     )
-    _add_sweep_options(parser)
+    add_sweep_options(parser)
     parser.addini(
         _SESSION,
         "point OPENAI_BASE_URL at the mock before anything is imported, for clients made at import time",
         type="bool",
         default=False,
     )
-
-
-def _add_sweep_options(parser: pytest.Parser) -> None:
-    add = parser.getgroup("chat_mock").addoption
-    names = partial(add, action="append", default=[], metavar="NAMES")
-    add("--chat-sweep", action="store_true", help="rerun the tests under every awkward host and fault")
-    names("--chat-sweep-only", help="sweep with only these variations and faults, with commas between")
-    names("--chat-sweep-skip", help="leave these out of a sweep")
-    add("--chat-sweep-strict", action="store_true", help="sweep, and also fail on a bug under a fault")
-    add("--chat-sweep-out", metavar="DIR", help="sweep, and write a script that reproduces each bug")
-    add(
-        "--chat-sweep-timeout",
-        type=float,
-        metavar="SECONDS",
-        help="end a rerun after this long (default: 10, or five times the test's real run)",
-    )
-    parser.addini("chat_sweep_skip", "variations and faults to leave out of every sweep", type="args")
 
 
 def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
@@ -63,11 +48,7 @@ def pytest_configure(config: pytest.Config) -> None:
         "markers",
         "chat_mock(script=None, strict=True, allow_unused=False, cassette=None, sweep=True): use the mock",
     )
-    option = config.option
-    if option.chat_sweep or option.chat_sweep_only or option.chat_sweep_strict or option.chat_sweep_out:
-        from mockserver.pytest_plugin import sweeping
-
-        sweeping.start(config)
+    start_sweep_if_asked(config)
 
 
 @pytest.hookimpl(hookwrapper=True)
