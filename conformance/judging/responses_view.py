@@ -7,28 +7,21 @@ what the model reads in the end, whichever way it took.
 from typing import Any
 
 from mockserver import Entry
-from mockserver.apis.api import objects_in
-from mockserver.apis.reading import as_text, field_of
-from mockserver.core.event_stream import parse_event, split_events
-from mockserver.core.exchange import parse_body
-
-Json = dict[str, Any]
+from mockserver.apis.history import History
+from mockserver.core.draft import Decoded, Json
+from mockserver.core.transcript import reply_turns
 
 
-class Conversation:
-    """Reads one case's exchanges, in order, and remembers what a later request may refer to."""
+class ResponsesView:
+    """Reads one case's exchanges in order. It is given only those that the mock accepted."""
 
     def __init__(self) -> None:
-        self._items: dict[str, Json] = {}
-        self._up_to: dict[str, list[Json]] = {}  # by response id: everything up to the end of its output
+        self._history = History()
         self._rounds: dict[str, int] = {}  # by call id: the exchange that made the call
 
-    def view(self, entry: Entry) -> Json:
-        """`entry` is one that the mock accepted, so its request is well formed."""
+    def of(self, entry: Entry) -> Json:
         body = entry.body
-        given = body.get("input") or []
-        added = [{"role": "user", "content": given}] if isinstance(given, str) else map(self._resolved, given)
-        items = [*self._up_to.get(body.get("previous_response_id"), ()), *added]
+        items = [turn.wire for turn in self._history.turns(entry.method, entry.path, body) if turn.wire]
         system = [{"role": "system", "content": body["instructions"]}] if body.get("instructions") else []
         view: Json = body | {
             "messages": [*system, *self._messages(items)],
@@ -37,19 +30,12 @@ class Conversation:
             "tools": [_nested(tool, "function") for tool in body.get("tools") or ()] or None,
             "response_format": _nested((body.get("text") or {}).get("format"), "json_schema"),
         }
-        self._remember(entry, items)
         return view
 
-    def _resolved(self, item: Json) -> Json:
-        refers = item.get("type") in ("item_reference", None) and "role" not in item
-        return self._items.get(as_text(item.get("id")), item) if refers else item
-
-    def _remember(self, entry: Entry, asked: list[Json]) -> None:
-        response = _response_in(entry)
-        output = objects_in(response, "output")
-        self._up_to[as_text(response.get("id"))] = [*asked, *output]
-        self._items |= {item["id"]: item for item in output if field_of(item, "id", str)}
-        self._rounds |= {item["call_id"]: entry.number for item in output if field_of(item, "call_id", str)}
+    def add(self, entry: Entry) -> None:
+        self._history.add(entry.method, entry.path, entry.raw, entry.response_bytes)
+        for turn in reply_turns(entry.reply or Decoded()):
+            self._rounds |= {call.id: entry.number for call in turn.calls}
 
     def _messages(self, items: list[Json]) -> list[Json]:
         """What the model said in one go is one message, even where each result follows its own call."""
@@ -71,15 +57,6 @@ class Conversation:
             elif kind == "message":
                 messages.append({"role": item["role"], "content": _content(item.get("content"))})
         return messages
-
-
-def _response_in(entry: Entry) -> Json:
-    """The last that the client saw of the response."""
-    if not entry.streamed:
-        body = parse_body(entry.response_bytes)
-        return body if isinstance(body, dict) else {}
-    events = (parse_body(parse_event(event).data) for event in reversed(split_events(entry.response_bytes)))
-    return next(filter(None, (field_of(event, "response", dict) for event in events)), {})
 
 
 def _nested(flat: Json | None, kind: str) -> Json | None:

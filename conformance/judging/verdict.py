@@ -9,7 +9,7 @@ from msgspec import UNSET
 from conformance.corpus.case import Case, patterns_of
 from conformance.corpus.patterns import Mismatch, differences
 from conformance.judging.final_tool import request_without
-from conformance.judging.responses_view import Conversation
+from conformance.judging.responses_view import ResponsesView
 from conformance.judging.view import Json, request_view, step_view
 from conformance.protocol.assistant import Ask
 from conformance.protocol.features import supported
@@ -98,10 +98,12 @@ def judge(
 
 
 def _requests(journal: Sequence[Entry], greeting: Greeting | None) -> Iterator[Json]:
-    conversation, final_tool = Conversation(), greeting.final_tool if greeting else None
+    responses, final_tool = ResponsesView(), greeting.final_tool if greeting else None
     for entry in journal:
         accepted = entry.outcome == "answered" and entry.api in _APIS
-        body = conversation.view(entry) if accepted and entry.api == "responses" else entry.body
+        body = responses.of(entry) if accepted and entry.api == "responses" else entry.body
+        if entry.outcome == "answered":
+            responses.add(entry)
         view = request_view(body, entry.path, entry.headers)
         yield request_without(final_tool, view) if final_tool and accepted else view
 

@@ -3,13 +3,14 @@
 import re
 from functools import lru_cache
 
-from mockserver.apis.api import Api, Context, Reading
+from mockserver.apis.api import Api, Context
 from mockserver.apis.openai.vendor import OPENAI
+from mockserver.apis.reading import Reader
 from mockserver.apis.vendor import Route, Vendor
 from mockserver.core.errors import error_answer
 from mockserver.core.exchange import Answer, Outcome, Request
 
-__all__ = ["Api", "Context", "Vendor"]
+__all__ = ["Api", "Context", "Reader", "Vendor"]
 
 VENDORS: tuple[Vendor, ...] = (OPENAI,)
 """The first takes a request that shows no sign of any other."""
@@ -39,21 +40,21 @@ def vendor_for(request: Request) -> Vendor:
     return route(request)[0]
 
 
-def reading_for(method: str, url: str) -> Reading | None:
+def reader_for(method: str, url: str) -> Reader | None:
     """What reads this exchange back, if it calls a model."""
     _, found = _candidates(method.upper(), url.partition("?")[0])[0]
     return found.reader if found else None
 
 
 def api_for(method: str, url: str) -> Api | None:
-    """As `reading_for`, but only where a script's rules answer: embeddings need none."""
-    found = reading_for(method, url)
+    """As `reader_for`, but only where a script's rules answer: embeddings need none."""
+    found = reader_for(method, url)
     return found if isinstance(found, Api) else None
 
 
 def is_model_request(method: str, url: str) -> bool:
     """Whether this asks a model for a reply or for embeddings, on any host."""
-    return reading_for(method, url) is not None
+    return reader_for(method, url) is not None
 
 
 def vendor_at(host: str) -> Vendor | None:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any
 
-from mockserver.core.draft import Decoded, Draft, Json
+from mockserver.apis.reading import Reader
+from mockserver.core.draft import Draft, Json
 from mockserver.core.events import Encoded, Event
 from mockserver.core.exchange import Answer, Request
 from mockserver.core.prompt import ApiName, Options, Prompt
-from mockserver.core.transcript import Turn
 from mockserver.model.hosts import Dialect
 from mockserver.model.refusals import Policy, Refusal
 from mockserver.script.format import Fault, Reply, ScriptFile, StreamShape, Variation
@@ -65,30 +65,10 @@ class Varying:
         return [event.data for event in self.encoded.events if isinstance(event.data, dict)]
 
 
-def objects_in(value: Any, key: str) -> list[Json]:
-    """The objects in the list `value[key]`, if there is one."""
-    found = value.get(key) if isinstance(value, dict) else None
-    return [each for each in found if isinstance(each, dict)] if isinstance(found, list) else []
-
-
 Variations = Mapping[Variation, Callable[[Varying], None]]
 
 
-class Reading(ABC):
-    """How to read an exchange back, for the journal and the converter."""
-
-    name: str
-
-    @abstractmethod
-    def decode(self, body: bytes, streamed: bool) -> Decoded:
-        """Read a reply back. Whatever the bytes hold, this does not raise."""
-
-    @abstractmethod
-    def transcript(self, body: Any) -> list[Turn]:
-        """The conversation in a request's JSON, even a refused one's. This does not raise."""
-
-
-class Api(Reading):
+class Api(Reader):
     name: ApiName
 
     @property

@@ -1,4 +1,4 @@
-"""What the APIs' decoders share. They read whatever a host or a script sent, so they trust no shape."""
+"""Reading an exchange back. It may hold whatever a client or a host sent, so nothing here trusts a shape."""
 
 from abc import ABC, abstractmethod
 from typing import Any, Literal, TypeVar
@@ -6,8 +6,9 @@ from typing import Any, Literal, TypeVar
 import msgspec
 
 from mockserver.core.draft import Decoded, Delta, DraftChoice, Json
-from mockserver.core.event_stream import parse_event, split_events
+from mockserver.core.event_stream import ServerEvent, events_in
 from mockserver.core.exchange import parse_body
+from mockserver.core.transcript import Turn
 
 T = TypeVar("T")
 
@@ -16,6 +17,11 @@ def field_of(value: Any, key: str, kind: type[T]) -> T | None:
     """`value[key]`, if the value is an object and the field is of this kind."""
     found = value.get(key) if isinstance(value, dict) else None
     return found if isinstance(found, kind) else None
+
+
+def objects_in(value: Any, key: str) -> list[Json]:
+    """The objects in the list `value[key]`, if there is one."""
+    return [each for each in field_of(value, key, list) or () if isinstance(each, dict)]
 
 
 def as_text(value: Any) -> str:
@@ -39,7 +45,51 @@ def text_and_attachments(content: Any) -> tuple[str, list[str]]:
     return "\n".join(texts), attachments
 
 
+class Forgotten(Exception):
+    """A request goes on from turns that only the host could supply."""
+
+
+class Memory(ABC):
+    """What a host keeps between requests, rebuilt from exchanges. `History` says what each method does."""
+
+    @abstractmethod
+    def add(self, method: str, path: str, request: bytes, reply: bytes, number: int) -> None: ...
+
+    @abstractmethod
+    def turns(self, body: Any) -> list[Turn]: ...
+
+    @abstractmethod
+    def spelled_out(self, body: Any) -> bytes | None: ...
+
+    @abstractmethod
+    def conversations_in(self, path: str, body: Any) -> set[str]: ...
+
+    @abstractmethod
+    def is_stateful(self, method: str, path: str, body: Any) -> bool: ...
+
+
 class Reader(ABC):
+    """How to read one API's exchanges back. No method raises, whatever it is given."""
+
+    name: str
+    memory: type[Memory] | None = None  # where a request may refer to what the host keeps
+
+    @abstractmethod
+    def transcript(self, body: Any) -> list[Turn]:
+        """The conversation in a request's JSON, even a refused one's."""
+
+    @abstractmethod
+    def decode(self, body: bytes, streamed: bool) -> Decoded: ...
+
+    def is_last(self, event: ServerEvent) -> bool:
+        """Whether clients stop reading at this event."""
+        return False
+
+    def normalize_ids(self, body: Any) -> None:  # noqa: B027
+        """Rename a request's call ids by first appearance, so that each result still belongs to its call."""
+
+
+class Decoder(ABC):
     """Builds a draft from a body, or from each event of a stream in turn."""
 
     def __init__(self, streamed: bool) -> None:
@@ -47,9 +97,8 @@ class Reader(ABC):
         self.draft = Decoded(done=not streamed)
 
     def read(self, body: bytes) -> Decoded:
-        for event in split_events(body) if self.streamed else [body]:
+        for data in [event.data for event in events_in(body)] if self.streamed else [body]:
             self.draft.deltas.append([])
-            data = parse_event(event).data if self.streamed else event
             if isinstance(value := parse_body(data), dict):
                 self.read_json(value)
             elif data or not self.streamed:

@@ -5,7 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from mockserver.apis.api import Api, Context, Reading
+from mockserver.apis.api import Api, Context
+from mockserver.apis.reading import Reader
 from mockserver.core.exchange import Answer, Request
 from mockserver.model.refusals import Refusal
 
@@ -15,7 +16,7 @@ Endpoint = Callable[[Request, Context], Answer | Refusal]
 class Route(NamedTuple):
     pattern: str  # matches "METHOD PATH" in full
     serve: Api | Endpoint  # a script's rules answer an Api, and an Endpoint answers by itself
-    reader: Reading | None = None  # only a route that calls a model has one
+    reader: Reader | None = None  # only a route that calls a model has one
 
 
 class Vendor(ABC):

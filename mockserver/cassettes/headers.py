@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from mockserver.cassettes.interaction import Headers
+from mockserver.core.event_stream import is_stream
 
 _USEFUL = re.compile(
     r"content-(type|disposition|language)|cache-control|retry-after(-ms)?|x-should-retry"
@@ -28,9 +29,8 @@ def with_content_type(headers: Headers, body: bytes) -> Headers:
     if _MEDIA_TYPE.match(dict(headers).get("content-type", "")):
         return headers
     others = tuple(header for header in headers if header[0] != "content-type")
-    start = body[:64].lstrip()
-    if start.startswith((b"data:", b"event:", b":")):
+    if is_stream("", body):
         return (("content-type", "text/event-stream; charset=utf-8"), *others)
-    if start.startswith((b"{", b"[")):
+    if body[:64].lstrip().startswith((b"{", b"[")):
         return (("content-type", "application/json"), *others)
     return others

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from mockserver.core.event_stream import split_events
+from mockserver.core.event_stream import is_stream, split_events
 from mockserver.documents import DocumentError
 
 FORMAT_VERSION = 1
@@ -12,12 +12,7 @@ EXTENSION_KEY = "chat_mock"  # in a VCR.py response: what VCR.py itself would lo
 
 Headers = tuple[tuple[str, str], ...]
 
-_MODEL_CALL = re.compile(r"/(?:chat/completions|responses|embeddings)/?(?:\?|$)")
 _API_KEY = re.compile(rb"(?i)\bapi key\b")
-
-
-def calls_a_model(url: str) -> bool:
-    return bool(_MODEL_CALL.search(url))
 
 
 class CassetteError(DocumentError):
@@ -72,9 +67,7 @@ class Interaction:
 
     @property
     def streamed(self) -> bool:
-        return "text/event-stream" in self.content_type.lower() or self.body.startswith(
-            (b"data: ", b"event: ")
-        )
+        return is_stream(self.content_type, self.body)
 
     @property
     def events(self) -> list[bytes]:

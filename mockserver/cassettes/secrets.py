@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 from urllib.parse import quote, quote_plus, unquote_plus
 
-from mockserver.cassettes.interaction import calls_a_model
+from mockserver.apis import is_model_request
 from mockserver.core.exchange import parse_body
 from mockserver.core.secrets import is_credential, is_secret
 
@@ -86,7 +86,7 @@ class Scrubber:
     """Removes the secrets found in one exchange's URL, headers and request body from what it stores."""
 
     def __init__(self, url: str, headers: Iterable[tuple[str, str]], request_body: bytes = b"") -> None:
-        self._calls_a_model = calls_a_model(url)
+        self._calls_a_model = is_model_request("POST", url)
         fields = {(name, holder[name]) for holder, name in credential_fields(parse_body(request_body))}
         named = [*headers, *((unquote_plus(name), unquote_plus(value)) for name, value in query_pairs(url))]
         named = [*fields, *((name, value) for name, value in named if is_secret(name))]

@@ -2,14 +2,34 @@
 
 import re
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any
+
+from msgspec import Struct
+
+from mockserver.core.exchange import parse_body
 
 _EVENT_END = re.compile(rb"(?:\r\n|\n|\r(?!\n)){2,}")
+_STREAM_START = re.compile(rb"\s*(?:data:|event:|:[ -~]*(?:[\r\n]|\Z))")
 
 
-class ServerEvent(NamedTuple):
+class ServerEvent(Struct, frozen=True, gc=False):
+    raw: bytes
     name: str  # empty without an `event:` line
     data: bytes  # empty for a comment
+
+    @property
+    def json(self) -> Any:
+        """The data, parsed afresh each time. None if it is not JSON."""
+        return parse_body(self.data)
+
+
+def is_stream(content_type: str, body: bytes = b"") -> bool:
+    """Hosts mislabel streams and recorders scrub headers, so the start of the body counts too."""
+    return "text/event-stream" in content_type.lower() or bool(_STREAM_START.match(body))
+
+
+def events_in(stream: bytes) -> list[ServerEvent]:
+    return [parse_event(event) for event in split_events(stream)]
 
 
 def event_ends(stream: bytes) -> list[int]:
@@ -30,5 +50,5 @@ def parse_event(event: bytes) -> ServerEvent:
         if field == b"data":
             data.append(value.removeprefix(b" "))
         elif field == b"event":
-            name = value.strip().decode(errors="replace")
-    return ServerEvent(name, b"\n".join(data))
+            name = value.strip().decode(errors="replace")  # as the standard says
+    return ServerEvent(event, name, b"\n".join(data))

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from mockserver.apis import Api, api_for
 from mockserver.core.draft import Decoded
-from mockserver.core.transcript import Turn
+from mockserver.core.transcript import ToolCall, Turn, reply_turns
 from mockserver.in_process import Mount
 from mockserver.server.entry import Entry
 from mockserver.terminal import printable
@@ -20,23 +19,21 @@ def conversation(mount: Mount) -> str:
     lines = [f"(earlier requests: {entries[0].number - 1})"] if entries and entries[0].number > 1 else []
     previous: list[str] = []
     for entry in entries:
-        api = api_for(entry.method, entry.path)
-        turns = _turns(entry, api)
+        turns = _turns(entry)
         shared = len(previous) if len(turns) > len(previous) and turns[: len(previous)] == previous else 0
         skipped = max(shared, len(turns) - _TURNS)
         lines.append(_line(f"{entry.number}. {entry.summary()}"))
         if skipped:
             lines.append(f"  (earlier turns: {skipped})")
         lines += [_line(f"  > {turn}") for turn in turns[skipped:]]
-        lines += [_line(f"  < {part}") for part in _reply(entry, api)]
+        lines += [_line(f"  < {part}") for part in _reply(entry)]
         previous = turns
     return printable("\n".join(lines))
 
 
-def _turns(entry: Entry, api: Api | None) -> list[str]:
+def _turns(entry: Entry) -> list[str]:
     """The body as it is, where it holds no conversation."""
-    turns = api.transcript(entry.body) if api else []
-    return list(map(_turn, turns)) or ([entry.raw.decode(errors="replace")] if entry.raw else [])
+    return list(map(_turn, entry.transcript)) or ([entry.raw.decode(errors="replace")] if entry.raw else [])
 
 
 def _turn(turn: Turn) -> str:
@@ -44,37 +41,34 @@ def _turn(turn: Turn) -> str:
         turn.role + (f" {turn.name}" if turn.name else "") + (f" [{turn.call_id}]" if turn.call_id else "")
     )
     parts = [turn.text, *(f"({kind})" for kind in turn.attachments)]
-    parts += [_call(call.name, call.arguments, call.id) for call in turn.calls]
+    parts += map(_call, turn.calls)
     return f"{speaker}: {' '.join(filter(None, parts))}"
 
 
-def _call(name: str, arguments: str, call_id: str) -> str:
-    return f"{name}({arguments}) [{call_id}]"
+def _call(call: ToolCall) -> str:
+    return f"{call.name}({call.arguments}) [{call.id}]"
 
 
-def _reply(entry: Entry, api: Api | None) -> Iterator[str]:
+def _reply(entry: Entry) -> Iterator[str]:
     if entry.outcome != "answered":
         return  # its summary has the reason
-    text = entry.response_text
-    streamed = "text/event-stream" in entry.response_headers.get("content-type", "")
-    decoded = api.decode(text.encode(), streamed) if api else Decoded()
-    yield from list(_said(decoded)) or filter(None, [text])
-    if decoded.choices and streamed and not decoded.done:
+    reply = entry.reply or Decoded()
+    yield from list(_said(reply)) or filter(None, [entry.response_text])
+    if reply.choices and not reply.done:
         yield "(the stream has no closing event)"
     if entry.ending != "complete":
         yield {None: "(still open)", "client_left": "(the client left)"}.get(entry.ending, "(disconnected)")
 
 
 def _said(reply: Decoded) -> Iterator[str]:
-    for choice in reply.choices:
-        if choice.content:
-            yield f"assistant: {''.join(choice.content)}"
-        if choice.refusal:
-            yield f"assistant refuses: {''.join(choice.refusal)}"
-        for call in choice.calls:
-            yield f"assistant: {_call(call.name, ''.join(call.arguments), call.id)}"
-        if choice.finish_reason not in (None, "stop", "tool_calls"):
-            yield f"(finish reason: {choice.finish_reason})"
+    for turn in reply_turns(reply):
+        if turn.text:
+            yield f"assistant: {turn.text}"
+        if turn.refusal:
+            yield f"assistant refuses: {turn.refusal}"
+        yield from (f"assistant: {_call(call)}" for call in turn.calls)
+        if turn.finish_reason not in (None, "stop", "tool_calls"):
+            yield f"(finish reason: {turn.finish_reason})"
     if reply.error:
         yield f"error: {reply.error.get('message', reply.error)}"
 

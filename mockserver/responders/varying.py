@@ -8,7 +8,7 @@ from itertools import pairwise
 import msgspec
 
 from mockserver.apis.api import Api, Varying
-from mockserver.core.event_stream import parse_event, split_events
+from mockserver.core.event_stream import events_in, split_events
 from mockserver.core.events import Encoded, Event
 from mockserver.core.exchange import Piece, parse_body
 from mockserver.core.prompt import Options
@@ -70,9 +70,8 @@ def _typed_copies(events: list[Event]) -> Iterator[Event]:
         if not isinstance(event.data, str | bytes):
             yield replace(event, data=msgspec.json.decode(msgspec.json.encode(event.data)))
             continue
-        for text in split_events(event.framed()):
-            name, data = parse_event(text)
-            yield Event(tree, name) if isinstance(tree := parse_body(data), dict) else Event(text)
+        for each in events_in(event.framed()):
+            yield Event(tree, each.name) if isinstance(tree := each.json, dict) else Event(each.raw)
 
 
 def _bytes_of(reply: Varying) -> bytes:

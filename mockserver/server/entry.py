@@ -6,9 +6,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from mockserver.apis import reading_for
+from mockserver.apis import reader_for
 from mockserver.core.draft import Decoded
-from mockserver.core.event_stream import event_ends
+from mockserver.core.event_stream import event_ends, is_stream
 from mockserver.core.exchange import Headers, Outcome, parse_body
 from mockserver.core.secrets import REDACTED, is_secret
 from mockserver.core.transcript import Turn
@@ -61,25 +61,25 @@ class Entry(Struct, gc=False, eq=False):
 
     @property
     def streamed(self) -> bool:
-        return "text/event-stream" in self.response_headers.get("content-type", "").lower()
+        return is_stream(self.response_headers.get("content-type", ""))
 
     @property
     def api(self) -> str | None:
         """`chat`, `responses` or `embeddings`. None for any other route."""
-        reading = reading_for(self.method, self.path)
-        return reading.name if reading else None
+        reader = reader_for(self.method, self.path)
+        return reader.name if reader else None
 
     @property
     def transcript(self) -> list[Turn]:
         """The conversation that the request holds, whichever API carried it."""
-        reading = reading_for(self.method, self.path)
-        return reading.transcript(self.body) if reading else []
+        reader = reader_for(self.method, self.path)
+        return reader.transcript(self.body) if reader else []
 
     @property
     def reply(self) -> Decoded | None:
         """What has been sent of the reply, read back. None for a route that has no API."""
-        reading = reading_for(self.method, self.path)
-        return reading.decode(self.response_bytes, self.streamed) if reading else None
+        reader = reader_for(self.method, self.path)
+        return reader.decode(self.response_bytes, self.streamed) if reader else None
 
     @property
     def events(self) -> list[dict[str, Any]]:

@@ -153,7 +153,7 @@ def test_a_response_shows_the_stored_turns_that_it_continues(tab, mock, inspect)
     has(tab, ".row .asked", "Weather in Oslo?", "tool: 41°F", "Well?")
     has(tab, ".call.marked .flaw", "No result answers this call.")
     view(tab, 2)
-    has(tab, ".turn.earlier .text", "Weather in Oslo?", "Reasoning: Look it up.", "41°F")
+    has(tab, ".turn.earlier .text", "Weather in Oslo?", "Look it up.", "41°F")
     has(tab, ".replies .text", "It rains.")
     assert tab.texts(".flaw") == []
     tab.press("2")

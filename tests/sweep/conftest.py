@@ -12,7 +12,7 @@ for _module in (
     "jsonschema",
     "sqlite3",
     "mockserver.apis.openai.chat.variations",
-    "mockserver.apis.openai.chat.transcript",
+    "mockserver.apis.openai.chat.reader",
     "mockserver.apis.openai.responses.variations",
     "mockserver.apis.openai.responses.decode",
     "mockserver.pytest_plugin.sweeping",

@@ -7,7 +7,7 @@ from openai import OpenAI
 
 from mockserver import MockServer
 from mockserver.apis.openai.responses.variations import VARIATIONS
-from mockserver.core.event_stream import parse_event, split_events
+from mockserver.core.event_stream import events_in
 from tests.mock.helpers import TIME, WEATHER
 
 REPLY = {"content": "One moment.", "tool_calls": [WEATHER, TIME], "intended": True}
@@ -26,7 +26,7 @@ def vary(chat_mock, *names, reply=REPLY):
 
 def sent(client, **fields):
     with client.responses.with_streaming_response.create(**ASK, stream=True, **fields) as response:
-        return [parse_event(event) for event in split_events(response.read())]
+        return [(event.name, event.data) for event in events_in(response.read())]
 
 
 @pytest.mark.parametrize("names", [*([name] for name in VARIATIONS), list(VARIATIONS)])

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from mockserver.apis import Api
-from mockserver.apis.api import objects_in
+from mockserver.apis.reading import objects_in
 from mockserver.cassettes.interaction import Interaction
 from mockserver.cassettes.replay.matching import BodyForm
 from mockserver.core.prompt import Prompt

@@ -11,7 +11,7 @@ from mockserver.apis.reading import field_of
 from mockserver.cassettes.interaction import Interaction
 from mockserver.cassettes.yaml_text import readable
 from mockserver.core.draft import Decoded, DraftChoice, Json, TokenCounts, joined
-from mockserver.core.event_stream import parse_event
+from mockserver.core.event_stream import events_in
 from mockserver.core.exchange import parse_body
 from mockserver.core.prompt import Prompt
 from mockserver.documents import DocumentError
@@ -61,8 +61,8 @@ def _readable_forms(recorded: Interaction, draft: Decoded) -> Iterator[Reply]:
             for dialect in [*_dialects(recorded.url), {}]:
                 yield (_items_form if draft.items else ordinary_form)(draft, with_finish) | dialect
     if recorded.streamed:
-        events = [parse_event(event) for event in recorded.events]
-        chunks = [parse_body(event.data) for event in events if event.data]
+        events = events_in(recorded.body)
+        chunks = [event.json for event in events if event.data]
         if events and [event.name for event in events] == [field_of(each, "type", str) for each in chunks]:
             yield {"chunks": chunks}  # Responses names each event by its type, and has no closing one
         elif not any(event.name for event in events):  # comments may go, but clients heed a name

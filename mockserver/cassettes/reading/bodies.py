@@ -5,6 +5,7 @@ import json
 from typing import Any
 
 from mockserver.cassettes.interaction import Malformed
+from mockserver.core.event_stream import is_stream
 
 _CHUNK_KEYS = {"choices", "type", "error", "usage"}
 
@@ -41,7 +42,7 @@ def stream_of(chunks: list[Any]) -> bytes:
     """A stream that was stored as a list: of its own text in pieces, or of its events' data."""
     if all(isinstance(chunk, str | bytes) for chunk in chunks):
         pieces = list(map(as_bytes, chunks))
-        if (text := b"".join(pieces)).startswith((b"data:", b"event:", b":")):
+        if is_stream("", text := b"".join(pieces)):
             return text if b"\n" in text else b"".join(map(_line, pieces))
     chunks = chunks[:-1] if chunks[-1:] == ["[DONE]"] else chunks
     if not (chunks and all(isinstance(chunk, dict) and chunk.keys() & _CHUNK_KEYS for chunk in chunks)):

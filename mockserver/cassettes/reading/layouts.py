@@ -8,16 +8,17 @@ from typing import Annotated, Any, TypeVar
 
 import msgspec
 
+from mockserver.apis import is_model_request
 from mockserver.cassettes.headers import useful_headers, with_content_type
 from mockserver.cassettes.interaction import (
     EXTENSION_KEY,
     FORMAT_VERSION,
     Interaction,
     Malformed,
-    calls_a_model,
 )
 from mockserver.cassettes.reading.bodies import as_bytes, from_base64, from_hex, json_bytes, stream_of
 from mockserver.cassettes.reading.compression import Inflater
+from mockserver.core.event_stream import is_stream
 
 FORMATS = "VCR.py, Ruby VCR, go-vcr, nock, HAR, .NET test proxy, or one JSON request and response"
 
@@ -83,14 +84,16 @@ def _vcr(entry: Any, inflater: Inflater, any_tree: bool = False) -> Interaction:
     status, headers = _vcr_status(response), _header_pairs(response.get("headers"))
     if (
         status == 200
-        and calls_a_model(url)
+        and is_model_request(method, url)
         and _has_body(method, status)
         and not response.keys() & _BODY_KEYS
     ):
         raise Malformed("the reply's `body` is missing")
     body = _vcr_body(response, any_tree)
-    streamed = "event-stream" in _header(headers, "content-type")
-    if isinstance(body, list) and (streamed or (calls_a_model(url) and status < 400)):  # Gemini lists errors
+    streamed = is_stream(_header(headers, "content-type"))
+    if isinstance(body, list) and (
+        streamed or (is_model_request(method, url) and status < 400)
+    ):  # Gemini lists errors
         body = stream_of(body)
         headers = [(name, value) for name, value in headers if streamed or name.lower() != "content-type"]
     posted, extension = as_bytes(_vcr_body(request, any_tree=True)), _extension(response)
@@ -152,7 +155,7 @@ def _har(entry: Any, inflater: Inflater) -> Interaction | None:
     posted = _har_body(_field(request, "postData", dict)) if request.get("postData") else b""
     method, url = _field(request, "method", str), _field(request, "url", str)
     if not content.get("text") and _has_body(method, status) and status not in range(300, 400):
-        if method.upper() == "POST" and calls_a_model(url) and (status < 300 or content.get("size")):
+        if is_model_request(method, url) and (status < 300 or content.get("size")):
             raise Malformed("the reply's `content.text` is missing; export the HAR file with its content")
         if content.get("size"):  # browsers leave out images and the like, and an empty one would be a lie
             return None

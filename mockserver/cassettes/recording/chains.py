@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from mockserver.apis.api import objects_in
+from mockserver.apis.reading import objects_in
 from mockserver.cassettes.interaction import Interaction
 from mockserver.core.event_stream import parse_event
 from mockserver.core.exchange import parse_body

@@ -94,7 +94,9 @@ class Index:
         """Without a `form`, bodies are not compared."""
         self._form = form
         self.recordings = [
-            Recording(each, _endpoint(each), self.key(each.request_body), realtime) for each in interactions
+            Recording(each, endpoint, self.key(endpoint, each.request_body), realtime)
+            for each in interactions
+            for endpoint in [_endpoint(each)]
         ]
         self.groups: dict[tuple[str, bytes], Group] = {}
         for recording in self.recordings:
@@ -102,5 +104,5 @@ class Index:
             group.recordings.append(recording)
             group.waiting.append(recording)
 
-    def key(self, body: bytes) -> bytes:
-        return self._form.key(body) if self._form else b""
+    def key(self, endpoint: Endpoint, body: bytes) -> bytes:
+        return self._form.key(body, endpoint.reader) if self._form else b""

@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote, unquote_plus
 import msgspec
 
 from mockserver import limits
-from mockserver.apis.api import objects_in
+from mockserver.apis import Reader, reader_for
 from mockserver.cassettes.interaction import CassetteError, Malformed
 from mockserver.cassettes.reading.compression import Inflater
 from mockserver.cassettes.secrets import REDACTED, credential_fields, query_pairs
@@ -35,6 +35,7 @@ class Endpoint(NamedTuple):
     """The method, the path below any host's base URL, and the part of the query that asks for something."""
     deployment: str | None
     """Azure names the model in the path."""
+    reader: Reader | None
 
 
 @lru_cache(maxsize=256)
@@ -43,13 +44,13 @@ def endpoint_of(method: str, url: str) -> Endpoint:
     path = re.sub("/+", "/", f"/{address}").rstrip("/")
     deployment = found[1] if (found := _DEPLOYMENT.search(path)) else None
     if path.endswith(f"/{CHAT}"):
-        return Endpoint(f"{method} /{CHAT}", deployment)
+        return Endpoint(f"{method} /{CHAT}", deployment, reader_for(method, path))
     pairs = sorted((unquote_plus(name), unquote_plus(value)) for name, value in query_pairs(url))
     query = "&".join(
         f"{n}={v}" for n, v in pairs if n != "api-version" and not is_secret(n) and (n, v) not in _IDLE_QUERY
     )
     route = api[1] if (api := _API.search(path)) else _BASE.sub("", path).lstrip("/")
-    return Endpoint(f"{method} /{route}{'?' if query else ''}{query}", deployment)
+    return Endpoint(f"{method} /{route}{'?' if query else ''}{query}", deployment, reader_for(method, path))
 
 
 def target_of(request: Request) -> str:
@@ -89,16 +90,15 @@ class BodyForm:
         self._ignored = [field_path(field) for field in ignore]
         self._normalize_ids = normalize_ids
 
-    def key(self, body: bytes) -> bytes:
+    def key(self, body: bytes, reader: Reader | None = None) -> bytes:
         try:
             tree = _decode(body)
             for path in self._ignored:
                 _remove(tree, path)
             for holder, name in credential_fields(tree):
                 holder[name] = REDACTED.decode()
-            if self._normalize_ids:
-                _number_calls(tree)
-                _number_items(tree)
+            if self._normalize_ids and reader:
+                reader.normalize_ids(tree)
             return _encode(self._masked(tree) if self._masks else tree)
         except SlowMask:
             raise
@@ -157,29 +157,6 @@ def _remove(node: Any, path: list[str]) -> None:
             del node[place]
         else:
             node[place] = None  # later items keep their positions
-
-
-def _number_calls(tree: Any) -> None:
-    """Rename ids by first appearance, so that a result must still belong to the same call."""
-    names: dict[str, str] = {}
-    for message in objects_in(tree, "messages"):
-        for holder, key in [
-            *((call, "id") for call in objects_in(message, "tool_calls")),
-            (message, "tool_call_id"),
-        ]:
-            if isinstance(holder.get(key), str):
-                holder[key] = names.setdefault(holder[key], f"call {len(names) + 1}")
-
-
-def _number_items(tree: Any) -> None:
-    """The same for Responses. An output for a call in a previous response keeps the id that it was given."""
-    names: dict[str, str] = {}
-    for item in objects_in(tree, "input"):
-        if isinstance(call := item.get("call_id"), str):
-            if not str(item.get("type")).endswith("_output"):
-                names.setdefault(call, f"call {len(names) + 1}")
-            item["call_id"] = names.get(call, call)
-            item.pop("id", None)
 
 
 def _without_boundary(body: bytes) -> bytes:

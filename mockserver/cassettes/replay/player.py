@@ -113,12 +113,13 @@ class Replay(Responder):
 
     def _look_up(self, request: Request) -> tuple[Endpoint, bytes, Group | None]:
         target, body = target_of(request), plain_body(request)
-        endpoint, key = endpoint_of(request.method, target), self._index.key(body)
+        endpoint = endpoint_of(request.method, target)
+        key = self._index.key(endpoint, body)
         group = self._index.groups.get((endpoint.name, key))
         if group is None:  # a request that quotes the client's own key was stored without it
             scrubber = Scrubber(target, request.headers.items(), body)
             endpoint = endpoint_of(request.method, scrubber.content(target.encode()).decode())
-            key = key if scrubber.request_body == body else self._index.key(scrubber.request_body)
+            key = key if scrubber.request_body == body else self._index.key(endpoint, scrubber.request_body)
             group = self._index.groups.get((endpoint.name, key))
         return endpoint, key, group
 

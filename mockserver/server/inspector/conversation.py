@@ -4,12 +4,12 @@ import re
 from typing import Any
 
 import msgspec
-from msgspec import Struct
 
+from mockserver.apis.history import History
 from mockserver.apis.reading import as_text, field_of
-from mockserver.core.draft import Decoded, DraftChoice, Json, joined
+from mockserver.core.draft import Decoded, Json
 from mockserver.core.exchange import parse_body
-from mockserver.core.transcript import REFERENCES, STORED, Call, Turn
+from mockserver.core.transcript import STORED, ToolCall, Turn, reply_turns
 from mockserver.server.entry import Entry
 
 _RESULT_ROLES = ("tool", "function")
@@ -17,41 +17,39 @@ _SYSTEM_ROLES = ("system", "developer")
 _BRIEF_CHARACTERS = 48
 
 
-class ShownCall(Struct):
-    id: str
-    name: str
-    arguments: str
+class ShownCall(ToolCall):
     flaws: list[str] = []
     result: "ShownTurn | None" = None
     marked: bool = False
 
 
-class ShownTurn(Struct):
-    role: str
-    text: str = ""
-    path: str = ""
-    name: str | None = None
-    call_id: str | None = None
+class ShownTurn(Turn):
+    """A turn, with what the page says about it."""
+
     calls: list[ShownCall] = []
-    attachments: list[str] = []
-    reasoning: str = ""
-    refusal: str = ""
     items: list[str] = []  # output items that are neither text nor a call, as JSON
     note: str = ""
     flaw: str = ""
     marked: bool = False
-    earlier: int | None = None  # the number of the request that it comes from, if the mock stored it
 
 
 def conversation(entry: Entry, earlier: list[Entry]) -> list[ShownTurn]:
-    own = [_shown(turn) for turn in entry.transcript]
-    _mark(own, entry)
-    partial = any(turn.role in REFERENCES for turn in own)  # so a result's call may be out of sight
-    return _paired(_with_stored(own, earlier), entry, partial)
+    history = History()
+    if any(turn.role == STORED for turn in entry.transcript):
+        for each in earlier:
+            history.add(each.method, each.path, each.raw, each.response_bytes, each.number)
+    turns = [_shown(turn) for turn in history.turns(entry.method, entry.path, entry.body)]
+    _mark([turn for turn in turns if turn.earlier is None], entry)
+    return _paired(turns, entry, partial=any(turn.role == STORED for turn in turns))
 
 
-def reply_turns(reply: Decoded) -> list[ShownTurn]:
-    turns = [_said(choice) for choice in reply.choices]
+def shown_replies(reply: Decoded) -> list[ShownTurn]:
+    turns = [_shown(turn) for turn in reply_turns(reply)]
+    for turn in turns:
+        turn.role, turn.note = (
+            "reply",
+            f"finish: {turn.finish_reason}" if turn.finish_reason else "no finish reason",
+        )
     if turns and reply.items:
         turns[0].items = [as_text(item) for item in reply.items]
     if reply.vectors:
@@ -67,7 +65,7 @@ def parameters(entry: Entry) -> list[Json]:
     """The request's other keys, each with its value as it was written."""
     if not isinstance(body := entry.body, dict):
         return []
-    in_turns = {_first_key(turn.path) for turn in entry.transcript if turn.role != STORED}
+    in_turns = {_first_key(turn.path) for turn in entry.transcript if turn.role != STORED or turn.wire}
     marked = _first_key(_field(entry))
     return [
         {"name": name, "marked": name == marked, **_value(body[name], raw)}
@@ -87,44 +85,17 @@ def _value(value: Any, raw: msgspec.Raw) -> Json:
 
 
 def _shown(turn: Turn) -> ShownTurn:
-    calls = [_call(call) for call in turn.calls]
-    return ShownTurn(turn.role, turn.text, turn.path, turn.name, turn.call_id, calls, turn.attachments)
+    shown = ShownTurn(*msgspec.structs.astuple(turn))
+    shown.calls, shown.wire = [_call(call) for call in turn.calls], None
+    return shown
 
 
-def _said(choice: DraftChoice) -> ShownTurn:
-    calls = [Call(each.id, each.name, "".join(each.arguments), each.custom) for each in choice.calls]
-    return ShownTurn(
-        "reply",
-        joined(choice.content) or "",
-        calls=[_call(call) for call in calls],
-        reasoning=joined(choice.reasoning) or "",
-        refusal=joined(choice.refusal) or "",
-        note=f"finish: {choice.finish_reason}" if choice.finish_reason else "no finish reason",
-    )
-
-
-def _call(call: Call) -> ShownCall:
+def _call(call: ToolCall) -> ShownCall:
     shown = ShownCall(call.id, call.name, call.arguments)
     if not call.custom and not isinstance(value := parse_body(call.arguments.encode()), dict):
         is_json = value is not None or call.arguments.strip() == "null"
         shown.flaws.append(f"The arguments are not {'a JSON object' if is_json else 'valid JSON'}.")
     return shown
-
-
-def _with_stored(turns: list[ShownTurn], earlier: list[Entry]) -> list[ShownTurn]:
-    """Put the exchanges that a request continues in the place of their id, as far as the journal has them."""
-    for entry in reversed(earlier):
-        link = next((index for index, turn in enumerate(turns[:2]) if turn.role == STORED), None)
-        if link is None:
-            break
-        wanted = turns[link].text
-        if wanted.encode() in entry.response_bytes and (reply := entry.reply) and reply.id == wanted:
-            asked = [_shown(turn) for turn in entry.transcript if not turn.once]
-            said = [msgspec.structs.replace(_said(each), role="assistant", note="") for each in reply.choices]
-            for turn in (*asked, *said):
-                turn.earlier = entry.number
-            turns[link : link + 1] = [*asked, *said]
-    return turns
 
 
 def _paired(turns: list[ShownTurn], entry: Entry, partial: bool) -> list[ShownTurn]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote as quote_path
 
 from mockserver.core.secrets import REDACTED
-from mockserver.core.transcript import REFERENCES
+from mockserver.core.transcript import STORED
 from mockserver.server.entry import Entry
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ def as_rule(entry: Entry, earlier: list[Entry], script_text: str) -> str | None:
     from mockserver.cassettes.converting import rule_for
     from mockserver.cassettes.yaml_text import to_yaml
 
-    continues = any(turn.role in REFERENCES for turn in entry.transcript)
+    continues = any(turn.role == STORED for turn in entry.transcript)
     rule = rule_for(_recorded(entry), map(_recorded, earlier) if continues else ())
     if rule is None:
         return None

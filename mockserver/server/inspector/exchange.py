@@ -11,7 +11,7 @@ from mockserver.core.event_stream import parse_event
 from mockserver.core.exchange import parse_body
 from mockserver.documents.differences import show
 from mockserver.server.entry import Entry
-from mockserver.server.inspector.conversation import conversation, parameters, reply_turns
+from mockserver.server.inspector.conversation import conversation, parameters, shown_replies
 
 _ROW_CHARACTERS = 200
 _INDENTED_CHARACTERS = 2_000_000
@@ -56,7 +56,7 @@ class Exchange:
             "client_left": self.ending == "client_left",
             "parameters": parameters(entry),
             "turns": conversation(entry, earlier),
-            "replies": reply_turns(reply) if entry.outcome == "answered" else [],
+            "replies": shown_replies(reply) if entry.outcome == "answered" else [],
             "streamed": entry.streamed,
             "events": self._events(),
             "request": _message(entry.headers, text),
@@ -76,7 +76,7 @@ class Exchange:
         yield from _strings_in(entry.body)
         yield from (self._verdict.title, self._verdict.reason)
         yield from _strings_in(self._reply.error)
-        for turn in reply_turns(self._reply):
+        for turn in shown_replies(self._reply):
             yield from _strings_in([turn.text, turn.reasoning, turn.refusal, turn.note, turn.items])
             yield from _strings_in([[call.id, call.name, call.arguments] for call in turn.calls])
         if not (self._reply.choices or entry.api == "embeddings"):
@@ -134,7 +134,7 @@ class Exchange:
         if self._entry.outcome != "answered":
             return reason
         said = ""
-        for turn in reply_turns(self._reply)[:1]:
+        for turn in shown_replies(self._reply)[:1]:
             calls = ", ".join(f"{call.name}()" for call in turn.calls)
             said = " · ".join(filter(None, [(turn.text or turn.refusal)[: _ROW_CHARACTERS // 2], calls]))
         if tone == "good":
@@ -145,7 +145,8 @@ class Exchange:
         events, reply, closed = self._entry.events, self._reply, False
         for index, event in enumerate(events):
             deltas = reply.deltas[index] if index < len(reply.deltas) else []
-            name, data = parse_event(event["text"].encode())
+            parsed = parse_event(event["text"].encode())
+            name, data = parsed.name, parsed.data
             if deltas:
                 event["kind"] = _EVENT_KINDS.get(deltas[0].kind, "text")
                 event["says"] = "  ".join(_worded(delta, reply) for delta in deltas)

@@ -1,14 +1,11 @@
 """Chat Completions."""
 
-from typing import Any
-
 from mockserver.apis.api import Api, Context, Encoder
 from mockserver.apis.openai.chat.encode import ChatEncoder
 from mockserver.apis.openai.chat.parse import ChatOptions, parse
-from mockserver.core.draft import Decoded
+from mockserver.apis.openai.chat.reader import ChatReader
 from mockserver.core.exchange import Answer, Request
 from mockserver.core.prompt import Options, Prompt
-from mockserver.core.transcript import Turn
 from mockserver.model.hosts import Dialect
 from mockserver.model.refusals import Refusal
 from mockserver.script.format import StreamShape
@@ -16,7 +13,7 @@ from mockserver.shaping.ids import ID_MAKERS
 from mockserver.shaping.templates import Template
 
 
-class Chat(Api):
+class Chat(ChatReader, Api):
     name = "chat"
 
     def parse(self, request: Request, context: Context) -> Prompt | Refusal:
@@ -30,16 +27,6 @@ class Chat(Api):
         ids = context.ids
         completion_id = ID_MAKERS[template.dialect.completion_id](ids)
         return template.fill(ids, template.values(ids, completion_id, prompt.tokens), source)
-
-    def decode(self, body: bytes, streamed: bool) -> Decoded:
-        from mockserver.apis.openai.chat.decode import decode
-
-        return decode(body, streamed)
-
-    def transcript(self, body: Any) -> list[Turn]:
-        from mockserver.apis.openai.chat.transcript import transcript
-
-        return transcript(body)
 
 
 CHAT = Chat()

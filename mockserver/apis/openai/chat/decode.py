@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from mockserver.apis.reading import Reader, field_of
+from mockserver.apis.reading import Decoder, field_of
 from mockserver.core.draft import Decoded, Delta, DraftCall, DraftChoice, Json, TokenCounts
 
 _TEXT_KEYS: dict[str, Literal["content", "refusal", "reasoning"]] = {
@@ -15,10 +15,10 @@ _HABITS = ("role", "content_filter_results", "native_finish_reason")  # what a d
 
 
 def decode(body: bytes, streamed: bool) -> Decoded:
-    return _ChatReader(streamed).read(body)
+    return _ChatDecoder(streamed).read(body)
 
 
-class _ChatReader(Reader):
+class _ChatDecoder(Decoder):
     def __init__(self, streamed: bool) -> None:
         super().__init__(streamed)
         self._choices: dict[int, DraftChoice] = {}

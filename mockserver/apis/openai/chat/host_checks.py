@@ -6,9 +6,8 @@ from typing import Any
 
 import msgspec
 
-from mockserver.apis.api import objects_in
 from mockserver.apis.openai.chat.request import ChatRequest
-from mockserver.apis.reading import as_text, field_of
+from mockserver.apis.reading import as_text, field_of, objects_in
 from mockserver.core.draft import Json
 from mockserver.documents.differences import format_path
 from mockserver.model.hosts import DIALECTS, Dialect

@@ -6,12 +6,12 @@ from functools import partial
 
 import msgspec
 
-from mockserver.apis.api import Variations, Varying, objects_in
+from mockserver.apis.api import Variations, Varying
 from mockserver.apis.openai.chat.choices import SAFE_CONTENT
 from mockserver.apis.openai.chat.decode import decode
 from mockserver.apis.openai.chat.encode import ChatEncoder
 from mockserver.apis.openai.chat.parse import ChatOptions
-from mockserver.apis.reading import field_of
+from mockserver.apis.reading import field_of, objects_in
 from mockserver.core.draft import Json, TokenCounts
 from mockserver.core.events import Event, round_robin
 from mockserver.model.hosts import DIALECTS

@@ -4,9 +4,8 @@ from typing import Any
 
 import msgspec
 
-from mockserver.apis.api import Reading
 from mockserver.apis.openai.embeddings.decode import decode
-from mockserver.apis.reading import as_text, field_of
+from mockserver.apis.reading import Reader, as_text, field_of
 from mockserver.core.draft import Decoded, Json, TokenCounts
 from mockserver.core.transcript import Turn
 
@@ -18,7 +17,7 @@ class _Reply(msgspec.Struct):
     error: Json | str | None = None
 
 
-class _Embeddings(Reading):
+class _Embeddings(Reader):
     name = "embeddings"
 
     def decode(self, body: bytes, streamed: bool) -> Decoded:
@@ -42,7 +41,7 @@ class _Embeddings(Reading):
 
 
 def _turn(path: str, given: Any) -> Turn:
-    return Turn(path, "tokens" if isinstance(given, list) else "input", as_text(given))
+    return Turn("tokens" if isinstance(given, list) else "input", as_text(given), path)
 
 
 EMBEDDINGS = _Embeddings()

@@ -1,18 +1,14 @@
 """The Responses API."""
 
-from typing import Any
-
 import msgspec
 
 from mockserver.apis.api import Api, Context, Encoder
-from mockserver.apis.openai.responses import items
 from mockserver.apis.openai.responses.encode import ResponsesEncoder
 from mockserver.apis.openai.responses.parse import ResponsesOptions, ResponsesPrompt, parse
+from mockserver.apis.openai.responses.reader import ResponsesReader
 from mockserver.apis.openai.responses.store import Store, StoredResponse, store_of
-from mockserver.core.draft import Decoded
 from mockserver.core.exchange import Answer, Request
 from mockserver.core.prompt import Options, Prompt
-from mockserver.core.transcript import Turn
 from mockserver.model.hosts import Dialect
 from mockserver.model.refusals import Refusal
 from mockserver.script.format import StreamShape
@@ -20,7 +16,7 @@ from mockserver.shaping.ids import ID_MAKERS
 from mockserver.shaping.templates import Template
 
 
-class Responses(Api):
+class Responses(ResponsesReader, Api):
     name = "responses"
 
     def parse(self, request: Request, context: Context) -> Prompt | Refusal:
@@ -40,14 +36,6 @@ class Responses(Api):
         if store and template.status == 200 and (options.store or prompt.conversation):
             _remember(store, stem.decode(), template, values, prompt, options)
         return template.fill(ids, values, source)
-
-    def decode(self, body: bytes, streamed: bool) -> Decoded:
-        from mockserver.apis.openai.responses.decode import decode
-
-        return decode(body, streamed)
-
-    def transcript(self, body: Any) -> list[Turn]:
-        return items.transcript(body)
 
 
 def _remember(

@@ -3,7 +3,7 @@
 from typing import Any, Literal
 
 from mockserver.apis.openai.responses.items import CALL_TEXT, kind_of
-from mockserver.apis.reading import Reader, as_text, field_of
+from mockserver.apis.reading import Decoder, as_text, field_of
 from mockserver.core.draft import Decoded, Delta, DraftCall, DraftChoice, Json, TokenCounts
 
 _Kind = Literal["content", "refusal", "reasoning"]
@@ -15,7 +15,7 @@ _TEXT_DELTAS: dict[str, _Kind] = {
     "response.reasoning_text.delta": "reasoning",
 }
 _CALL_DELTAS = ("response.function_call_arguments.delta", "response.custom_tool_call_input.delta")
-_TERMINAL = ("response.completed", "response.incomplete", "response.failed")
+TERMINAL_EVENTS = ("response.completed", "response.incomplete", "response.failed")
 _PARTS: dict[str, tuple[_Kind, str]] = {
     "output_text": ("content", "text"),
     "refusal": ("refusal", "refusal"),
@@ -30,10 +30,10 @@ _CALL_KEYS = {"id", "type", "status", "call_id", "name", *CALL_TEXT.values()}
 
 
 def decode(body: bytes, streamed: bool) -> Decoded:
-    return _ResponsesReader(streamed).read(body)
+    return _ResponsesDecoder(streamed).read(body)
 
 
-class _ResponsesReader(Reader):
+class _ResponsesDecoder(Decoder):
     def __init__(self, streamed: bool) -> None:
         super().__init__(streamed)
         self._choice = DraftChoice()
@@ -49,7 +49,7 @@ class _ResponsesReader(Reader):
         kind, index = field_of(chunk, "type", str), field_of(chunk, "output_index", int) or 0
         response = field_of(chunk, "response", dict) if self.streamed else chunk
         if response is not None and ("output" in response or "status" in response):
-            self._read_response(response, final=not self.streamed or kind in _TERMINAL)
+            self._read_response(response, final=not self.streamed or kind in TERMINAL_EVENTS)
         elif kind == "error" or chunk.get("error"):
             self.fail(chunk.get("error") or {key: chunk.get(key) for key in ("message", "code", "param")})
         elif kind in _TEXT_DELTAS:

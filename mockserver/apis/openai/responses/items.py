@@ -1,13 +1,9 @@
 """Items, which make up both input and output. They are read as loose JSON, since new kinds keep coming."""
 
-from typing import Any
-
-from msgspec import Struct
-
-from mockserver.apis.reading import as_text, field_of, text_and_attachments
+from mockserver.apis.reading import as_text, text_and_attachments
 from mockserver.core import tokens
 from mockserver.core.draft import Json
-from mockserver.core.transcript import STORED, Call, Turn
+from mockserver.core.transcript import Turn
 
 CALL_TEXT = {"function_call": "arguments", "custom_tool_call": "input"}  # where each keeps what it was given
 ID_PREFIXES = {
@@ -24,11 +20,6 @@ ID_PREFIXES = {
     "mcp_list_tools": "mcpl",
     "mcp_approval_request": "mcpr",
 }
-
-
-class Message(Struct, gc=False):
-    role: str
-    text: str
 
 
 def kind_of(item: Json) -> str:
@@ -58,9 +49,9 @@ def role_of(item: Json, kind: str) -> str | None:
     return "assistant" if kind in ("reasoning", "mcp_approval_request") or kind.endswith("_call") else None
 
 
-def conversation(items: list[Json]) -> tuple[list[Message], int]:
+def conversation(items: list[Json]) -> tuple[list[Turn], int]:
     """The messages that rules see, and their tokens. What the model says in one go is one message."""
-    messages: list[Message] = []
+    messages: list[Turn] = []
     characters = attachments = 0
     for item in items:
         kind = kind_of(item)
@@ -76,33 +67,5 @@ def conversation(items: list[Json]) -> tuple[list[Message], int]:
         if role == "assistant" and messages and messages[-1].role == role:
             messages[-1].text += text
         else:
-            messages.append(Message(role, text))
+            messages.append(Turn(role, text))
     return messages, tokens.in_messages(len(messages), characters, attachments)
-
-
-def transcript(body: Any) -> list[Turn]:
-    """Only what the request itself holds: stored turns are in the exchanges before it."""
-    if not isinstance(body, dict):
-        return []
-    instructions = as_text(body.get("instructions"))
-    turns = [Turn("instructions", "system", instructions, once=True)] if instructions else []
-    for key in ("previous_response_id", "conversation"):
-        if stored := body.get(key):
-            turns.append(Turn(key, STORED, field_of(stored, "id", str) or as_text(stored)))
-    if isinstance(given := body.get("input"), list):
-        return turns + [_turn(f"input[{index}]", item) for index, item in enumerate(given)]
-    return turns if given is None else [*turns, Turn("input", "user", as_text(given))]
-
-
-def _turn(path: str, item: Any) -> Turn:
-    if not isinstance(item, dict):
-        return Turn(path, "", as_text(item))
-    kind, call_id = kind_of(item), field_of(item, "call_id", str)
-    if kind in CALL_TEXT or (call_id and kind.endswith("_call") and item.get("execution") != "server"):
-        name, arguments = as_text(item.get("name", kind)), as_text(item.get(CALL_TEXT.get(kind, "action")))
-        return Turn(path, "assistant", calls=[Call(call_id or "", name, arguments, kind != "function_call")])
-    role = role_of(item, kind)
-    if kind == "message" or role == "tool":
-        text, attachments = text_and_attachments(item.get("content" if kind == "message" else "output"))
-        return Turn(path, role or "", text, call_id=call_id, attachments=attachments)
-    return Turn(path, kind, text_and_attachments(item.get("summary"))[0] or as_text(item.get("id")))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import msgspec
 
 from mockserver import limits
-from mockserver.apis.api import Context, objects_in
+from mockserver.apis.api import Context
 from mockserver.apis.openai.checks import access, shape
 from mockserver.apis.openai.responses import checks
 from mockserver.apis.openai.responses.items import conversation, input_items, kind_of
@@ -18,7 +18,7 @@ from mockserver.apis.openai.responses.store import (
     StoredConversation,
     store_of,
 )
-from mockserver.apis.reading import as_text, field_of
+from mockserver.apis.reading import as_text, field_of, objects_in
 from mockserver.core import tokens
 from mockserver.core.cache import SizedCache
 from mockserver.core.draft import Json

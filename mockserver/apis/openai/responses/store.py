@@ -8,12 +8,12 @@ from itertools import pairwise
 import msgspec
 
 from mockserver import limits
-from mockserver.apis.api import Context, objects_in
+from mockserver.apis.api import Context
 from mockserver.apis.openai.responses.items import item_id, kind_of
-from mockserver.apis.reading import field_of
+from mockserver.apis.openai.responses.transcript import response_in
+from mockserver.apis.reading import field_of, objects_in
 from mockserver.core.draft import Json
-from mockserver.core.event_stream import parse_event, split_events
-from mockserver.core.exchange import parse_body
+from mockserver.core.transcript import chain_to
 from mockserver.model.refusals import Refusal
 from mockserver.shaping.ids import Ids
 from mockserver.shaping.templates import SlottedText
@@ -60,11 +60,7 @@ class StoredResponse(msgspec.Struct, gc=False):
 
     @property
     def response(self) -> Json:
-        wire = self.wire
-        if isinstance(body := parse_body(wire), dict):
-            return body
-        events = (parse_body(parse_event(event).data) for event in reversed(split_events(wire)))
-        return next(filter(None, (field_of(event, "response", dict) for event in events)), {})
+        return response_in(self.wire)
 
     @property
     def output(self) -> list[Json]:
@@ -171,12 +167,12 @@ class Store:
 
     def history(self, last: StoredResponse) -> list[Json]:
         """The input and output of this response, after those of all that it continues."""
-        chain = [last]
-        while (stem := chain[-1].parent) is not None:
-            parent = self._used(stem, item_id("resp", stem, 0))
-            assert isinstance(parent, StoredResponse)
-            chain.append(parent)
-        return [item for kept in reversed(chain) for item in (*kept.input, *kept.output)]
+        return [item for kept in chain_to(last, self._parent) for item in (*kept.input, *kept.output)]
+
+    def _parent(self, kept: StoredResponse) -> StoredResponse | None:
+        parent = self._used(kept.parent, item_id("resp", kept.parent, 0)) if kept.parent else None
+        assert not isinstance(parent, StoredConversation)
+        return parent
 
 
 def store_of(context: Context) -> Store | None:

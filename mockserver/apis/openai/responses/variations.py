@@ -2,11 +2,11 @@
 
 import msgspec
 
-from mockserver.apis.api import Variations, Varying, objects_in
+from mockserver.apis.api import Variations, Varying
 from mockserver.apis.openai.responses import output
 from mockserver.apis.openai.responses.items import CALL_TEXT, item_id, kind_of
 from mockserver.apis.openai.responses.parse import ResponsesOptions
-from mockserver.apis.reading import field_of
+from mockserver.apis.reading import field_of, objects_in
 from mockserver.core.draft import Json
 from mockserver.core.events import Event, round_robin
 from mockserver.core.exchange import parse_body
