@@ -102,7 +102,7 @@ def _requests(journal: Sequence[Entry], greeting: Greeting | None) -> Iterator[J
     for entry in journal:
         accepted = entry.outcome == "answered" and entry.api in _APIS
         body = responses.of(entry) if accepted and entry.api == "responses" else entry.body
-        if entry.outcome == "answered":
+        if entry.outcome == "answered" and entry.api != "chat":
             responses.add(entry)
         view = request_view(body, entry.path, entry.headers)
         yield request_without(final_tool, view) if final_tool and accepted else view
