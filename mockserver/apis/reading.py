@@ -1,11 +1,11 @@
 """Reading an exchange back. It may hold whatever a client or a host sent, so nothing here trusts a shape."""
 
 from abc import ABC, abstractmethod
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
-from mockserver.core.draft import Decoded, Delta, DraftChoice, Json
+from mockserver.core.draft import Decoded, Delta, DraftChoice, Json, TextKind
 from mockserver.core.event_stream import ServerEvent, events_in
 from mockserver.core.exchange import parse_body
 from mockserver.core.transcript import Turn
@@ -119,13 +119,9 @@ class Decoder(ABC):
     def say(self, delta: Delta) -> None:
         self.draft.deltas[-1].append(delta)
 
-    def add_text(
-        self, choice: DraftChoice, kind: Literal["content", "refusal", "reasoning"], text: str, index: int = 0
-    ) -> None:
+    def add_text(self, choice: DraftChoice, kind: TextKind, text: str, index: int = 0) -> None:
         if text or not self.streamed:
-            if getattr(choice, kind) is None:
-                setattr(choice, kind, [])
-            getattr(choice, kind).append(text)
+            choice.add_text(kind, text)
             self.say(Delta(kind, text, index))
 
     def fail(self, error: Any) -> None:

@@ -8,10 +8,24 @@ from typing import Any, Literal
 
 Json = dict[str, Any]
 Pieces = list[str]
+TextKind = Literal["reasoning", "content", "refusal"]
+
+
+@dataclass(kw_only=True)
+class Part:
+    source: Json | None = None  # the API's own object, where the other fields would lose something of it
+    unfinished: bool = False  # a stream stops inside this part
 
 
 @dataclass
-class DraftCall:
+class DraftText(Part):
+    kind: TextKind
+    pieces: Pieces
+    signature: str | None = None  # by which a host knows its own reasoning when a client sends it back
+
+
+@dataclass
+class DraftCall(Part):
     id: str
     name: str
     arguments: Pieces
@@ -19,13 +33,46 @@ class DraftCall:
 
 
 @dataclass
+class DraftNative(Part):
+    """What only one API has, such as a search that the host ran itself. Its `source` holds all of it."""
+
+    hosted_tool: str | None = None
+
+
+@dataclass
 class DraftChoice:
-    reasoning: Pieces | None = None
-    content: Pieces | None = None
-    refusal: Pieces | None = None
-    calls: list[DraftCall] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)  # in the order in which the model gives them
     finish_reason: str | None = None  # `stop`, `tool_calls`, `length`, `content_filter` or a host's own
     scripted_finish: bool = field(default=False, compare=False)  # so an API may not put it in its own words
+
+    def pieces(self, kind: TextKind) -> Pieces | None:
+        """All the text of one kind, or None where no part is of that kind."""
+        texts = [part for part in self.parts if isinstance(part, DraftText) and part.kind == kind]
+        return [piece for text in texts for piece in text.pieces] if texts else None
+
+    @property
+    def reasoning(self) -> Pieces | None:
+        return self.pieces("reasoning")
+
+    @property
+    def content(self) -> Pieces | None:
+        return self.pieces("content")
+
+    @property
+    def refusal(self) -> Pieces | None:
+        return self.pieces("refusal")
+
+    @property
+    def calls(self) -> list[DraftCall]:
+        return [part for part in self.parts if isinstance(part, DraftCall)]
+
+    def add_text(self, kind: TextKind, text: str) -> None:
+        """Continue the last part if it is of this kind, or else begin another."""
+        last = self.parts[-1] if self.parts else None
+        if isinstance(last, DraftText) and last.kind == kind:
+            last.pieces.append(text)
+        else:
+            self.parts.append(DraftText(kind, [text]))
 
 
 @dataclass
@@ -41,11 +88,14 @@ class TokenCounts:
 class Draft:
     choices: list[DraftChoice] = field(default_factory=list)
     usage: TokenCounts | None = None
-    items: list[Json] | None = None  # output items as they are, where they say more than a choice can
-    hosted_tools: list[str] = field(default_factory=list)  # those that the host ran itself
     fresh_ids: int = 0  # how many calls get a new id each time that the reply is sent
-    cut: Literal["inside", "between"] | None = None
-    """Where a stream stops short: inside the last text or call, or after it. It then has no finish."""
+    cut: bool = False  # a stream stops short, so it has no finish reason and no usage
+
+    @property
+    def sources(self) -> list[Json]:
+        """The API's own objects, each once: one object may hold several parts."""
+        found = (part.source for choice in self.choices for part in choice.parts)
+        return list({id(source): source for source in found if source is not None}.values())
 
 
 @dataclass(frozen=True)

@@ -140,7 +140,8 @@ class _Rendering:
             return encoded.events[: fault.place]
         if draft is None:
             raise BadReply(f"is exact traffic, which has no '{fault.place}'. Give its fault a count.")
-        cut = faults.cut_draft(draft, fault.place)
+        interleaved = self._shape.interleave or "interleave" in self._variations
+        cut = faults.cut_draft(draft, fault.place, interleaved)
         return self._varied(replace(self._encoder.encode(cut), closing=None)).events
 
     def _up_to(self, events: list[Event], cut: list[Event]) -> int:

@@ -10,7 +10,7 @@ from msgspec import UNSET
 
 from mockserver import limits
 from mockserver.core import tokens
-from mockserver.core.draft import Draft, DraftCall, DraftChoice, Pieces, TokenCounts
+from mockserver.core.draft import Draft, DraftCall, DraftChoice, DraftText, Pieces, TextKind, TokenCounts
 from mockserver.core.errors import BadReply
 from mockserver.core.prompt import Options
 from mockserver.model.models import model_named
@@ -58,11 +58,22 @@ class Drafter:
             content = []
         self._tokens += budget.spent
         finish = self._finish_reason(calls, budget) if scripted is UNSET else scripted
-        return DraftChoice(reasoning, content, refusal, calls, finish, scripted is not UNSET)
+        texts: dict[TextKind, Pieces | None] = {
+            "reasoning": reasoning,
+            "content": content,
+            "refusal": refusal,
+        }
+        parts = [DraftText(kind, pieces) for kind, pieces in texts.items() if pieces is not None]
+        return DraftChoice([*parts, *calls], finish, scripted is not UNSET)
 
     def _copy(self, choice: DraftChoice) -> DraftChoice:
-        calls = [replace(c, id=self._fresh_id()) if c.id in self._fresh_ids else c for c in choice.calls]
-        return replace(choice, calls=calls)
+        parts = [
+            replace(part, id=self._fresh_id())
+            if isinstance(part, DraftCall) and part.id in self._fresh_ids
+            else part
+            for part in choice.parts
+        ]
+        return replace(choice, parts=parts)
 
     def _content(self, choice: Choice) -> Pieces | None:
         if choice.json is not UNSET:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from mockserver.core.draft import Draft, DraftCall, DraftChoice, Pieces
+from mockserver.core.draft import Draft, DraftCall, DraftChoice, DraftText, Part, Pieces
 from mockserver.core.errors import BadReply
 from mockserver.core.exchange import Ending
 from mockserver.script.format import Fault, Place
@@ -14,26 +14,34 @@ _CHARACTER = re.compile(r"\\u[dD][89abAB]\w\w\\u\w{4}|\\u\w{4}|\\.|-?\d\.?|.", r
 _NEEDED = {"half_text": "text", "half_arguments": "a call's arguments", "first_call": "a tool call"}
 
 
-def cut_draft(draft: Draft, place: Place) -> Draft:
-    """As much of a reply as comes before a place. Other choices are cut likewise. Raises BadReply."""
-    cuts = [cut_choice(choice, place) for choice in draft.choices]
-    if not any(cuts):
+def cut_draft(draft: Draft, place: Place, interleaved: bool) -> Draft:
+    """As much of a reply as comes before a place, in each choice that has the place. Raises BadReply."""
+    cuts = [_parts_before(choice, place, interleaved) for choice in draft.choices]
+    if all(cut is None for cut in cuts):
         raise BadReply(f"has a fault at '{place}', which needs {_NEEDED.get(place, 'a choice')} to cut.")
-    choices = [cut or whole for cut, whole in zip(cuts, draft.choices, strict=True)]
-    return replace(draft, choices=choices, cut="inside" if place.startswith("half") else "between")
+    choices = [replace(each, parts=cut or each.parts) for cut, each in zip(cuts, draft.choices, strict=True)]
+    return replace(draft, choices=choices, cut=True)
 
 
-def cut_choice(choice: DraftChoice, place: Place) -> DraftChoice | None:
+def _parts_before(choice: DraftChoice, place: Place, interleaved: bool) -> list[Part] | None:
     """None when the choice has no such place."""
-    if place == "half_text":
-        if any(choice.content or ()):
-            return replace(choice, content=_first_half(choice.content or []), refusal=None, calls=[])
-        return replace(choice, refusal=_first_half(choice.refusal), calls=[]) if choice.refusal else None
-    if place == "half_arguments":
-        return replace(choice, calls=[_inside_a_value(choice.calls[0])]) if choice.calls else None
-    if place == "first_call":
-        return replace(choice, calls=choice.calls[:1]) if choice.calls else None
-    return choice
+    if place == "last_piece":
+        return choice.parts
+    for at, part in enumerate(choice.parts):
+        before = choice.parts[:at]
+        if (
+            isinstance(part, DraftText)
+            and place == "half_text"
+            and part.kind != "reasoning"
+            and any(part.pieces)
+        ):
+            return [*before, replace(part, pieces=_first_half(part.pieces), source=None, unfinished=True)]
+        if isinstance(part, DraftCall) and place == "first_call":
+            return [*before, part]
+        if isinstance(part, DraftCall) and place == "half_arguments":
+            # Interleaved calls are all under way at once.
+            return [*before, *map(_inside_a_value, choice.calls if interleaved else [part])]
+    return None
 
 
 def _first_half(pieces: Pieces) -> Pieces:
@@ -44,9 +52,8 @@ def _first_half(pieces: Pieces) -> Pieces:
 
 def _inside_a_value(call: DraftCall) -> DraftCall:
     text = "".join(call.arguments)
-    return replace(
-        call, arguments=first_characters(call.arguments, inside_last_value(text) or len(text) // 2)
-    )
+    arguments = first_characters(call.arguments, inside_last_value(text) or len(text) // 2)
+    return replace(call, arguments=arguments, source=None, unfinished=True)
 
 
 def inside_last_value(text: str) -> int | None:

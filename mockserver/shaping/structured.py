@@ -7,7 +7,7 @@ import msgspec
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from mockserver.core.draft import Draft, DraftCall
+from mockserver.core.draft import Draft, DraftCall, DraftNative
 from mockserver.core.errors import BadReply
 from mockserver.core.exchange import parse_body
 from mockserver.core.prompt import Options, Tool
@@ -78,7 +78,9 @@ def _properties(schema: bytes) -> dict[str, Any]:
 def implausible_calls(draft: Draft, options: Options) -> Iterator[str]:
     """What this reply does that no model would, given the request. Each continues "The reply of RULE"."""
     offered = {tool.name: tool for tool in options.tools}
-    for hosted in draft.hosted_tools:
+    parts = [part for choice in draft.choices for part in choice.parts]
+    hosted_tools = [part.hosted_tool for part in parts if isinstance(part, DraftNative) and part.hosted_tool]
+    for hosted in hosted_tools:
         if not any(name.startswith(hosted) for name in offered):  # as `web_search_preview` does
             yield f"uses the hosted tool {hosted}, but the request offers {', '.join(offered) or 'no tools'}"
     for choice in draft.choices:
@@ -86,7 +88,7 @@ def implausible_calls(draft: Draft, options: Options) -> Iterator[str]:
             yield f"calls {choice.calls[0].name}, but the request's tool_choice is 'none'"
         if len(choice.calls) > 1 and not options.parallel_calls:
             yield f"makes {len(choice.calls)} calls, but the request has parallel_tool_calls: false"
-        said_more = draft.hosted_tools or choice.refusal is not None or choice.finish_reason != "stop"
+        said_more = hosted_tools or choice.refusal is not None or choice.finish_reason != "stop"
         if not choice.calls and options.tool_choice in ("required", "named") and not said_more:
             yield "calls no tool, but the request's tool_choice demands one"
         for call in choice.calls:

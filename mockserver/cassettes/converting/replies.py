@@ -59,7 +59,7 @@ def _readable_forms(recorded: Interaction, draft: Decoded) -> Iterator[Reply]:
     elif recorded.status == 200 and not (draft.lossy or draft.error):
         for with_finish in (False, True):
             for dialect in [*_dialects(recorded.url), {}]:
-                yield (_items_form if draft.items else ordinary_form)(draft, with_finish) | dialect
+                yield (_items_form if draft.sources else ordinary_form)(draft, with_finish) | dialect
     if recorded.streamed:
         events = events_in(recorded.body)
         chunks = [event.json for event in events if event.data]
@@ -74,7 +74,7 @@ def _readable_forms(recorded: Interaction, draft: Decoded) -> Iterator[Reply]:
 def _items_form(draft: Decoded, with_finish: bool) -> Reply:
     """For output that the ordinary keys cannot hold, such as a hosted tool's call."""
     finish = {"finish_reason": draft.choices[0].finish_reason} if with_finish and draft.choices else {}
-    return {"items": draft.items} | finish | _usage(draft.usage)
+    return {"items": draft.sources} | finish | _usage(draft.usage)
 
 
 def _dialects(url: str) -> list[Reply]:
@@ -139,13 +139,13 @@ def _gives_same_answer(reply: Reply, recorded: Interaction, api: Api, prompt: Pr
     if reply.keys() & {"error", "body"}:
         return bool(parse_body(body) == parse_body(recorded.body))
     ours, theirs = (api.decode(each, recorded.streamed) for each in (body, recorded.body))
-    if any(differences(theirs.items, ours.items, subset=True)):  # the mock adds what a host left out
+    if any(differences(theirs.sources, ours.sources, subset=True)):  # the mock adds what a host left out
         return False
     return _meaning(ours) == _meaning(theirs)
 
 
 def _meaning(draft: Decoded) -> object:
     """What a reply tells a client, apart from ids, times, padding and how arguments are cut up."""
-    if draft.items:  # items are cut up afresh
+    if draft.sources:  # items are cut up afresh
         return _items_form(draft, with_finish=True) | {"items": None}, draft.done, draft.lossy, draft.error
     return ordinary_form(draft, with_finish=True), draft.lossy, draft.error

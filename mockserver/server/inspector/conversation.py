@@ -50,8 +50,8 @@ def shown_replies(reply: Decoded) -> list[ShownTurn]:
             "reply",
             f"finish: {turn.finish_reason}" if turn.finish_reason else "no finish reason",
         )
-    if turns and reply.items:
-        turns[0].items = [as_text(item) for item in reply.items]
+    if turns and reply.sources:
+        turns[0].items = [as_text(item) for item in reply.sources]
     if reply.vectors:
         count, size = reply.vectors
         turns.append(ShownTurn("reply", f"{count:,} vector{'s' * (count != 1)} of {size:,} numbers"))

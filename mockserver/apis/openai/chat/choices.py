@@ -170,9 +170,9 @@ def _call(call: DraftCall, arguments: str) -> Json:
 
 def _text_then_each_call(choice: DraftChoice) -> list[DraftChoice]:
     kept = 0 if choice.content or choice.refusal else 1  # with no text, the first choice holds the first call
-    bare = replace(choice, reasoning=None, content=None, refusal=None)
-    later = [replace(bare, calls=[call]) for call in choice.calls[kept:]]
-    return [replace(choice, calls=choice.calls[:kept]), *later]
+    texts = [part for part in choice.parts if not isinstance(part, DraftCall)]
+    later = [replace(choice, parts=[call]) for call in choice.calls[kept:]]
+    return [replace(choice, parts=[*texts, *choice.calls[:kept]]), *later]
 
 
 def _fragments(index: int, call: DraftCall, brace_with_name: bool = False) -> list[Json]:

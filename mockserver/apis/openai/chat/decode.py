@@ -1,16 +1,17 @@
 """A completion or its chunks, from any host, back to a draft."""
 
-from typing import Any, Literal
+from typing import Any
 
 from mockserver.apis.reading import Decoder, field_of
-from mockserver.core.draft import Decoded, Delta, DraftCall, DraftChoice, Json, TokenCounts
+from mockserver.core.draft import Decoded, Delta, DraftCall, DraftChoice, Json, TextKind, TokenCounts
 
-_TEXT_KEYS: dict[str, Literal["content", "refusal", "reasoning"]] = {
+_TEXT_KEYS: dict[str, TextKind] = {
     "reasoning": "reasoning",
     "reasoning_content": "reasoning",
     "content": "content",
     "refusal": "refusal",
 }
+_ORDER = {key: rank for rank, key in enumerate(_TEXT_KEYS)}  # a message's keys come in any order
 _HABITS = ("role", "content_filter_results", "native_finish_reason")  # what a dialect supplies
 
 
@@ -22,6 +23,7 @@ class _ChatDecoder(Decoder):
     def __init__(self, streamed: bool) -> None:
         super().__init__(streamed)
         self._choices: dict[int, DraftChoice] = {}
+        self._calls: dict[int, list[DraftCall]] = {}  # by choice
         self._open_calls: dict[tuple[int, object], int] = {}  # from a choice and a wire index to a call
 
     def read_text(self, data: bytes) -> None:
@@ -53,7 +55,7 @@ class _ChatDecoder(Decoder):
         key = "delta" if self.streamed else "message"
         message = field_of(wire, key, dict)
         rest = {name: value for name, value in wire.items() if name not in ("index", key, "finish_reason")}
-        for name, value in (message or {}).items():
+        for name, value in sorted((message or {}).items(), key=lambda pair: _ORDER.get(pair[0], len(_ORDER))):
             if name in _TEXT_KEYS and isinstance(value, str):
                 self.add_text(choice, _TEXT_KEYS[name], value, index)
             elif name == "content" and isinstance(value, list):
@@ -70,7 +72,7 @@ class _ChatDecoder(Decoder):
             self.say(Delta("finish", finish, index))
         self.draft.lossy |= message is None or any(v for name, v in rest.items() if name not in _HABITS)
 
-    def _read_parts(self, parts: list[Any], kind: Literal["content", "reasoning"], index: int) -> None:
+    def _read_parts(self, parts: list[Any], kind: TextKind, index: int) -> None:
         """Mistral sends text as parts, and its reasoning as parts within a part."""
         for part in parts:
             if (text := field_of(part, "text", str)) is not None:
@@ -81,7 +83,7 @@ class _ChatDecoder(Decoder):
                 self.draft.lossy = True
 
     def _read_call(self, fragment: Json, index: int) -> None:
-        calls = self._choices[index].calls
+        calls = self._calls.setdefault(index, [])
         custom = field_of(fragment, "custom", dict)
         function = custom or field_of(fragment, "function", dict) or {}
         call_id, name = field_of(fragment, "id", str) or "", field_of(function, "name", str) or ""
@@ -91,6 +93,7 @@ class _ChatDecoder(Decoder):
         if place is None or (name and (call_id != calls[place].id if call_id else wire_index is None)):
             place = self._open_calls[index, wire_index] = len(calls)
             calls.append(DraftCall(call_id, name, [], custom is not None))
+            self._choices[index].parts.append(calls[place])
             self.say(Delta("call", name, index, place))
             self.draft.lossy |= not name
         else:

@@ -113,7 +113,7 @@ class ChatEncoder(Encoder):
         return (msgspec.json.format(text, indent=2) if dialect.indented else text) + b"\n"
 
     def _stream(self, draft: Draft, counts: TokenCounts) -> list[Event]:
-        finished = draft.cut is None
+        finished = not draft.cut
         by_choice = [self._choices.streamed(i, choice, finished) for i, choice in enumerate(draft.choices)]
         chunks: list[Json] = [{"choices": [choice]} for choice in round_robin(by_choice)]
         events = [self._chunk(keys) for keys in self._with_usage(chunks, draft, self._usage(counts))]

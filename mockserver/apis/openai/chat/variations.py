@@ -33,7 +33,7 @@ def _as_host(name: str, reply: Varying) -> None:
     for call in (call for choice in draft.choices for call in choice.calls):
         call.id = "" if dialect.call_id == "empty" and call.id in fresh else call.id
     draft.usage = TokenCounts(completion=encoded.completion_tokens)
-    draft.cut = None if all(choice.finish_reason for choice in draft.choices) else "inside"
+    draft.cut = not all(choice.finish_reason for choice in draft.choices)
     assert isinstance(reply.options, ChatOptions)
     again = ChatEncoder(reply.options, dialect, StreamShape()).encode(draft)
     if again.body is not None:

@@ -1,14 +1,23 @@
 """A response or its events, from any host, back to a draft."""
 
-from typing import Any, Literal
+from collections import defaultdict
+from typing import Any
 
 from mockserver.apis.openai.responses.items import CALL_TEXT, kind_of
 from mockserver.apis.reading import Decoder, as_text, field_of
-from mockserver.core.draft import Decoded, Delta, DraftCall, DraftChoice, Json, TokenCounts
+from mockserver.core.draft import (
+    Decoded,
+    Delta,
+    DraftCall,
+    DraftChoice,
+    DraftNative,
+    DraftText,
+    Json,
+    TextKind,
+    TokenCounts,
+)
 
-_Kind = Literal["content", "refusal", "reasoning"]
-
-_TEXT_DELTAS: dict[str, _Kind] = {
+_TEXT_DELTAS: dict[str, TextKind] = {
     "response.output_text.delta": "content",
     "response.refusal.delta": "refusal",
     "response.reasoning_summary_text.delta": "reasoning",
@@ -16,13 +25,14 @@ _TEXT_DELTAS: dict[str, _Kind] = {
 }
 _CALL_DELTAS = ("response.function_call_arguments.delta", "response.custom_tool_call_input.delta")
 TERMINAL_EVENTS = ("response.completed", "response.incomplete", "response.failed")
-_PARTS: dict[str, tuple[_Kind, str]] = {
+_PARTS: dict[str, tuple[TextKind, str]] = {
     "output_text": ("content", "text"),
     "refusal": ("refusal", "refusal"),
     "summary_text": ("reasoning", "text"),
     "reasoning_text": ("reasoning", "text"),
 }
 _HOSTED_TOOLS = ("web_search", "file_search", "code_interpreter", "image_generation", "mcp", "computer")
+_HOSTED_CALLS = {f"{name}_call": name for name in _HOSTED_TOOLS}
 _FINISH_REASONS = {"max_output_tokens": "length"}
 _ORDER = {"reasoning": 0, "message": 1, "function_call": 2, "custom_tool_call": 2}
 _USUAL_KEYS = {"id", "type", "status", "role", "content", "summary", "encrypted_content", "phase"}
@@ -36,9 +46,10 @@ def decode(body: bytes, streamed: bool) -> Decoded:
 class _ResponsesDecoder(Decoder):
     def __init__(self, streamed: bool) -> None:
         super().__init__(streamed)
-        self._choice = DraftChoice()
+        self._finish_reason: str | None = None
+        self._said: defaultdict[int, DraftChoice] = defaultdict(DraftChoice)  # by place in the output
         self._items: dict[int, Json] = {}  # those that are finished, by their place in the output
-        self._calls: dict[int, int] = {}  # from a place in the output to a call
+        self._calls: dict[int, tuple[int, DraftCall]] = {}  # by place in the output, each with its number
         self._in_deltas: set[int] = set()  # the places whose text came in deltas
         self._is_response = False
 
@@ -54,7 +65,7 @@ class _ResponsesDecoder(Decoder):
             self.fail(chunk.get("error") or {key: chunk.get(key) for key in ("message", "code", "param")})
         elif kind in _TEXT_DELTAS:
             self._in_deltas.add(index)
-            self.add_text(self._choice, _TEXT_DELTAS[kind], as_text(chunk.get("delta")))
+            self.add_text(self._said[index], _TEXT_DELTAS[kind], as_text(chunk.get("delta")))
         elif kind in _CALL_DELTAS and index in self._calls:
             self._in_deltas.add(index)
             self._add_arguments(index, as_text(chunk.get("delta")))
@@ -81,9 +92,9 @@ class _ResponsesDecoder(Decoder):
             draft.lossy = True
         else:
             reason = field_of(response.get("incomplete_details"), "reason", str)
-            finish = reason or ("tool_calls" if self._choice.calls else "stop")
-            self._choice.finish_reason = _FINISH_REASONS.get(finish, finish)
-            self.say(Delta("finish", self._choice.finish_reason))
+            finish = reason or ("tool_calls" if self._calls else "stop")
+            self._finish_reason = _FINISH_REASONS.get(finish, finish)
+            self.say(Delta("finish", self._finish_reason))
         if usage := field_of(response, "usage", dict):
             draft.usage = _counts(usage)
             self.say(Delta("usage"))
@@ -91,13 +102,16 @@ class _ResponsesDecoder(Decoder):
             self.close()
 
     def _open(self, item: Json, index: int) -> None:
-        kind, calls = kind_of(item), self._choice.calls
-        if kind == "reasoning" and self._choice.reasoning is None:
-            self._choice.reasoning = []
+        kind, parts = kind_of(item), self._said[index].parts
+        if kind == "reasoning" and not parts:
+            parts.append(DraftText("reasoning", []))
         elif kind in CALL_TEXT and index not in self._calls:
-            name, self._calls[index] = as_text(item.get("name")), len(calls)
-            calls.append(DraftCall(as_text(item.get("call_id")), name, [], kind != "function_call"))
-            self.say(Delta("call", name, call=self._calls[index]))
+            call = DraftCall(
+                as_text(item.get("call_id")), as_text(item.get("name")), [], kind != "function_call"
+            )
+            parts.append(call)
+            self.say(Delta("call", call.name, call=len(self._calls)))
+            self._calls[index] = len(self._calls), call
 
     def _close(self, item: Json, index: int) -> None:
         self._open(item, index)
@@ -108,28 +122,31 @@ class _ResponsesDecoder(Decoder):
             self._add_arguments(index, as_text(item.get(CALL_TEXT[kind])))
         for part in _parts(item):
             if known := _PARTS.get(field_of(part, "type", str) or ""):
-                self.add_text(self._choice, known[0], as_text(part.get(known[1])))
+                self.add_text(self._said[index], known[0], as_text(part.get(known[1])))
 
     def _add_arguments(self, index: int, text: str) -> None:
         if text:
-            self._choice.calls[self._calls[index]].arguments.append(text)
-            self.say(Delta("arguments", text, call=self._calls[index]))
+            number, call = self._calls[index]
+            call.arguments.append(text)
+            self.say(Delta("arguments", text, call=number))
 
     def finish(self) -> None:
-        if self._is_response or self._choice != DraftChoice():
-            self.draft.choices = [self._choice]
-        items = [item for _, item in sorted(self._items.items())]
-        if not _a_choice_says_it_all(items):
-            self.draft.items = items
-            called = {kind_of(item) for item in items}
-            self.draft.hosted_tools = [name for name in _HOSTED_TOOLS if f"{name}_call" in called]
+        if not _parts_say_it_all([item for _, item in sorted(self._items.items())]):
+            for index, item in self._items.items():
+                parts = self._said[index].parts
+                parts[:] = parts or [DraftNative(_HOSTED_CALLS.get(kind_of(item)))]
+                for part in parts:
+                    part.source = item
+        parts = [part for _, said in sorted(self._said.items()) for part in said.parts]
+        if self._is_response or parts:
+            self.draft.choices = [DraftChoice(parts, self._finish_reason)]
 
 
 def _parts(item: Json) -> list[Any]:
     return [*(field_of(item, "summary", list) or ()), *(field_of(item, "content", list) or ())]
 
 
-def _a_choice_says_it_all(items: list[Json]) -> bool:
+def _parts_say_it_all(items: list[Json]) -> bool:
     """At most one reasoning item, then at most one message, then calls, and nothing unusual in them."""
     ranks = [_ORDER.get(kind_of(item), -1) for item in items]
     if -1 in ranks or ranks != sorted(ranks) or ranks.count(0) > 1 or ranks.count(1) > 1:

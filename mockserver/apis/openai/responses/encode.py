@@ -42,20 +42,21 @@ class ResponsesEncoder(Encoder):
             del self._begun["billing"]
 
     def encode(self, draft: Draft) -> Encoded:
-        choice, options = _only_choice(draft), self._options
-        if draft.items is None or draft.cut:
-            outputs = output.from_choice(choice, self._asked, self._dialect, options.top_logprobs)
-            fresh_ids = draft.fresh_ids
-        else:
-            outputs, fresh_ids = output.from_items(draft.items, self._asked)
-        counts = draft.usage or TokenCounts()
-        finished = self._finished([each.item for each in outputs], choice.finish_reason, counts)
+        choice = _only_choice(draft)
+        outputs = output.from_choice(choice, self._asked, self._dialect, self._options.top_logprobs)
+        return self._encoded(outputs, choice.finish_reason, draft.usage or TokenCounts(), draft.fresh_ids)
+
+    def _encoded(
+        self, outputs: list[output.Output], finish_reason: str | None, counts: TokenCounts, fresh_ids: int
+    ) -> Encoded:
+        options = self._options
+        finished = self._finished([each.item for each in outputs], finish_reason, counts)
         encoded = Encoded(fresh_ids=fresh_ids, completion_tokens=counts.completion)
         encoded.stored = msgspec.json.encode(finished)
         if not options.stream:
             encoded.body = indented(self._begun | {"status": "queued"} if options.background else finished)
             return encoded
-        events = [*self._opening(), *self._item_events(outputs, draft.cut == "inside")]
+        events = [*self._opening(), *self._item_events(outputs)]
         events.append({"type": f"response.{finished['status']}", "response": finished})
         *encoded.events, encoded.closing = (_numbered(event, number) for number, event in enumerate(events))
         if options.background:  # its stream can be asked for again
@@ -101,10 +102,9 @@ class ResponsesEncoder(Encoder):
         return self._begun | {"status": "failed", "error": details}
 
     def _from_items(self, items: list[Json], reply: Reply) -> Encoded:
-        scripted = reply.finish_reason is not UNSET
-        finish = "stop" if reply.finish_reason is UNSET else reply.finish_reason
-        choice = DraftChoice(finish_reason=finish, scripted_finish=scripted)
-        return self.encode(Draft([choice], token_counts(reply.usage, conversation(items)[1]), items))
+        finish = "stop" if reply.finish_reason is UNSET else _possible(reply.finish_reason)
+        outputs, fresh_ids = output.from_items(items, self._asked)
+        return self._encoded(outputs, finish, token_counts(reply.usage, conversation(items)[1]), fresh_ids)
 
     def _scripted_stream(self, items: list[str | Json], numbered: bool) -> Encoded:
         """Text is sent verbatim. An object gets its `event:` line and, from `events`, its number."""
@@ -138,11 +138,12 @@ class ResponsesEncoder(Encoder):
             for name, response in (*first, ("in_progress", self._begun))
         ]
 
-    def _item_events(self, outputs: list[output.Output], cut_inside: bool) -> list[Json]:
+    def _item_events(self, outputs: list[output.Output]) -> list[Json]:
         writer = ItemWriter(self._shape.piece_size, self._options.obfuscate, self._options.top_logprobs)
         by_item = [list(writer.events(each, index)) for index, each in enumerate(outputs)]
-        while cut_inside and by_item[-1][-1]["type"].endswith(".done"):
-            by_item[-1].pop()
+        for each, own in zip(outputs, by_item, strict=True):
+            while each.unfinished and own[-1]["type"].endswith(".done"):
+                own.pop()
         events: list[Json] = []
         for are_calls, group in groupby(by_item, lambda each: kind_of(each[0]["item"]) in CALL_TEXT):
             runs = list(group)
@@ -177,12 +178,18 @@ def _only_choice(draft: Draft) -> DraftChoice:
     if len(draft.choices) != 1:
         raise BadReply(f"has {len(draft.choices)} choices, but a response holds exactly one. {_FOR_CHAT}")
     choice = draft.choices[0]
-    if choice.scripted_finish and choice.finish_reason not in (*_WHOLE, *_INCOMPLETE):
+    if choice.scripted_finish:
+        _possible(choice.finish_reason)
+    return choice
+
+
+def _possible(finish_reason: str | None) -> str | None:
+    if finish_reason not in (*_WHOLE, *_INCOMPLETE):
         raise BadReply(
-            f"has the finish reason {json.dumps(choice.finish_reason)}, which the Responses API cannot give. "
+            f"has the finish reason {json.dumps(finish_reason)}, which the Responses API cannot give. "
             "Use stop, tool_calls, length or content_filter, or add 'when: {api: chat}' to its rule."
         )
-    return choice
+    return finish_reason
 
 
 def _written_for_chat(events: list[str | Json]) -> bool:

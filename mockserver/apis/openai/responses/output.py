@@ -1,13 +1,14 @@
 """A draft, or a script's own items, as output items."""
 
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from mockserver.apis.openai.responses.echo import gpt_version
 from mockserver.apis.openai.responses.items import CALL_TEXT, item_id, kind_of
 from mockserver.apis.openai.responses.request import ResponsesRequest
 from mockserver.apis.reading import as_text, field_of
 from mockserver.core import tokens
-from mockserver.core.draft import DraftCall, DraftChoice, Json, Pieces
+from mockserver.core.draft import DraftCall, DraftChoice, DraftText, Json, Part, Pieces
 from mockserver.model.hosts import Dialect
 from mockserver.model.models import model_named
 from mockserver.shaping import templates
@@ -21,24 +22,52 @@ class Output:
 
     item: Json
     pieces: dict[str, Pieces] = field(default_factory=dict)
+    unfinished: bool = False  # its stream stops before the events that close it
 
 
 def from_choice(
     choice: DraftChoice, asked: ResponsesRequest, dialect: Dialect, top_logprobs: int | None
 ) -> list[Output]:
     outputs = []
-    if choice.reasoning is not None or _always_reasons(asked):
-        outputs.append(_reasoning(choice.reasoning or [], asked, dialect))
-    said = any(choice.content or ()) or choice.refusal is not None
-    spent_on_reasoning = bool(outputs) and choice.finish_reason == "length"
-    if said or not (choice.calls or spent_on_reasoning):
-        outputs.append(_message(choice, asked.model or "", top_logprobs))
-    outputs += map(_call, choice.calls)
+    for _, group in groupby(_usual_parts(choice, asked), _item_of):
+        said = DraftChoice(list(group))
+        first = said.parts[0]
+        if first.source is not None:
+            outputs.append(Output(first.source))
+        elif isinstance(first, DraftCall):
+            outputs.append(_call(first))
+        elif said.reasoning is not None:
+            outputs.append(_reasoning(said.reasoning, asked, dialect))
+        else:
+            outputs.append(_message(said, bool(choice.calls), asked.model or "", top_logprobs))
+        outputs[-1].unfinished = said.parts[-1].unfinished
     for number, output in enumerate(outputs, 1):
-        output.item = {"id": item_id(output.item["type"], templates.ID, number), **output.item}
+        output.item = {"id": item_id(kind_of(output.item), templates.ID, number), **output.item}
     if choice.finish_reason in ("length", "content_filter") and "status" in outputs[-1].item:
         outputs[-1].item["status"] = "incomplete"
     return outputs
+
+
+def _item_of(part: Part) -> object:
+    """Neighbouring parts for which this is equal go into one item."""
+    if part.source is None and isinstance(part, DraftText) and part.kind != "reasoning":
+        return "message"
+    return id(part.source or part)
+
+
+def _usual_parts(choice: DraftChoice, asked: ResponsesRequest) -> list[Part]:
+    """With the reasoning that some models always open with, and an empty message only where it must be."""
+    if any(part.source is not None for part in choice.parts):
+        return choice.parts
+    empty = [
+        p for p in choice.parts if isinstance(p, DraftText) and p.kind == "content" and not any(p.pieces)
+    ]
+    parts = [part for part in choice.parts if part not in empty]
+    if choice.reasoning is None and _always_reasons(asked):
+        parts.insert(0, DraftText("reasoning", []))
+    said = any(choice.content or ()) or choice.refusal is not None or choice.calls
+    spent_on_reasoning = bool(parts) and choice.finish_reason == "length"
+    return parts if said or spent_on_reasoning else [*parts, *(empty or [DraftText("content", [])])]
 
 
 def _always_reasons(asked: ResponsesRequest) -> bool:
@@ -61,7 +90,7 @@ def _reasoning(pieces: Pieces, asked: ResponsesRequest, dialect: Dialect) -> Out
     return Output(item, {text: pieces})
 
 
-def _message(choice: DraftChoice, model: str, top_logprobs: int | None) -> Output:
+def _message(choice: DraftChoice, beside_calls: bool, model: str, top_logprobs: int | None) -> Output:
     text, refusal = "".join(choice.content or ()), "".join(choice.refusal or ())
     parts = []
     if text or choice.refusal is None:
@@ -70,7 +99,7 @@ def _message(choice: DraftChoice, model: str, top_logprobs: int | None) -> Outpu
     if choice.refusal is not None:
         parts.append({"type": "refusal", "refusal": refusal})
     phase = (
-        {"phase": "commentary" if choice.calls else "final_answer"} if gpt_version(model) >= (5, 4) else {}
+        {"phase": "commentary" if beside_calls else "final_answer"} if gpt_version(model) >= (5, 4) else {}
     )
     item = {"type": "message", "status": "completed", "content": parts, **phase, "role": "assistant"}
     return Output(item, {refusal: choice.refusal or [], text: choice.content or []})
