@@ -3,15 +3,19 @@
 import enum
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, Literal
+from urllib.parse import urlsplit
 
 import msgspec
 
 from mockserver import limits
 from mockserver.documents.nesting import nested_deeper_than
 
-__all__ = ["Answer", "Ending", "Headers", "Outcome", "Piece", "Request", "Responder", "join_instant"]
+URL_HEADER = "x-chat-mock-url"
+"""In a request that was redirected to the mock, the URL that the app named."""
+_URL_HEADER = URL_HEADER.encode()
 
 Headers = list[tuple[bytes, bytes]]
 Outcome = Literal["answered", "rejected", "unmatched"]
@@ -28,6 +32,14 @@ class Request:
         self.query = query
         self.raw_headers = raw_headers
         self.raw = raw
+        self.url: str | None = None  # the one that the app named, if that was not the mock's
+        self.host = ""  # of that URL
+        if named := dict(raw_headers).get(_URL_HEADER):
+            self.raw_headers = [header for header in raw_headers if header[0] != _URL_HEADER]
+            with suppress(ValueError):
+                url = urlsplit(named.decode("latin-1"))
+                self.url = url._replace(netloc=url.netloc.rpartition("@")[2]).geturl()
+                self.host = url.hostname or ""
 
     @cached_property
     def headers(self) -> dict[str, str]:
@@ -81,6 +93,9 @@ class Responder(ABC):
     def not_yet_played(self) -> list[str]:
         """One line for everything that has answered no request yet, whether or not it has to."""
         return self.unused()
+
+    def abandon(self) -> None:  # noqa: B027
+        """Called before `aclose` when the code that used it has raised."""
 
     async def aclose(self) -> None:  # noqa: B027
         """Called once it answers no more. Most have nothing to release."""

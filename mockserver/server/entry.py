@@ -30,6 +30,7 @@ class Entry(Struct, gc=False, eq=False):
     field: str | None
     raw_response_headers: Headers
     writes: list[tuple[float, bytes]]  # seconds since the request, and the bytes sent
+    url: str | None = None  # the one that the app named, if that was not the mock's
     warnings: tuple[str, ...] = ()
     size: int = 0  # what the journal counts for it
     duration: float | None = None
@@ -102,6 +103,7 @@ class Entry(Struct, gc=False, eq=False):
             "time": self.time,
             "method": self.method,
             "path": self.path,
+            "url": self.url,
             "api": self.api,
             "headers": self.headers,
             "body": self.body,
@@ -122,7 +124,7 @@ class Entry(Struct, gc=False, eq=False):
         return fields
 
     def summary(self) -> str:
-        line = f"{self.method} {self.path[:200]} -> {self.status or 'no response'}"
+        line = f"{self.method} {(self.url or self.path)[:200]} -> {self.status or 'no response'}"
         if self.outcome != "answered":
             return f"{line} {self.outcome}: {(self.detail or '')[:2000]}"
         return f"{line} from {self.source}" if self.source else line

@@ -75,6 +75,7 @@ class Journal:
             field=answer.field,
             raw_response_headers=answer.headers,
             writes=[],
+            url=request.url and _without_secrets(request.url),
             warnings=answer.warnings,
             serial=self.last_serial,
         )
@@ -111,6 +112,11 @@ class Journal:
         if self.size > limits.JOURNAL_BYTES:
             self.shrink(limits.JOURNAL_BYTES, keep=1)
         self._budget.spend(size)
+
+
+def _without_secrets(url: str) -> str:
+    start, mark, query = url.partition("?")
+    return start + mark + redact_query(query)
 
 
 class SharedBudget:
