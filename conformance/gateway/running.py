@@ -6,8 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from typing import Any
 
-import httpx2
-
 from conformance.adapters.registry import ADAPTERS
 from conformance.corpus import Case
 from conformance.errors import NothingMeasured
@@ -51,13 +49,12 @@ def run_through(
     upstream, results = Upstream(), []
     with ExitStack() as stack:
         pool = stack.enter_context(ThreadPoolExecutor(jobs))  # its threads are awaited last, on Ctrl-C too
-        http = stack.enter_context(httpx2.Client(trust_env=False))
         mock = stack.enter_context(_listening(upstream, gateway.upstream_port))
         gateway = stack.enter_context(serving(gateway, mock.base_url))
         stack.callback(pool.shutdown, wait=False, cancel_futures=True)
 
         def send(request: Any, script: ScriptResponder) -> tuple[Leg, list[Leg]]:
-            return upstream.passage(request, script, gateway, http, timeout)
+            return upstream.passage(request, script, gateway, timeout)
 
         _check_the_way(send, mock.base_url, stream=False)
         requests = direct_requests(cases, mock, timeout)

@@ -13,10 +13,9 @@ from collections.abc import Awaitable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-import httpx2
-
 from conformance.gateway.process import Gateway
 from mockserver import Request, load_script
+from mockserver.cassettes.recording.client import Call, HttpError, NotConnected, TimedOut
 from mockserver.core.exchange import Answer, Ending
 from mockserver.responders.scripted import ScriptResponder
 
@@ -81,13 +80,13 @@ class Upstream:
         return []
 
     def passage(
-        self, request: Any, script: ScriptResponder, gateway: Gateway, http: httpx2.Client, timeout: float
+        self, request: Any, script: ScriptResponder, gateway: Gateway, timeout: float
     ) -> tuple[Leg, list[Leg]]:
         """Send a request through the gateway. Gives the client's leg, and one for each attempt upstream."""
         tag = f"[case-{uuid.uuid4().hex[:12]}]"
         awaited = self._awaited[tag.encode()] = _Awaited(script)
         try:
-            client = _send({**request, "model": gateway.model}, tag, gateway, http, timeout)
+            client = _send({**request, "model": gateway.model}, tag, gateway, timeout)
         finally:
             del self._awaited[tag.encode()]
         if client.hung and not awaited.cut:
@@ -95,31 +94,30 @@ class Upstream:
         return client, awaited.legs
 
 
-def _send(request: Any, tag: str, gateway: Gateway, http: httpx2.Client, timeout: float) -> Leg:
+def _send(request: Any, tag: str, gateway: Gateway, timeout: float) -> Leg:
     body = json.dumps({**request, "messages": [_tagged(each, tag) for each in request["messages"]]})
-    # A fresh connection each time, so that one which the gateway has just closed is not taken for a cut.
     ours = {
         "authorization": f"Bearer {gateway.key}",
         "content-type": "application/json",
         "connection": "close",
     }
-    status, headers, pieces, severed, hung = 0, {}, [], False, False
+    call, pieces, severed, hung = Call(timeout), [], False, False
     deadline = time.monotonic() + timeout
     try:
-        url = f"{gateway.url}/chat/completions"
-        with http.stream("POST", url, content=body, headers=ours, timeout=timeout) as response:
-            status, headers = response.status_code, dict(response.headers)
-            for piece in response.iter_bytes():
-                pieces.append(piece)
-                if time.monotonic() > deadline:
-                    raise httpx2.ReadTimeout("")
-    except httpx2.TimeoutException:
+        call.send("POST", f"{gateway.url}/chat/completions", ours.items(), body.encode())
+        for piece in call.chunks():
+            pieces.append(piece)
+            if time.monotonic() > deadline:
+                raise TimedOut
+    except TimedOut:
         hung = True
-    except httpx2.ConnectError as error:
-        raise NoReply(f"the gateway no longer listens at {gateway.url}") from error
-    except httpx2.RequestError:
+    except NotConnected:
+        raise NoReply(f"the gateway no longer listens at {gateway.url}") from None
+    except HttpError:
         severed = True
-    return Leg(request, status, headers, _TAG.sub(b"", b"".join(pieces)), severed, hung=hung)
+    finally:
+        call.close()
+    return Leg(request, call.status, dict(call.headers), _TAG.sub(b"", b"".join(pieces)), severed, hung=hung)
 
 
 def _tagged(message: dict[str, Any], tag: str) -> dict[str, Any]:

@@ -11,7 +11,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from unittest.mock import ANY
 
-import httpx2
 import pytest
 
 from conformance.commands.gateway import local_url
@@ -99,7 +98,7 @@ def through(corpus):
     """Sends one case through a relay with a fault."""
     cases = {name: corpus.by_id[f"portable/{name}"] for _, name, *_ in FAULTS + HARMLESS}
     upstream = Upstream()
-    with MockServer(upstream) as mock, httpx2.Client(trust_env=False) as http:
+    with MockServer(upstream) as mock:
         requests = direct_requests(list(cases.values()), mock, 60)
 
         def run(fault, name, timeout=60):
@@ -107,7 +106,7 @@ def through(corpus):
                 gateway = Gateway(url, "key", "gpt-4o-mini", [], 0, 0)
 
                 def send(request, script):
-                    return upstream.passage(request, script, gateway, http, timeout)
+                    return upstream.passage(request, script, gateway, timeout)
 
                 return run_case(cases[name], requests[cases[name].id], send)
 

@@ -10,33 +10,30 @@ import logging
 import os
 import threading
 import time
-from collections.abc import AsyncIterator, Awaitable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import Any, Literal, get_args
 
 from mockserver import limits
 from mockserver.apis import mock_error
 from mockserver.cassettes.interaction import CassetteError, Interaction
 from mockserver.cassettes.reading import parse_cassette, recorded_in
 from mockserver.cassettes.recording.chains import Chains, Forgotten
+from mockserver.cassettes.recording.client import Call, HttpError
 from mockserver.cassettes.recording.conversations import Conversations
 from mockserver.cassettes.recording.entries import interaction_text
 from mockserver.cassettes.recording.take import Take
-from mockserver.cassettes.recording.upstream import Upstream
+from mockserver.cassettes.recording.upstream import SILENCE_SECONDS, Upstream
 from mockserver.cassettes.recording.writer import CassetteWriter
 from mockserver.cassettes.replay.matching import SlowMask, endpoint_of, plain_body
 from mockserver.cassettes.replay.player import Replay
 from mockserver.core.exchange import Answer, Request, Responder
 from mockserver.terminal import printable
 
-if TYPE_CHECKING:
-    import httpx2
-
 Mode = Literal["create", "append", "update", "overwrite"]
 
-_AFTER_END_SECONDS = 1.0
 _AFRESH = "Record it afresh, with --chat-record=rewrite or --overwrite."
 _log = logging.getLogger("mockserver")
 
@@ -144,7 +141,6 @@ class Recorder(Responder):
                 if task in self._flights and not self._flights[task].read:
                     task.cancel()
             await asyncio.gather(*unfinished, return_exceptions=True)
-        await self._upstream.aclose()
         if not self._closed:
             self._closed = True
             try:
@@ -230,62 +226,58 @@ class Recorder(Responder):
     async def _forward(self, request: Request, relay: _Relay) -> None:
         started = time.monotonic()
         try:
-            response = await self._send(request)
+            response, chunks = await asyncio.to_thread(self._send, request)
         except Forgotten:
             message = f"{self.path}: the upstream no longer has the recorded conversation. {_AFRESH}"
             raise CassetteError(message) from None
-        except Exception as error:  # TLS, proxy and URL errors share no base class with the network's
-            relay.answer.put_nowait(self._unreachable(request, _cause(error)))
+        except HttpError as error:
+            relay.answer.put_nowait(self._unreachable(request, str(error)))
             return
         try:
-            if not 200 <= response.status_code <= 599:  # no cassette could be read with it
-                relay.answer.put_nowait(
-                    self._unreachable(request, f"status {response.status_code} is not HTTP's")
-                )
+            if not 200 <= response.status <= 599:  # no cassette could be read with it
+                relay.answer.put_nowait(self._unreachable(request, f"status {response.status} is not HTTP's"))
                 return
-            sent = tuple(response.request.headers.multi_items())
-            url, headers = self._upstream.url(request), tuple(response.headers.multi_items())
-            take = Take(request, url, started, response.status_code, headers, sent)
+            sent = self._upstream.headers(request)
+            url, headers = self._upstream.url(request), response.headers
+            take = Take(request, url, started, response.status, headers, sent)
             relay.answer.put_nowait(self._live_answer(take, relay))
-            await self._read(response, take, relay)
+            await self._read(chunks, take, relay)
             relay.read = True
             await asyncio.to_thread(self._save, take, relay.refusal)
             if take.held:
                 relay.chunks.put_nowait(take.held)
             relay.whole = not take.severed
         finally:
-            await response.aclose()
+            response.interrupt()
+            response.close()
 
-    async def _send(self, request: Request) -> "httpx2.Response":
-        response = await self._upstream.send(request)
-        if not (self._playable and await _is_not_found(response)):
-            return response
-        if self._conversations.named_by(request):
-            raise Forgotten
-        if body := self._chains.spelled_out(plain_body(request)):
-            headers = [header for header in request.raw_headers if header[0] != b"content-encoding"]
-            return await self._upstream.send(
-                Request(request.method, request.path, request.query, headers, body)
-            )
-        return response
+    def _send(self, request: Request) -> tuple[Call, Iterator[bytes]]:
+        call = Call(SILENCE_SECONDS)
+        call.send(request.method, self._upstream.url(request), self._upstream.headers(request), request.raw)
+        if not (self._playable and call.status in (400, 404)):
+            return call, call.chunks()
+        said = b"".join(call.chunks())
+        if b"not found" in said.lower().replace(b"_", b" "):
+            if self._conversations.named_by(request):
+                raise Forgotten
+            if body := self._chains.spelled_out(plain_body(request)):
+                call.close()
+                headers = [header for header in request.raw_headers if header[0] != b"content-encoding"]
+                return self._send(Request(request.method, request.path, request.query, headers, body))
+        return call, iter([said])
 
-    async def _read(self, response: "httpx2.Response", take: Take, relay: _Relay) -> None:
-        import httpx2
-
-        chunks = response.aiter_bytes()
+    async def _read(self, chunks: Iterator[bytes], take: Take, relay: _Relay) -> None:
         try:
-            while True:
-                coming = anext(chunks)  # after the last event, some hosts keep the connection open
-                if ready := take.add(
-                    await (asyncio.wait_for(coming, _AFTER_END_SECONDS) if take.ended else coming)
-                ):
+            # After the last event, some hosts keep the connection open.
+            while chunk := await asyncio.wait_for(asyncio.to_thread(next, chunks, b""), take.ended or None):
+                if ready := take.add(chunk):
                     relay.chunks.put_nowait(ready)
                 if len(take.body) > limits.REPLY_BYTES:
                     limit = limits.REPLY_BYTES // limits.MB
                     raise CassetteError(f"{self.path}: a reply passed the limit of {limit} MB")
-        except (StopAsyncIteration, asyncio.TimeoutError):
+        except asyncio.TimeoutError:
             pass
-        except (httpx2.HTTPError, OSError):
+        except HttpError:
             take.severed = True
 
     def _save(self, take: Take, refusal: Interaction | None) -> None:
@@ -329,15 +321,3 @@ class Recorder(Responder):
         self._troubled = True
         message = f"The upstream {self._upstream.name} did not answer ({cause}). Nothing was recorded."
         return mock_error(request, 502, "mock_upstream_unreachable", message)
-
-
-async def _is_not_found(response: "httpx2.Response") -> bool:
-    if response.status_code not in (400, 404):
-        return False
-    return b"not found" in (await response.aread()).lower().replace(b"_", b" ")
-
-
-def _cause(error: Exception) -> str:
-    """Only a failure to connect is quoted: a protocol error may hold the header it objects to, key too."""
-    name = type(error).__name__
-    return f"{name}: {error}" if "Connect" in name and str(error) else name

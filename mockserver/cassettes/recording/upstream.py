@@ -2,18 +2,13 @@
 
 import re
 import uuid
-from functools import cached_property
-from typing import TYPE_CHECKING
 from urllib.parse import quote, urlsplit
 
-from mockserver.cassettes.interaction import CassetteError
+from mockserver.cassettes.interaction import CassetteError, Headers
+from mockserver.cassettes.recording.client import basic_login
 from mockserver.cassettes.secrets import without_secrets
 from mockserver.core.exchange import Request
 
-if TYPE_CHECKING:
-    import httpx2
-
-CONNECT_SECONDS = 10
 SILENCE_SECONDS = 600
 
 _NOT_FORWARDED = re.compile(
@@ -57,34 +52,15 @@ class Upstream:
         query = "&".join(filter(None, (self._query, request.query)))
         return f"{self._origin}{self._path}{quote(path, safe='/:@,=+')}{'?' if query else ''}{query}"
 
-    async def send(self, request: Request) -> "httpx2.Response":
-        """Returns when the headers have come. Redirects are not followed: they may lead to another host."""
-        import httpx2
-
-        headers = [
+    def headers(self, request: Request) -> Headers:
+        kept = [
             (n, self._with_real_key(v)) for n, v in request.raw_headers if not _NOT_FORWARDED.fullmatch(n)
         ]
-        headers += [(b"accept-encoding", b"identity"), (b"via", self._via)]
-        timeout = httpx2.Timeout(SILENCE_SECONDS, connect=CONNECT_SECONDS).as_dict()
-        outgoing = httpx2.Request(
-            request.method,
-            self.url(request),
-            headers=headers,
-            content=request.raw,
-            extensions={"timeout": timeout},
-        )
-        return await self._client.send(outgoing, stream=True)
-
-    async def aclose(self) -> None:
-        if "_client" in vars(self):
-            await vars(self).pop("_client").aclose()
+        headers = [(n.decode("latin-1"), v.decode("latin-1")) for n, v in [*kept, (b"via", self._via)]]
+        if login := basic_login(urlsplit(self._origin)):
+            return (*(each for each in headers if each[0] != "authorization"), ("authorization", login))
+        return tuple(headers)
 
     def _with_real_key(self, value: bytes) -> bytes:
         scheme, space, key = value.rpartition(b" ")
         return scheme + space + self._keys.get(key, key)
-
-    @cached_property
-    def _client(self) -> "httpx2.AsyncClient":
-        import httpx2  # here, because replay alone should not pay for importing it
-
-        return httpx2.AsyncClient(limits=httpx2.Limits(max_connections=None))
