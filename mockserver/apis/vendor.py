@@ -8,6 +8,7 @@ from typing import NamedTuple
 from mockserver.apis.api import Api, Context
 from mockserver.apis.reading import Reader
 from mockserver.core.exchange import Answer, Request
+from mockserver.core.secrets import SecretPatterns
 from mockserver.model.refusals import Refusal
 
 Endpoint = Callable[[Request, Context], Answer | Refusal]
@@ -30,6 +31,7 @@ class Vendor(ABC):
     base_url_variables: tuple[str, ...]  # its own SDKs read the first
     key_variables: tuple[str, ...]
     key_headers: Mapping[str, str]  # from a header to the text before the key
+    secrets: SecretPatterns
     sdk_packages: tuple[str, ...]
 
     def environment(self, root: str, key: str) -> dict[str, str]:

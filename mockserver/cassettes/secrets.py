@@ -1,33 +1,50 @@
-"""Keeping keys, cookies and account ids out of what is stored.
+"""Keeping one exchange's keys, cookies and account ids out of a cassette.
 
-Headers are kept from a short list, so a secret in one is simply never copied. A request body loses the
-fields that hold credentials. What remains is the echo of either. Error text is scrubbed hard. A prompt or
-a model's answer is scrubbed gently, because there a word such as "personal" is not an account id.
+Headers are kept from a short list, so a secret in one is never copied. A request body loses the fields that
+hold credentials. What remains is an echo of either. An error loses whatever might be one. A prompt or an
+answer loses only what plainly is, because there a word such as "personal" is not an account id.
 """
 
 import base64
 import contextlib
-import json
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Any
-from urllib.parse import quote, quote_plus, unquote_plus
+from itertools import accumulate
+from urllib.parse import unquote_plus
 
-from mockserver.apis import is_model_request
-from mockserver.core.exchange import parse_body
+from mockserver.apis import VENDORS, is_model_request
 from mockserver.core.secrets import is_credential, is_secret
+from mockserver.redaction import (
+    LONG,
+    MARK,
+    credentials_in,
+    keys_in,
+    looks_random,
+    query_pairs,
+    spellings,
+    without_credentials,
+    without_keys,
+)
 
-REDACTED = b"REDACTED"
+REDACTED = MARK.encode()
 
-_LONG = 16
 _SHORT = 4
 _ESCAPED = rb"(?<=\\[nrt])|(?<=%[0-9A-Fa-f]{2})|(?<=\\u[0-9A-Fa-f]{4})"
 _START = rb"(?:(?<![A-Za-z0-9_-])|" + _ESCAPED + rb")"
-_LOOKS_SECRET = re.compile(
-    _START + rb"(?:(?:sk-|gsk_|xai-|pplx-|hf_|AIza)[\w*-]{12,}"  # keys
-    rb"|[\w-]{0,40}\*{4,}[\w-]{0,40}"  # keys that the host masked only in the middle
-    rb"|(?:org[-_]|proj_|user[-_]|acct_)(?=[a-z]*[A-Z0-9])[A-Za-z0-9]{12,})"  # accounts
-    rb"|(?<= in organization )[\w-]+"
+_MASKED_KEY = r"[\w-]{0,40}\*{4,}[\w-]{0,40}"  # hosts hide only the middle
+_SECRET_IN_ERROR = re.compile(
+    b"%s(?:%s)"
+    % (
+        _START,
+        "|".join(
+            [
+                *(rf"{prefix}[\w*-]{{12,}}" for vendor in VENDORS for prefix in vendor.secrets.key_prefixes),
+                _MASKED_KEY,
+                *(vendor.secrets.accounts for vendor in VENDORS),
+            ]
+        ).encode(),
+    )
 )
 _NO_WORD = re.compile(rb"(?=.*\d)(?=.*[A-Za-z]).{6}")
 _ERROR = re.compile(
@@ -35,51 +52,10 @@ _ERROR = re.compile(
     rb'|\A\s*\{\s*"(?:detail|message)"\s*:\s*"',
     re.MULTILINE,
 )
-_ANSWER = re.compile(
-    rb'"(?:choices|output|data)"\s*:\s*\[|"object"\s*:\s*"(?:chat|response|list)|"type"\s*:\s*"response\.'
-)
+_ANSWER = re.compile("|".join(vendor.secrets.answer for vendor in VENDORS).encode())
 _ERROR_KEYS = {b"error", b"message", b"type", b"param", b"code", b"status", b"detail", b"object"}
 _JSON_LITERAL = re.compile(rb"null|true|false|[\d.]+")
-_STRING_OR_MEMBER = re.compile(rb'("[^"\\]*(?:\\.[^"\\]*)*")(?:(\s*:\s*)("[^"\\]*(?:\\.[^"\\]*)*"))?')
-
-# What the model reads. A property called `password` in a tool's schema is no credential.
-_CONTENT = {"messages", "input", "prompt", "function", "functions", "schema", "properties", "filters"}
-
-
-def query_pairs(url: str) -> list[tuple[str, str]]:
-    """Names and values as they are written, still percent-encoded."""
-    pairs = (pair.partition("=") for pair in url.partition("?")[2].split("&") if pair)
-    return [(name, value) for name, _, value in pairs]
-
-
-def without_secrets(url: str) -> str:
-    address = re.sub(r"(?<=://)[^/]*@", "", url.partition("?")[0], count=1)
-    kept = [f"{name}={value}" for name, value in query_pairs(url) if not is_secret(unquote_plus(name))]
-    return f"{address}?{'&'.join(kept)}" if kept else address
-
-
-def credential_fields(node: Any, parent: str = "") -> Iterator[tuple[dict[str, Any], str]]:
-    """Where a request's JSON holds a credential: the object, and the name in it."""
-    if isinstance(node, list):
-        for item in node:
-            yield from credential_fields(item, parent)
-    elif isinstance(node, dict):
-        for name, value in node.items():
-            if isinstance(value, str):
-                if value and _holds_credential(parent, name, value):
-                    yield node, name
-            elif name not in _CONTENT:
-                yield from credential_fields(value, name)
-
-
-def _holds_credential(parent: str, name: str, value: str) -> bool:
-    if parent == "authentication":  # Azure's data sources
-        return name != "type"
-    if parent.endswith("headers"):  # an MCP tool's, or those that a gateway is to send on
-        return is_secret(name)
-    if name.endswith(("url", "endpoint")):
-        return without_secrets(value) != value
-    return is_credential(name) or (parent, name) == ("parameters", "key")
+_TEXT_MEMBER = re.compile(rb'"(\w+)"\s*:\s*"([^"\\]*(?:\\.[^"\\]*)*)"')
 
 
 class Scrubber:
@@ -87,21 +63,23 @@ class Scrubber:
 
     def __init__(self, url: str, headers: Iterable[tuple[str, str]], request_body: bytes = b"") -> None:
         self._calls_a_model = is_model_request("POST", url)
-        fields = {(name, holder[name]) for holder, name in credential_fields(parse_body(request_body))}
         named = [*headers, *((unquote_plus(name), unquote_plus(value)) for name, value in query_pairs(url))]
-        named = [*fields, *((name, value) for name, value in named if is_secret(name))]
-        values = {part for name, value in named for part in _parts(name, value)}
-        spellings = {spelling.encode() for value in values for spelling in _spellings(value)}
-        self._secrets = sorted((s for s in spellings if len(s) >= _SHORT), key=len, reverse=True)
-        self.request_body = self.content(_without_fields(request_body, fields))
+        values = {part for name, value in named if is_secret(name) for part in secret_parts(name, value)}
+        for name, value in credentials_in(request_body):
+            if is_secret(name) or is_credential(name):
+                values.update(secret_parts(name, value))
+            values.update(filter(looks_random, re.split("[ /?&=]", value)))
+        written = {spelling.encode() for value in values for spelling in spellings(value)}
+        self._secrets = sorted((each for each in written if len(each) >= _SHORT), key=len, reverse=True)
+        self.request_body = self.content(without_credentials(request_body))
         # A short secret that is no word, and that the prompt does not hold, can only be an echo.
         self._echoes = [s for s in self._secrets if _NO_WORD.match(s) and s not in self.request_body]
 
     def content(self, body: bytes) -> bytes:
         for secret in self._secrets:
-            if len(secret) >= _LONG:
+            if len(secret) >= LONG:
                 body = body.replace(secret, REDACTED)
-        return body
+        return without_keys(body)
 
     def header(self, name: str, value: str) -> str:
         text = self.content(value.encode())
@@ -122,31 +100,36 @@ class Scrubber:
                 body = body.replace(secret, REDACTED)
             elif secret in body:
                 body = re.sub(_START + re.escape(secret) + rb"(?![\w-])", _unless_syntax, body)
-        return _LOOKS_SECRET.sub(REDACTED, body) if error else body
+        return _SECRET_IN_ERROR.sub(REDACTED, body) if error else body
+
+    def across_events(self, stream: bytes) -> bytes:
+        """A model streams a key in small pieces, so the values of each name are read as one text."""
+        members: dict[bytes, list[re.Match[bytes]]] = defaultdict(list)
+        for member in _TEXT_MEMBER.finditer(stream):
+            members[member[1]].append(member)
+        cuts = [cut for pieces in members.values() for cut in self._cuts(pieces)]
+        kept = bytearray(stream)
+        for start, end, replacement in sorted(cuts, reverse=True):
+            kept[start:end] = replacement
+        return bytes(kept)
+
+    def _cuts(self, pieces: list[re.Match[bytes]]) -> Iterator[tuple[int, int, bytes]]:
+        """The parts of the stream that hold a secret in the joined text, and what takes their place."""
+        text = b"".join(piece[2] for piece in pieces)
+        known = (re.escape(secret) for secret in self._secrets if len(secret) >= LONG and secret in text)
+        spans = [found.span() for secret in known for found in re.finditer(secret, text)]
+        offsets, reached = list(accumulate((len(piece[2]) for piece in pieces), initial=0)), 0
+        for first, last in sorted([*spans, *keys_in(text.decode("latin-1"))]):
+            for piece, offset in zip(pieces, offsets, strict=False):
+                start, end = max(first, reached, offset), min(last, offset + len(piece[2]))
+                if start < end:
+                    shift = piece.start(2) - offset
+                    yield start + shift, end + shift, REDACTED if start == first else b""
+            reached = max(reached, last)
 
 
-def _unless_syntax(found: re.Match[bytes]) -> bytes:
-    """A key such as `type` or `null` must not take the error's own structure with it."""
-    before = found.string[max(0, found.start() - 20) : found.start()]
-    after = found.string[found.end() : found.end() + 20]
-    if found[0] in _ERROR_KEYS and re.match(rb'"\s*:', after):
-        return found[0]
-    bare = re.search(rb'(?:"\s*:|[,\[])\s*\Z', before) and re.match(rb"\s*[,}\]]", after)
-    return found[0] if bare and _JSON_LITERAL.fullmatch(found[0]) else REDACTED
-
-
-def _without_fields(body: bytes, fields: set[tuple[str, str]]) -> bytes:
-    """Every other byte stays as the client wrote it."""
-
-    def redact(found: re.Match[bytes]) -> bytes:
-        if found[3] and (json.loads(found[1]), json.loads(found[3])) in fields:
-            return b'%s%s"%s"' % (found[1], found[2], REDACTED)
-        return found[0]
-
-    return _STRING_OR_MEMBER.sub(redact, body) if fields else body
-
-
-def _parts(name: str, value: str) -> Iterator[str]:
+def secret_parts(name: str, value: str) -> Iterator[str]:
+    """The secrets in a header: a cookie's value, a key without `Bearer`, or a login's two halves."""
     if "cookie" in name.lower():
         cookies = value.split(";")[:1] if name.lower() == "set-cookie" else value.split(";")
         yield from (cookie.partition("=")[2].strip() for cookie in cookies)
@@ -158,6 +141,11 @@ def _parts(name: str, value: str) -> Iterator[str]:
             yield from base64.b64decode(credential).decode().split(":", 1)
 
 
-def _spellings(value: str) -> set[str]:
-    in_json = json.dumps(value)[1:-1]
-    return {value, quote(value, safe=""), quote_plus(value), in_json, in_json.replace("/", "\\/")}
+def _unless_syntax(found: re.Match[bytes]) -> bytes:
+    """A key such as `type` or `null` must not take the error's own structure with it."""
+    before = found.string[max(0, found.start() - 20) : found.start()]
+    after = found.string[found.end() : found.end() + 20]
+    if found[0] in _ERROR_KEYS and re.match(rb'"\s*:', after):
+        return found[0]
+    bare = re.search(rb'(?:"\s*:|[,\[])\s*\Z', before) and re.match(rb"\s*[,}\]]", after)
+    return found[0] if bare and _JSON_LITERAL.fullmatch(found[0]) else REDACTED

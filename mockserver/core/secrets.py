@@ -1,7 +1,8 @@
-"""Which names stand for a secret. The journal, the log and cassettes all go by this one list."""
+"""Which names stand for a secret, and a string that does not show its value."""
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 from urllib.parse import unquote_plus
 
 REDACTED = "[redacted]"
@@ -20,8 +21,27 @@ _CREDENTIAL_NAME = re.compile(
 )
 
 
+class Secret(str):
+    """pytest prints the arguments and locals of a traceback's frames. This one it cannot print."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return REDACTED
+
+
+class SecretPatterns(NamedTuple):
+    """Where one vendor's traffic holds secrets."""
+
+    key_prefixes: tuple[str, ...]
+    accounts: str  # matches an account's id in an error
+    credential_fields: str  # matches "PARENT.NAME" of a request's field that holds a credential
+    prompt_fields: tuple[str, ...]  # what the model reads, where no name stands for a credential
+    answer: str  # is found in every reply or event that is not an error
+
+
 def is_credential(name: str) -> bool:
-    """Whether a field of a request's JSON holds a key. Narrower, since `prompt_cache_key` is a setting."""
+    """Whether a JSON field or a variable holds a key. A cache key, for one, is only a setting."""
     return bool(_CREDENTIAL_NAME.search(name))
 
 

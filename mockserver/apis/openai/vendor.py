@@ -5,6 +5,7 @@ from mockserver.apis.openai.chat import CHAT
 from mockserver.apis.openai.embeddings.reading import EMBEDDINGS
 from mockserver.apis.openai.responses import RESPONSES
 from mockserver.apis.openai.responses.routes import serve_conversation, serve_response
+from mockserver.apis.openai.secrets import SECRETS
 from mockserver.apis.vendor import Route, Vendor
 from mockserver.shaping.errors import envelope
 
@@ -49,6 +50,7 @@ class OpenAI(Vendor):
     base_url_variables = ("OPENAI_BASE_URL", "OPENAI_API_BASE")
     key_variables = ("OPENAI_API_KEY",)
     key_headers = _KEY_HEADERS
+    secrets = SECRETS
     sdk_packages = ("openai",)
 
     def envelope(self, status: int, code: str, message: str) -> bytes:

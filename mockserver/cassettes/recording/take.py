@@ -10,9 +10,10 @@ from itertools import accumulate
 from mockserver.cassettes.headers import useful_headers
 from mockserver.cassettes.interaction import Headers, Interaction
 from mockserver.cassettes.replay.matching import endpoint_of, plain_body, target_of
-from mockserver.cassettes.secrets import Scrubber, without_secrets
+from mockserver.cassettes.secrets import Scrubber
 from mockserver.core.event_stream import event_ends, parse_event
 from mockserver.core.exchange import Request
+from mockserver.redaction import without_secrets
 
 _KEPT_REQUEST_HEADERS = ("accept", "content-type", "user-agent")
 _TERMINAL_EVENT = re.compile(rb'"type"\s*:\s*"response\.(?:completed|incomplete|failed|cancelled)"')

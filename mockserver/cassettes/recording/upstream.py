@@ -6,8 +6,8 @@ from urllib.parse import quote, urlsplit
 
 from mockserver.cassettes.interaction import CassetteError, Headers
 from mockserver.cassettes.recording.client import basic_login
-from mockserver.cassettes.secrets import without_secrets
 from mockserver.core.exchange import Request
+from mockserver.redaction import without_secrets
 
 SILENCE_SECONDS = 600
 

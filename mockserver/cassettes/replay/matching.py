@@ -12,9 +12,9 @@ from mockserver import limits
 from mockserver.apis import Reader, reader_for
 from mockserver.cassettes.interaction import CassetteError, Malformed
 from mockserver.cassettes.reading.compression import Inflater
-from mockserver.cassettes.secrets import REDACTED, credential_fields, query_pairs
 from mockserver.core.exchange import Request
 from mockserver.core.secrets import is_secret
+from mockserver.redaction import MARK, credential_fields, query_pairs
 
 CHAT = "chat/completions"
 MASKED = "<masked>"
@@ -96,7 +96,7 @@ class BodyForm:
             for path in self._ignored:
                 _remove(tree, path)
             for holder, name in credential_fields(tree):
-                holder[name] = REDACTED.decode()
+                holder[name] = MARK
             if self._normalize_ids and reader:
                 reader.normalize_ids(tree)
             return _encode(self._masked(tree) if self._masks else tree)
