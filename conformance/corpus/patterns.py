@@ -5,18 +5,10 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import UNSET
 
 from mockserver.documents import differences as exact
-
-
-class Mismatch(Struct, frozen=True, omit_defaults=True):
-    """One difference. `actual` is unset where the key is absent."""
-
-    path: str
-    expected: Any
-    actual: Any | UnsetType = UNSET
-    note: str = ""
+from mockserver.documents.differences import Difference
 
 
 def is_operator(key: str) -> bool:
@@ -27,19 +19,19 @@ def matches(pattern: Any, actual: Any) -> bool:
     return next(differences(pattern, actual, ""), None) is None
 
 
-def differences(pattern: Any, actual: Any, path: str) -> Iterator[Mismatch]:
+def differences(pattern: Any, actual: Any, path: str) -> Iterator[Difference]:
     if isinstance(pattern, dict):
         yield from _object_differences(pattern, actual, path)
     elif isinstance(pattern, list):
         yield from _list_differences(pattern, actual, path)
     elif not (_same(pattern, actual) or (pattern is None and actual is UNSET)):
-        yield Mismatch(path, pattern, actual)
+        yield Difference(path, pattern, actual)
 
 
-def _object_differences(pattern: dict[str, Any], actual: Any, path: str) -> Iterator[Mismatch]:
+def _object_differences(pattern: dict[str, Any], actual: Any, path: str) -> Iterator[Difference]:
     wants_object = not pattern or not all(map(is_operator, pattern))
     if wants_object and not isinstance(actual, dict):
-        yield Mismatch(path, pattern, actual)
+        yield Difference(path, pattern, actual)
         return
     for key, operand in pattern.items():
         if not is_operator(key):
@@ -48,14 +40,14 @@ def _object_differences(pattern: dict[str, Any], actual: Any, path: str) -> Iter
         elif key in _DESCENDING:
             yield from _descend(key, operand, actual, path)
         elif not _TESTS[key](operand, actual):
-            yield Mismatch(path, {key: operand}, actual)
+            yield Difference(path, {key: operand}, actual)
 
 
-def _list_differences(pattern: list[Any], actual: Any, path: str) -> Iterator[Mismatch]:
+def _list_differences(pattern: list[Any], actual: Any, path: str) -> Iterator[Difference]:
     if not isinstance(actual, list):
-        yield Mismatch(path, pattern, actual)
+        yield Difference(path, pattern, actual)
     elif len(pattern) != len(actual):
-        yield Mismatch(path, pattern, actual, f"the list has length {len(actual)}, not {len(pattern)}")
+        yield Difference(path, pattern, actual, f"the list has length {len(actual)}, not {len(pattern)}")
     else:
         for index, item in enumerate(pattern):
             yield from differences(item, actual[index], f"{path}[{index}]")
@@ -65,10 +57,10 @@ def _list_differences(pattern: list[Any], actual: Any, path: str) -> Iterator[Mi
 _Parts = list[tuple[Any, Any, str]] | None
 
 
-def _descend(operator: str, operand: Any, actual: Any, path: str) -> Iterator[Mismatch]:
+def _descend(operator: str, operand: Any, actual: Any, path: str) -> Iterator[Difference]:
     parts = _DESCENDING[operator](operand, actual)
     if parts is None:
-        yield Mismatch(path, {operator: operand}, actual)
+        yield Difference(path, {operator: operand}, actual)
     for pattern, value, suffix in parts or ():
         yield from differences(pattern, value, path + suffix)
 

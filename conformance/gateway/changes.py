@@ -11,13 +11,10 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
 
-from msgspec import UNSET
-
 from conformance.gateway.reading import Choice, Reading, read
 from conformance.gateway.traffic import Leg
-from conformance.judging import Mismatch
 from conformance.judging.view import request_view
-from mockserver.documents.differences import ABSENT, differences
+from mockserver.documents.differences import ABSENT, Difference, differences
 
 _OWN_KEYS = {"http", "model", "stream", "stream_options", "user", "safety_identifier", "metadata", "store"}
 _DEFAULTS = {"n": 1, "tool_choice": "auto", "parallel_tool_calls": True}
@@ -29,7 +26,7 @@ _BAD_GATEWAY = 502
 class Changes:
     """In each mismatch, `expected` went into the gateway and `actual` came out."""
 
-    mismatches: list[Mismatch]
+    mismatches: list[Difference]
     loud: bool
 
     def __bool__(self) -> bool:
@@ -40,12 +37,14 @@ def changes(client: Leg, attempts: Sequence[Leg], index: int) -> Changes:
     """`attempts` are the requests that the gateway made for the client's, which is its case's `index`th."""
     got, place = read(client), f"replies[{index}]"
     if client.hung and not got.error:
-        waiting = Mismatch(place, read(attempts[-1]).ending, "no end to the reply", "left the client hanging")
+        waiting = Difference(
+            place, read(attempts[-1]).ending, "no end to the reply", "left the client hanging"
+        )
         return Changes([waiting], loud=True)
     if not attempts:
         verb = "lost" if got.failure else "invented"
         found = [
-            Mismatch(place, "the host's reply", got.failure or "a reply", f"{verb}: the host was not asked")
+            Difference(place, "the host's reply", got.failure or "a reply", f"{verb}: the host was not asked")
         ]
     else:
         found = [
@@ -56,7 +55,7 @@ def changes(client: Leg, attempts: Sequence[Leg], index: int) -> Changes:
     return Changes(found, loud=told)
 
 
-def _changes_from_the_nearest(attempts: Sequence[Leg], client: Leg, place: str) -> list[Mismatch]:
+def _changes_from_the_nearest(attempts: Sequence[Leg], client: Leg, place: str) -> list[Difference]:
     """A gateway that retries may pass on any attempt's reply.
 
     A retry can find the script used up. The mock's complaint about that may be passed on too, but only if
@@ -69,9 +68,9 @@ def _changes_from_the_nearest(attempts: Sequence[Leg], client: Leg, place: str) 
     return each[-1] if all(each) else []
 
 
-def _request_changes(sent: Any, arrived: Any, index: int) -> Iterator[Mismatch]:
+def _request_changes(sent: Any, arrived: Any, index: int) -> Iterator[Difference]:
     for found in differences(_meaning(sent), _meaning(arrived), path=("requests", index)):
-        yield _change(found.field, found.expected, found.actual)
+        yield _change(found.path, found.expected, found.actual)
     if _wants_counts(sent) and isinstance(arrived, dict) and not _wants_counts(arrived):
         yield _change(f"requests[{index}].stream_options.include_usage", True, ABSENT)
 
@@ -98,19 +97,19 @@ def _without_nulls(value: Any) -> Any:
     return [_without_nulls(item) for item in value] if isinstance(value, list) else value
 
 
-def _reply_changes(host: Leg, client: Leg, place: str) -> Iterator[Mismatch]:
+def _reply_changes(host: Leg, client: Leg, place: str) -> Iterator[Difference]:
     sent, got = read(host), read(client)
     if host.status >= 400:
         yield from _error_changes(host, client, sent, got, place)
     elif sent.failure:
         if not got.failure:
-            yield Mismatch(place, sent.failure, got.ending, "hid a failure")
+            yield Difference(place, sent.failure, got.ending, "hid a failure")
     elif sent.unfinished:
         if not (got.failure or got.unfinished):
-            yield Mismatch(place, sent.ending, got.ending, "hid a cut, and invented an ending")
+            yield Difference(place, sent.ending, got.ending, "hid a cut, and invented an ending")
     elif got.failure or got.unfinished:
         if not (got.failure and sent.holds_no_answer):
-            yield Mismatch(place, sent.ending, got.ending, "lost a whole reply")
+            yield Difference(place, sent.ending, got.ending, "lost a whole reply")
     else:
         yield from _content_changes(sent, got, place)
         yield from _label_changes(sent, got, place)
@@ -120,9 +119,9 @@ def _reply_changes(host: Leg, client: Leg, place: str) -> Iterator[Mismatch]:
                 yield _change(f"{place}.thought_signature", signature, ABSENT)
 
 
-def _error_changes(host: Leg, client: Leg, sent: Reading, got: Reading, place: str) -> Iterator[Mismatch]:
+def _error_changes(host: Leg, client: Leg, sent: Reading, got: Reading, place: str) -> Iterator[Difference]:
     if not got.failure:
-        yield Mismatch(f"{place}.status", host.status, client.status, "hid an error")
+        yield Difference(f"{place}.status", host.status, client.status, "hid an error")
         return
     if client.status != host.status and not (host.status >= 500 and client.status == _BAD_GATEWAY):
         yield _change(f"{place}.status", host.status, client.status)
@@ -136,7 +135,7 @@ def _error_changes(host: Leg, client: Leg, sent: Reading, got: Reading, place: s
             yield _change(f"{place}.headers.{name}", host.headers[name], ABSENT)
 
 
-def _content_changes(sent: Reading, got: Reading, place: str) -> Iterator[Mismatch]:
+def _content_changes(sent: Reading, got: Reading, place: str) -> Iterator[Difference]:
     for index, (before, after) in enumerate(zip_longest(sent.choices, got.choices, fillvalue=Choice())):
         yield from _choice_changes(before, after, f"{place}.choices[{index}]" if index else place)
     for name, count in sent.usage.items():
@@ -144,7 +143,7 @@ def _content_changes(sent: Reading, got: Reading, place: str) -> Iterator[Mismat
             yield _change(f"{place}.usage.{name}", count, got.usage.get(name))
 
 
-def _label_changes(sent: Reading, got: Reading, place: str) -> Iterator[Mismatch]:
+def _label_changes(sent: Reading, got: Reading, place: str) -> Iterator[Difference]:
     """Supplying a label that the host left out, or putting the usual one for its own, is a repair."""
     if got.roles not in (sent.roles, {"assistant"}):
         yield _change(f"{place}.role", ", ".join(sorted(sent.roles)), ", ".join(sorted(got.roles)))
@@ -152,10 +151,10 @@ def _label_changes(sent: Reading, got: Reading, place: str) -> Iterator[Mismatch
         types = (", ".join(sorted(side.call_types)) for side in (sent, got))
         yield _change(f"{place}.tool_calls.type", *types)
     if sent.indexed and got.indexed is False:
-        yield Mismatch(f"{place}.tool_calls.index", "one for each call", "missing or shared", "lost")
+        yield Difference(f"{place}.tool_calls.index", "one for each call", "missing or shared", "lost")
 
 
-def _choice_changes(sent: Choice, got: Choice, place: str) -> Iterator[Mismatch]:
+def _choice_changes(sent: Choice, got: Choice, place: str) -> Iterator[Difference]:
     for name in ("text", "refusal", "reasoning"):
         if getattr(sent, name) != getattr(got, name):
             yield _change(f"{place}.{name}", getattr(sent, name), getattr(got, name))
@@ -186,9 +185,9 @@ def _same_ending(sent: Choice, got: Choice) -> bool:
     return got.finish_reason == sent.finish_reason or sent.finish_reason not in ("length", "content_filter")
 
 
-def _change(place: str, before: Any, after: Any) -> Mismatch:
+def _change(place: str, before: Any, after: Any) -> Difference:
     def empty(value: Any) -> bool:
         return value is ABSENT or value in (None, "", [])
 
     note = "invented" if empty(before) else "lost" if empty(after) else "changed"
-    return Mismatch(place, None if before is ABSENT else before, UNSET if after is ABSENT else after, note)
+    return Difference(place, None if before is ABSENT else before, after, note)

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import UNSET
 
 from conformance.corpus.case import Case, patterns_of
-from conformance.corpus.patterns import Mismatch, differences
+from conformance.corpus.patterns import differences
 from conformance.judging.final_tool import request_without
 from conformance.judging.responses_view import ResponsesView
 from conformance.judging.view import Json, request_view, step_view
@@ -16,6 +16,7 @@ from conformance.protocol.features import supported
 from conformance.protocol.steps import Generate, GroupChat, NextSpeaker, Send
 from conformance.protocol.wire import Greeting, Observation, Step
 from mockserver import Entry
+from mockserver.documents.differences import Difference
 
 Manner = Literal["silent", "crash", "loud"]
 _CRASHED = "a crash, not a deliberate error"
@@ -36,7 +37,7 @@ class Verdict:
     `undeclared` maps each outcome that is out of the adapter's reach to the features that it lacks for it.
     """
 
-    mismatches: list[Mismatch]
+    mismatches: list[Difference]
     outcome: str | None
     acceptable: list[str]
     manner: Manner
@@ -115,7 +116,7 @@ def _manner(observations: Sequence[Observation]) -> Manner:
     return "crash" if any(error.crash for error in errors) else "loud"
 
 
-def _mismatches(case: Case, expectations: list[Json], view: Json) -> Iterator[Mismatch]:
+def _mismatches(case: Case, expectations: list[Json], view: Json) -> Iterator[Difference]:
     last = len(view["steps"]) - 1
     for index, step in enumerate(view["steps"]):
         about_step = [each["steps"][index] for each in expectations if "steps" in each]
@@ -123,11 +124,11 @@ def _mismatches(case: Case, expectations: list[Json], view: Json) -> Iterator[Mi
             about_step += expectations
         error, path = step["error"], _step_path(index, last, "error")
         if error and not any("error" in each for each in about_step):
-            yield Mismatch(path, None, error, _CRASHED if error["crash"] else "unexpected error")
+            yield Difference(path, None, error, _CRASHED if error["crash"] else "unexpected error")
         elif error and (error["crash"] or error["in_adapter"]):
-            yield Mismatch(path, {"crash": False, "in_adapter": False}, error, _CRASHED)
+            yield Difference(path, {"crash": False, "in_adapter": False}, error, _CRASHED)
     if case.script and not view["requests"] and not any("requests" in each for each in expectations):
-        yield Mismatch("requests", {"$length": {"$min": 1}}, [], "the mock was never asked")
+        yield Difference("requests", {"$length": {"$min": 1}}, [], "the mock was never asked")
     for expectation in expectations:
         yield from differences(expectation, view, "")
 
@@ -136,24 +137,24 @@ def _step_path(index: int, last: int, key: str) -> str:
     return key if last == 0 else f"steps[{index}].{key}"
 
 
-def _turned_away(case: Case, journal: Sequence[Entry]) -> Iterator[Mismatch]:
+def _turned_away(case: Case, journal: Sequence[Entry]) -> Iterator[Difference]:
     for index, entry in enumerate(journal):
         if entry.outcome != "answered":
             note = "the API would refuse this request" if entry.outcome == "rejected" else "no reply is due"
-            yield Mismatch(f"requests[{index}]", "answered", f"{entry.outcome}: {entry.detail}", note)
+            yield Difference(f"requests[{index}]", "answered", f"{entry.outcome}: {entry.detail}", note)
         elif entry.api in _APIS and entry.api != case.api:
             note = f"this case is for {_APIS[case.api]}"
-            yield Mismatch(
+            yield Difference(
                 f"requests[{index}].http.path", f"the route of {_APIS[case.api]}", entry.path, note
             )
 
 
-def _silent_steps(steps: Sequence[Step], observations: Sequence[Observation]) -> Iterator[Mismatch]:
+def _silent_steps(steps: Sequence[Step], observations: Sequence[Observation]) -> Iterator[Difference]:
     """Null matches an absent key, so without this a step that did nothing could pass for one giving null."""
     for index, (step, observation) in enumerate(zip(steps, observations, strict=True)):
         key = "updates" if isinstance(step, Generate) and step.stream else _OUTCOME_KEYS[type(step)]
         nothing = UNSET if isinstance(step, NextSpeaker) else None
         if getattr(observation, key) is nothing and not observation.error:
-            yield Mismatch(
+            yield Difference(
                 f"steps[{index}].{key}", "an outcome or an error", note="the step reported neither"
             )

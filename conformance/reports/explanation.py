@@ -7,10 +7,10 @@ from typing import Any
 
 from msgspec import UNSET
 
-from conformance.judging import Mismatch
 from conformance.results import CaseResult, Results
 from conformance.results.defects import defects_in
 from conformance.results.tally import Tally
+from mockserver.documents.differences import Difference
 
 _MAX_MISMATCHES = 6
 _MAX_VALUE_CHARACTERS = 1200
@@ -81,7 +81,7 @@ def stderr_lines(stderr: str) -> Iterator[str]:
         yield from (f"  | {line}" for line in stderr.strip().splitlines())
 
 
-def _difference(mismatch: Mismatch) -> Iterator[str]:
+def _difference(mismatch: Difference) -> Iterator[str]:
     yield f"at {mismatch.path}" + (f" ({mismatch.note})" if mismatch.note else "")
     for label, value in (("expected", mismatch.expected), ("actual  ", mismatch.actual)):
         text = show_value(value)

@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 from msgspec import Struct, field
 
-from conformance.judging import Mismatch
 from conformance.judging.verdict import Manner
 from conformance.versioned import FORMAT_VERSION
+from mockserver.documents.differences import Difference
 
 Status = Literal["pass", "fail", "unsupported", "error"]
 NOT_RUN = "not run"
@@ -59,7 +59,7 @@ class CaseResult(Struct, kw_only=True, omit_defaults=True):
     outcome: str | None = None
     acceptable: list[str] = []
     undeclared: dict[str, list[str]] = {}
-    mismatches: list[Mismatch] = []
+    mismatches: list[Difference] = []
     observations: list[dict[str, Any]] = []
     exchanges: list[Exchange] = []
     stderr: str = ""

@@ -1,4 +1,4 @@
-"""Serve recorded traffic: VCR.py, Ruby VCR, go-vcr, nock, HAR or .NET test-proxy files.
+"""Serve recorded traffic: VCR.py, Ruby VCR, go-vcr, nock, HAR, httpmock or .NET test-proxy files.
 
 examples:
   chat-mock replay weather.yaml

@@ -2,35 +2,34 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from os.path import commonprefix
 from typing import Any, TypeVar
 from unicodedata import normalize
 
+from msgspec import UNSET, Struct, UnsetType
+
 JsonPath = tuple[str | int, ...]
-ABSENT: Any = object()
+ABSENT: Any = UNSET
 _SHOWN_CHARACTERS = 120
 _COMPARED_CHARACTERS = 300
 
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Difference:
-    path: JsonPath
-    expected: Any
-    actual: Any
+class Difference(Struct, frozen=True, omit_defaults=True):
+    """One difference. `actual` is unset where the key is absent."""
 
-    @property
-    def field(self) -> str:
-        return format_path(self.path)
+    path: str
+    expected: Any
+    actual: Any | UnsetType = UNSET
+    note: str = ""
 
     def __str__(self) -> str:
         expected, actual = _from_first_difference(self.expected, self.actual)
         wanted, found = show(expected), show(actual)
         if wanted != found and normalize("NFKC", wanted) == normalize("NFKC", found):
-            wanted, found = _escaped(wanted), _escaped(found)  # or the two would look the same
-        return f"{self.field or 'body'}: expected {wanted}, got {found}"
+            wanted, found = _escaped(wanted), _escaped(found)  # the two would otherwise look the same
+        return f"{self.path or 'body'}: expected {wanted}, got {found}"
 
 
 def differences(
@@ -45,7 +44,7 @@ def differences(
         children = ((i, _item(expected, i), _item(actual, i)) for i in range(max(len(expected), len(actual))))
     else:
         if expected != actual or isinstance(expected, bool) != isinstance(actual, bool):
-            yield Difference(path, expected, actual)
+            yield Difference(format_path(path), expected, actual)
         return
     for key, wanted, found in children:
         yield from differences(wanted, found, subset=subset, path=(*path, key))

@@ -11,8 +11,9 @@ import msgspec
 from mockserver import limits
 from mockserver.documents.differences import JsonPath, show
 from mockserver.documents.errors import TOO_DEEP, DocumentError, describe
-from mockserver.documents.misfits import misfits
 from mockserver.documents.nesting import nested_deeper_than
+from mockserver.documents.text import decode_text
+from mockserver.documents.validation import violations
 
 T = TypeVar("T")
 
@@ -35,8 +36,8 @@ class Document:
         try:
             return msgspec.convert(self.data, annotation)
         except msgspec.ValidationError:
-            misfit = next(misfits(self.data, annotation))
-            raise self.error(misfit.path, describe(misfit)) from None
+            violation = next(violations(self.data, annotation))
+            raise self.error(violation.path, describe(violation)) from None
 
 
 def read_document(path: str | os.PathLike[str]) -> Document:
@@ -46,9 +47,7 @@ def read_document(path: str | os.PathLike[str]) -> Document:
         text = _read_text(Path(file))
         if file.lower().endswith(".json"):
             return Document(parse_json(text), file, text.replace("\t", " "))
-        from mockserver.documents.yaml_reader import parse_yaml
-
-        return Document(parse_yaml(text), file, text)
+        return Document(_parse_yaml(text), file, text)
     except DocumentError as error:
         raise DocumentError(error.message, error.path, file, error.line) from None
 
@@ -63,12 +62,16 @@ def parse_json(text: str) -> Any:
         message = f"not valid JSON: {error.msg}, at {found}. JSON has no comments or trailing commas."
         raise DocumentError(message, line=error.lineno) from None
     except DocumentError:
-        from mockserver.documents.yaml_reader import parse_yaml
-
-        parse_yaml(text.replace("\t", " "))  # JSON is YAML, whose reader knows the duplicate's line
+        _parse_yaml(text.replace("\t", " "))  # JSON is YAML, whose reader knows the duplicate's line
         raise
     except ValueError as error:
         raise DocumentError(f"not valid JSON: {error}.") from None
+
+
+def _parse_yaml(text: str) -> Any:
+    from mockserver.documents.yaml_reader import parse_yaml  # PyYAML is slow to import, and few tests need it
+
+    return parse_yaml(text)
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -84,9 +87,6 @@ def _read_text(path: Path) -> str:
             raw = stream.read(limits.DOCUMENT_BYTES + 1)
         if len(raw) > limits.DOCUMENT_BYTES:
             raise DocumentError(f"larger than the limit of {limits.DOCUMENT_BYTES // limits.MB} MB.")
-        return raw.decode("utf-8-sig")
+        return decode_text(raw)
     except OSError as error:
         raise DocumentError(f"cannot be read: {error.strerror}.") from None
-    except UnicodeDecodeError as error:
-        line = raw.count(b"\n", 0, error.start) + 1
-        raise DocumentError("not UTF-8 text. Save the file as UTF-8.", line=line) from None

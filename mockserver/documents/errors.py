@@ -1,10 +1,11 @@
 """How a mistake in a document is worded."""
 
 from collections.abc import Iterable
+from difflib import get_close_matches
 
 from mockserver import limits
 from mockserver.documents.differences import JsonPath, format_path, show
-from mockserver.documents.misfits import Misfit, json_type
+from mockserver.documents.validation import Violation, json_type
 
 TOO_DEEP = f"nested past the limit of {limits.DOCUMENT_NESTING} levels."
 
@@ -28,27 +29,29 @@ class DocumentError(ValueError):
 
 def did_you_mean(word: object, options: Iterable[object]) -> str:
     """A sentence with the closest option, or with all of them when none is close."""
-    from difflib import get_close_matches
-
     names = [str(option) for option in options]
     close = get_close_matches(str(word).lower()[:100], names, n=1)
     return f"Did you mean '{close[0]}'?" if close else f"Choose from: {', '.join(names)}."
 
 
-def describe(misfit: Misfit) -> str:
-    if misfit.kind == "unknown":
-        return f"unknown key '{misfit.path[-1]}'. {did_you_mean(misfit.path[-1], misfit.options)}"
-    if misfit.kind == "missing":
-        return f"the key '{misfit.path[-1]}' is required. Add it."
-    if misfit.kind == "choice":
-        return f"{show(misfit.value)} is not allowed here. {did_you_mean(misfit.value, misfit.options)}"
-    if misfit.kind == "constraint":
-        return f"{misfit.reason.replace('`', '')} (got {show(misfit.value)})."
-    return f"expected {' or '.join(misfit.options)}, got {json_type(misfit.value)}.{_type_hint(misfit)}"
+def describe(violation: Violation) -> str:
+    if violation.kind == "unknown":
+        return f"unknown key '{violation.path[-1]}'. {did_you_mean(violation.path[-1], violation.options)}"
+    if violation.kind == "missing":
+        return f"the key '{violation.path[-1]}' is required. Add it."
+    if violation.kind == "choice":
+        return (
+            f"{show(violation.value)} is not allowed here. {did_you_mean(violation.value, violation.options)}"
+        )
+    if violation.kind == "constraint":
+        return f"{violation.reason.replace('`', '')} (got {show(violation.value)})."
+    return (
+        f"expected {' or '.join(violation.options)}, got {json_type(violation.value)}.{_type_hint(violation)}"
+    )
 
 
-def _type_hint(misfit: Misfit) -> str:
-    value, wanted = misfit.value, misfit.options
+def _type_hint(violation: Violation) -> str:
+    value, wanted = violation.value, violation.options
     if value is None:
         return " Give it a value, or remove it."
     if "a string" in wanted and not isinstance(value, list):

@@ -24,7 +24,7 @@ TAG_PREFIX = "tag:yaml.org,2002:"
 NOT_A_KEY = "a key must be plain text. Put text with braces in quotes."
 
 
-class Reading:
+class YamlRules:
     """What scalars and tags mean in a file that a person wrote: only JSON's spellings are numbers."""
 
     max_depth = limits.DOCUMENT_NESTING
@@ -55,8 +55,12 @@ class Reading:
             raise ValueError(f"the tag {tag} is not supported. Remove it.")
         return content
 
+    def several(self, documents: list[Any]) -> Any:
+        """The value of a file with more than one document, or None if that is a mistake."""
+        return None
+
     def key(self, event: Any, build: Callable[[], Any]) -> str:
-        """`build` gives the key's value, for a reading that takes more than scalars."""
+        """`build` gives the key's value, for rules that take more than scalars."""
         if not isinstance(event, yaml.ScalarEvent):
             raise ValueError(NOT_A_KEY)
         return str(event.value)
@@ -69,9 +73,9 @@ def binary(text: str) -> bytes:
         raise ValueError("!!binary needs base64 text.") from None
 
 
-def parse_yaml(text: str, reading: Reading | None = None) -> Any:
+def parse_yaml(text: str, rules: YamlRules | None = None) -> Any:
     try:
-        return _Builder(yaml.parse(text, _Loader), reading or Reading()).document()
+        return _Builder(yaml.parse(text, _Loader), rules or YamlRules()).document()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         raise DocumentError(_syntax_message(error, text, line), line=line) from None
@@ -114,8 +118,8 @@ def _syntax_message(error: yaml.MarkedYAMLError, text: str, line: int | None) ->
 
 
 class _Builder:
-    def __init__(self, events: Iterator[Any], reading: Reading) -> None:
-        self._reading = reading
+    def __init__(self, events: Iterator[Any], rules: YamlRules) -> None:
+        self._rules = rules
         self._events = events
         self._anchors: dict[str, tuple[Any, int, int]] = {}  # value, size, height
         self._size = 0
@@ -123,14 +127,19 @@ class _Builder:
         self._deepest = 0
 
     def document(self) -> Any:
-        values: list[Any] = []
+        starts, values = [], []
         for event in self._events:
-            if isinstance(event, yaml.DocumentStartEvent):
-                value = self._value(next(self._events), ())
-                if value is not None and values:
-                    raise _mistake(event, (), "a second YAML document starts here. Keep one to a file.")
-                values += [] if value is None else [value]
-        return values[0] if values else None
+            if (
+                isinstance(event, yaml.DocumentStartEvent)
+                and (value := self._value(next(self._events), ())) is not None
+            ):
+                starts.append(event)
+                values.append(value)
+        if len(values) <= 1:
+            return values[0] if values else None
+        if (joined := self._rules.several(values)) is None:
+            raise _mistake(starts[1], (), "a second YAML document starts here. Keep one to a file.")
+        return joined
 
     def _value(self, event: Any, path: JsonPath) -> Any:
         if isinstance(event, yaml.AliasEvent):
@@ -138,13 +147,13 @@ class _Builder:
         size_before, deepest_before, self._deepest = self._size, self._deepest, 0
         self._grow(event, limits.ALIAS_BYTES_PER_VALUE + len(getattr(event, "value", "")), len(path))
         if isinstance(event, yaml.ScalarEvent):
-            value = _placed(event, path, self._reading.scalar, event)
+            value = _placed(event, path, self._rules.scalar, event)
         elif isinstance(event, yaml.SequenceStartEvent):
             value = [self._value(item, (*path, index)) for index, item in enumerate(self._children())]
         else:
             value = self._mapping(path)
         if event.tag and not isinstance(event, yaml.ScalarEvent):
-            value = _placed(event, path, self._reading.tagged, event.tag, value)
+            value = _placed(event, path, self._rules.tagged, event.tag, value)
         if event.anchor:
             self._anchors[event.anchor] = (value, self._size - size_before, self._deepest - len(path))
         self._deepest = max(self._deepest, deepest_before)
@@ -158,7 +167,7 @@ class _Builder:
         own: dict[str, Any] = {}
         merged: dict[str, Any] = {}
         for key in self._children():
-            name = _placed(key, path, self._reading.key, key, partial(self._value, key, path))
+            name = _placed(key, path, self._rules.key, key, partial(self._value, key, path))
             if name in own:
                 raise _mistake(key, path, f"duplicate key '{name}'. Remove or rename one of them.")
             self._size += len(name)
@@ -177,15 +186,15 @@ class _Builder:
             raise _mistake(event, path, f"no anchor &{event.anchor} ends above. Quote text that starts '*'.")
         value, size, height = self._anchors[event.anchor]
         self._aliased_size += size
-        if self._aliased_size > self._reading.max_aliased_size:
-            limit = self._reading.max_aliased_size // limits.MB
+        if self._aliased_size > self._rules.max_aliased_size:
+            limit = self._rules.max_aliased_size // limits.MB
             raise _mistake(event, (), f"YAML aliases expand past the limit of {limit} MB.")
         self._grow(event, size, len(path) + height)
         return value
 
     def _grow(self, event: Any, size: int, depth: int) -> None:
-        if depth > self._reading.max_depth:
-            raise _mistake(event, (), f"nested past the limit of {self._reading.max_depth} levels.")
+        if depth > self._rules.max_depth:
+            raise _mistake(event, (), f"nested past the limit of {self._rules.max_depth} levels.")
         self._size += size
         self._deepest = max(self._deepest, depth)
 

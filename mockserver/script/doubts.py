@@ -47,11 +47,11 @@ def _null_conditions(script: Any) -> Iterator[JsonPath]:
 
 
 def _lost_text(text: str) -> Iterator[tuple[JsonPath, int, str]]:
-    from mockserver.documents.yaml_reader import Reading
+    from mockserver.documents.yaml_reader import YamlRules
 
     lines = [*_LINE_BREAK.split(text), ""]
     for path, scalar, indent in _bare_values(text):
-        value, line = Reading().scalar(scalar), scalar.end_mark.line
+        value, line = YamlRules().scalar(scalar), scalar.end_mark.line
         if not (scalar.value == "" or isinstance(value, str)) or not _may_be_prose(path):
             continue
         rest, below = lines[line][scalar.end_mark.column :], lines[line + 1]

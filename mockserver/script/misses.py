@@ -1,5 +1,6 @@
 """Why no rule answered: the nearest one, and the field that differs."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -32,7 +33,7 @@ def explain_miss(rules: list[LoadedRule], prompt: Prompt) -> Miss:
     listed = "; ".join(map(_worded, found[:_MOST_SHOWN]))
     more = f"; and in {len(found) - _MOST_SHOWN:,} more places" if len(found) > _MOST_SHOWN else ""
     message = f"{opening}, which differs in {listed}{more}.{_api_hint(found, prompt)}"
-    return Miss(message, rule.label, found[0].field)
+    return Miss(message, rule.label, found[0].path)
 
 
 def _failures(rule: LoadedRule, prompt: Prompt) -> Iterator[Iterator[Difference]]:
@@ -44,7 +45,7 @@ def _failures(rule: LoadedRule, prompt: Prompt) -> Iterator[Iterator[Difference]
         if condition.name in ("headers", "body"):
             yield differences(condition.expected, actual, subset=True, path=(condition.name,))
         else:
-            yield iter([Difference((condition.name,), each, actual) for each in _unmet(condition, actual)])
+            yield iter([Difference(condition.name, each, actual) for each in _unmet(condition, actual)])
 
 
 def _unmet(condition: Condition, actual: Any) -> list[Any]:
@@ -59,15 +60,13 @@ def _unmet(condition: Condition, actual: Any) -> list[Any]:
 
 def _api_hint(found: list[Difference], prompt: Prompt) -> str:
     """Every other condition reads both APIs alike."""
-    lacks_key = any(
-        len(each.path) == 2 and each.path[0] == "body" and each.actual is ABSENT for each in found
-    )
+    lacks_key = any(re.fullmatch(r"body\.[^.\[]+", each.path) and each.actual is ABSENT for each in found)
     if lacks_key and prompt.options.api == "responses":
         return " This request uses the Responses API, and 'body' is compared with that API's own keys."
     return ""
 
 
 def _worded(difference: Difference) -> str:
-    if difference.path[0] == "headers" and is_secret(str(difference.path[1])):
-        return f"{difference.field}: the values are secret, and not shown"
+    if difference.path.startswith("headers.") and is_secret(difference.path.removeprefix("headers.")):
+        return f"{difference.path}: the values are secret, and not shown"
     return str(difference)

@@ -18,7 +18,7 @@ _ON_PURPOSE = "To send arguments that are wrong on purpose, use 'tool_calls'."
 
 
 def json_text(value: Any, schema: bytes | None, key: str = "json") -> str:
-    if schema is not None and (problem := _misfit(value, schema, (key,))):
+    if schema is not None and (problem := _violation(value, schema, (key,))):
         raise BadReply(f"{problem}. To send JSON that is wrong on purpose, give it as 'content'.")
     return msgspec.json.encode(value).decode()
 
@@ -39,7 +39,7 @@ def structured_choice(choice: Choice, options: Options) -> Choice:
         raise BadReply(
             f"has an 'output' that fits no tool, and the request demands a call ({reasons}). {_ON_PURPOSE}"
         )
-    if options.output_schema and _misfit(value, options.output_schema):
+    if options.output_schema and _violation(value, options.output_schema):
         value = _wrapped(value, options.output_schema) or value
     return replace(choice, output=UNSET, content=json_text(value, options.output_schema, "output"))
 
@@ -61,13 +61,13 @@ def _why_not(value: Any, tool: Tool) -> str | None:
     if tool.schema is None or not isinstance(value, dict):
         return "it takes no such value"
     unnamed = [key for key in value if key not in _properties(tool.schema)]
-    return f"it has no parameter '{unnamed[0]}'" if unnamed else _misfit(value, tool.schema, ("output",))
+    return f"it has no parameter '{unnamed[0]}'" if unnamed else _violation(value, tool.schema, ("output",))
 
 
 def _wrapped(value: Any, schema: bytes) -> dict[str, Any] | None:
     """Frameworks ask for a list or a union inside an object that has one key."""
     keys = list(_properties(schema))
-    return {keys[0]: value} if len(keys) == 1 and not _misfit({keys[0]: value}, schema) else None
+    return {keys[0]: value} if len(keys) == 1 and not _violation({keys[0]: value}, schema) else None
 
 
 def _properties(schema: bytes) -> dict[str, Any]:
@@ -97,18 +97,18 @@ def implausible_calls(draft: Draft, options: Options) -> Iterator[str]:
                 yield f"calls {call.name}, but the request offers {', '.join(offered) or 'no tools'}"
             elif options.named_tool not in (None, call.name):
                 yield f"calls {call.name}, but the request's tool_choice names {options.named_tool}"
-            elif whole and (problem := _strict_misfit(call, offered[call.name])):
+            elif whole and (problem := _strict_violation(call, offered[call.name])):
                 yield f"calls the strict tool {call.name} with text that {problem}"
 
 
-def _strict_misfit(call: DraftCall, tool: Tool) -> str | None:
+def _strict_violation(call: DraftCall, tool: Tool) -> str | None:
     if not (tool.strict and tool.schema):
         return None
     arguments = parse_body("".join(call.arguments).encode())
-    return "is not JSON" if arguments is None else _misfit(arguments, tool.schema, ("arguments",))
+    return "is not JSON" if arguments is None else _violation(arguments, tool.schema, ("arguments",))
 
 
-def _misfit(value: Any, schema: bytes, path: JsonPath = ()) -> str | None:
+def _violation(value: Any, schema: bytes, path: JsonPath = ()) -> str | None:
     from jsonschema import Draft202012Validator
     from jsonschema.exceptions import best_match
     from referencing import Registry

@@ -9,6 +9,7 @@ import brotli
 import pytest
 import yaml
 
+from mockserver import MockServer
 from mockserver.cassettes import CassetteError, is_cassette, read_cassette
 from mockserver.cassettes.interaction import Malformed
 from mockserver.cassettes.reading import read_library
@@ -153,6 +154,41 @@ def test_a_list_of_chunks_is_served_as_a_stream(tmp_path, chunks, stream):
 def test_a_cassette_is_known_in_any_encoding(tmp_path, text, encoding):
     assert len(read(tmp_path, text.encode(encoding))) == 1
     assert is_cassette(tmp_path / "sample.yaml")
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("load", [read_cassette, MockServer], ids=["as a cassette", "as either"])
+def test_a_file_in_another_encoding_is_named_with_the_cause(tmp_path, encoding, load):
+    file = tmp_path / "sample.yaml"
+    file.write_bytes("# café\ninteractions: []\n".encode(encoding))
+    with pytest.raises(ValueError, match=r"sample\.yaml.*1: not UTF-8 text\. Save the file as UTF-8"):
+        load(file)
+
+
+def test_httpmock_keeps_a_document_for_each_exchange(tmp_path):
+    listing = {"method": "GET", "path": "/v1/files", "query_param": [{"name": "after", "value": "a b"}]}
+    speech = {"method": "POST", "path": "/v1/audio/speech", "json_body": {"input": "Hi"}}
+    sound = [{"name": "content-type", "value": "audio/mpeg"}]
+    documents = [
+        {
+            "when": {"method": "POST", "path": "/v1/responses", "body": ASKED},
+            "then": {"status": 429, "body": TOLD},
+        },
+        {"when": listing, "then": {"status": 200, "body": "{}"}},
+        {"when": speech, "then": {"status": 200, "header": sound, "body_base64": "//4="}},
+        {"when": speech, "then": {"status": 200, "header": sound, "body": "//8=", "body_encoding": "base64"}},
+    ]
+    assert [
+        (each.url, each.request_body, each.status, each.body)
+        for each in read(tmp_path, yaml.safe_dump_all(documents))
+    ] == [
+        ("/v1/responses", ASKED.encode(), 429, TOLD.encode()),
+        ("/v1/files?after=a+b", b"", 200, b"{}"),
+        ("/v1/audio/speech", b'{"input":"Hi"}', 200, b"\xff\xfe"),
+        ("/v1/audio/speech", b'{"input":"Hi"}', 200, b"\xff\xff"),
+    ]
+    assert is_cassette(tmp_path / "sample.yaml")
+    assert len(read(tmp_path, yaml.safe_dump(documents[0]))) == 1
 
 
 def test_a_tree_keeps_dates_and_numeric_keys_as_json_had_them(tmp_path):

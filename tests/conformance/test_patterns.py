@@ -1,7 +1,8 @@
 import pytest
 from msgspec import UNSET
 
-from conformance.corpus.patterns import OPERATORS, Mismatch, differences, matches
+from conformance.corpus.patterns import OPERATORS, differences, matches
+from mockserver.documents.differences import Difference
 
 # A pattern, a value that it matches, and values that it does not.
 TABLE = [
@@ -55,9 +56,9 @@ def test_each_difference_has_its_own_path():
     pattern = {"a": [{"b": 1, "c": 2}], "d": {"$last": {"$json": {"e": 3}}}}
     actual = {"a": [{"b": 0}], "d": ["", '{"e": 4}']}
     assert list(differences(pattern, actual, "")) == [
-        Mismatch("a[0].b", 1, 0),
-        Mismatch("a[0].c", 2, UNSET),
-        Mismatch("d[1]<json>.e", 3, 4),
+        Difference("a[0].b", 1, 0),
+        Difference("a[0].c", 2, UNSET),
+        Difference("d[1]<json>.e", 3, 4),
     ]
 
 
@@ -65,4 +66,4 @@ def test_each_difference_has_its_own_path():
 def test_a_missing_item_is_compared_with_the_nearest(operator):
     pattern = {operator: [{"role": "user"}, {"calls": [{"id": "A", "name": "f"}]}]}
     actual = [{"role": "user"}, {"calls": [{"id": "AA", "name": "f"}]}]
-    assert list(differences(pattern, actual, "")) == [Mismatch("[1].calls[0].id", "A", "AA")]
+    assert list(differences(pattern, actual, "")) == [Difference("[1].calls[0].id", "A", "AA")]

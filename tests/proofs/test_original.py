@@ -40,8 +40,8 @@ def test_every_difference_is_listed(scenario, mock, observe, monkeypatch):
     ours = equivalences.reference(scenario, observations, mount.requests)
     found = list(differences(equivalences.original(scenario), ours))
     listed = DIFFERENCES[scenario["id"]].at if scenario["id"] in DIFFERENCES else []
-    assert [str(each) for each in found if not any(is_below(each.field, place) for place in listed)] == []
-    assert [place for place in listed if not any(is_below(each.field, place) for each in found)] == []
+    assert [str(each) for each in found if not any(is_below(each.path, place) for place in listed)] == []
+    assert [place for place in listed if not any(is_below(each.path, place) for each in found)] == []
 
 
 @needs_evidence

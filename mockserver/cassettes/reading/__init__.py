@@ -10,7 +10,9 @@ from pathlib import Path
 from mockserver.cassettes.interaction import CassetteError, Interaction, Malformed
 from mockserver.cassettes.reading.compression import MAX_BYTES, TOO_LARGE, Inflater, looks_compressed
 from mockserver.cassettes.reading.layouts import FORMATS, find_layout
-from mockserver.cassettes.reading.trees import as_text, parse_tree
+from mockserver.cassettes.reading.trees import parse_tree
+from mockserver.documents import DocumentError
+from mockserver.documents.text import decode_text
 
 __all__ = [
     "Library",
@@ -26,10 +28,10 @@ __all__ = [
 
 _SUFFIXES = {".yaml", ".yml", ".json", ".har", ".gz"}
 _CASSETTE_KEY = re.compile(
-    r"""(?:^|\r)["']?(?:interactions|http_interactions|requests)["']?:"""
+    r"""(?:^|\r)["']?(?:interactions|http_interactions|requests|when|then)["']?:"""
     r'|\A\s*\[\s*\{[^{]*?"(?:scope|method|path|body|status|response|rawHeaders|reqheaders)"\s*:'
     r'|\A[^\w{]*\{\s*(?:"version"\s*:\s*\d+\s*,\s*)?'
-    r'"(?:interactions|http_interactions|requests?|response|Entries|Variables|log)"',
+    r'"(?:interactions|http_interactions|requests?|response|when|then|Entries|Variables|log)"',
     re.MULTILINE,
 )
 
@@ -57,9 +59,9 @@ def is_cassette(path: str | os.PathLike[str]) -> bool:
     try:
         with file.open("rb") as opened:
             start = opened.read(16_384)
-    except OSError:
-        return False
-    return looks_compressed(start) or bool(_CASSETTE_KEY.search(as_text(start, "replace")))
+        return looks_compressed(start) or bool(_CASSETTE_KEY.search(decode_text(start, whole=False)))
+    except (OSError, DocumentError):
+        return False  # reading it as a script names the cause
 
 
 def read_cassette(path: str | os.PathLike[str]) -> list[Interaction]:

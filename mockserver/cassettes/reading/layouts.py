@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any, TypeVar
+from urllib.parse import urlencode
 
 import msgspec
 
@@ -20,7 +21,7 @@ from mockserver.cassettes.reading.bodies import as_bytes, from_base64, from_hex,
 from mockserver.cassettes.reading.compression import Inflater
 from mockserver.core.event_stream import is_stream
 
-FORMATS = "VCR.py, Ruby VCR, go-vcr, nock, HAR, .NET test proxy, or one JSON request and response"
+FORMATS = "VCR.py, Ruby VCR, go-vcr, nock, HAR, httpmock, .NET test proxy, or one JSON request and response"
 
 EntryReader = Callable[[Any, Inflater], Interaction | None]
 _Pairs = list[tuple[str, str]]
@@ -45,6 +46,9 @@ def find_layout(tree: Any) -> tuple[list[Any], EntryReader] | None:
     """The file's entries and the function that reads one, or None for an unknown layout."""
     if isinstance(tree, list) and tree and isinstance(tree[0], dict) and {"scope", "path"} <= tree[0].keys():
         return tree, _nock
+    documents = tree if isinstance(tree, list) else [tree]
+    if documents and isinstance(documents[0], dict) and {"when", "then"} <= documents[0].keys():
+        return documents, _httpmock
     if not isinstance(tree, dict):
         return None
     if "interactions" in tree:
@@ -149,7 +153,7 @@ def _har(entry: Any, inflater: Inflater) -> Interaction | None:
     if status < 200:  # browsers also list blocked requests and WebSockets, which have no reply
         return None
     content = _field(response, "content", dict)
-    headers = [(_field(h, "name", str), str(h.get("value", ""))) for h in _field(response, "headers", list)]
+    headers = _named_values(response, "headers")
     if all(name.lower() != "content-type" for name, _ in headers):
         headers.append(("content-type", str(content.get("mimeType", ""))))
     posted = _har_body(_field(request, "postData", dict)) if request.get("postData") else b""
@@ -187,6 +191,29 @@ def _nock(entry: Any, inflater: Inflater) -> Interaction:
         posted = from_hex([posted])
     url = _field(entry, "scope", str) + _field(entry, "path", str)
     return _interaction(method, url, as_bytes(posted), status, headers, as_bytes(body), inflater)
+
+
+def _httpmock(entry: Any, inflater: Inflater) -> Interaction:
+    """Rust's httpmock keeps the path without a host, and headers and the query as lists of pairs."""
+    asked, told = _field(entry, "when", dict), _field(entry, "then", dict)
+    method, status = _field(asked, "method", str), _field(told, "status", int)
+    query = urlencode(_named_values(asked, "query_param"))
+    url = _field(asked, "path", str) + (query and f"?{query}")
+    if status == 200 and is_model_request(method, url) and not _httpmock_body(told):
+        raise Malformed("the reply's `body` is missing")
+    headers = _named_values(told, "header")
+    return _interaction(method, url, _httpmock_body(asked), status, headers, _httpmock_body(told), inflater)
+
+
+def _httpmock_body(message: dict[str, Any]) -> bytes:
+    if message.get("body_base64") or message.get("body_encoding") == "base64":
+        return from_base64(_field(message, "body_base64" if message.get("body_base64") else "body", str))
+    return as_bytes(message.get("body") or message.get("json_body"))
+
+
+def _named_values(holder: dict[str, Any], key: str) -> _Pairs:
+    pairs = _field(holder, key, list) if holder.get(key) is not None else []
+    return [(_field(pair, "name", str), str(pair.get("value", ""))) for pair in pairs]
 
 
 def _test_proxy(entry: Any, inflater: Inflater) -> Interaction:

@@ -9,7 +9,8 @@ import yaml
 from mockserver import limits
 from mockserver.cassettes.interaction import Malformed
 from mockserver.documents import DocumentError
-from mockserver.documents.yaml_reader import NOT_A_KEY, TAG_PREFIX, Reading, binary, parse_yaml
+from mockserver.documents.text import decode_text
+from mockserver.documents.yaml_reader import NOT_A_KEY, TAG_PREFIX, YamlRules, binary, parse_yaml
 
 MAX_DEPTH = 200
 MAX_ALIAS_GROWTH = 100
@@ -18,7 +19,7 @@ _TYPED = {TAG_PREFIX + name for name in ("null", "bool", "int", "float")}
 _BINARY = {TAG_PREFIX + "binary", "!binary"}
 
 
-class _Dumped(Reading):
+class _Dumped(YamlRules):
     """YAML that a recorder wrote. Its library quoted text by YAML 1.1, so a bare `1e3` is text.
 
     No tag can construct an object: a foreign one is dropped, and its content kept.
@@ -51,6 +52,10 @@ class _Dumped(Reading):
             raise ValueError(f"{tag} has no content")
         return arguments[0]
 
+    def several(self, documents: list[Any]) -> Any:
+        """httpmock writes a document for each exchange."""
+        return documents if isinstance(documents[0], dict) and "when" in documents[0] else None
+
     def key(self, event: Any, build: Callable[[], Any]) -> str:
         key = build()
         if isinstance(key, bytes):
@@ -62,19 +67,16 @@ class _Dumped(Reading):
         return key
 
 
-def as_text(data: bytes, errors: str = "strict") -> str:
-    """UTF-8, or UTF-16 as PowerShell writes it."""
-    return data.decode(json.detect_encoding(data), errors)
-
-
 def parse_tree(data: bytes) -> Any:
     try:
-        text = as_text(data)
-    except UnicodeDecodeError as error:
-        raise Malformed(f"byte {error.start}: not UTF-8 text: {error.reason}") from None
-    if text.startswith("version https://git-lfs"):
-        raise Malformed("a Git LFS pointer, not the cassette itself; run `git lfs pull`")
-    tree = _parse_json(text) if text.lstrip().startswith(("{", "[")) else _parse_yaml(text)
+        text = decode_text(data)
+        if text.startswith("version https://git-lfs"):
+            raise Malformed("a Git LFS pointer, not the cassette itself; run `git lfs pull`")
+        if text.lstrip().startswith(("{", "[")):
+            return _parse_json(text)
+        tree = parse_yaml(text, _Dumped(len(text))) if text.strip() else None
+    except DocumentError as error:
+        raise Malformed(f"line {error.line}: {error.message}" if error.line else error.message) from None
     if tree is None:
         raise Malformed("the file is empty")
     return tree
@@ -87,10 +89,3 @@ def _parse_json(text: str) -> Any:
         raise Malformed(f"nested past the limit of {MAX_DEPTH} levels.") from None
     except ValueError as error:
         raise Malformed(f"not valid JSON: {error}") from None
-
-
-def _parse_yaml(text: str) -> Any:
-    try:
-        return parse_yaml(text, _Dumped(len(text))) if text.strip() else None
-    except DocumentError as error:
-        raise Malformed(f"line {error.line}: {error.message}" if error.line else error.message) from None

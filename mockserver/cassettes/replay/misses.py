@@ -52,12 +52,12 @@ class Misses:
         label = recording.interaction.label
         listed = _listed([part for difference in found for part in _by_line(difference)])
         message = f"No recording matches this request. The nearest is {label}, which differs at {listed}."
-        if any(difference.path == ("previous_response_id",) for difference in found):
+        if any(difference.path == "previous_response_id" for difference in found):
             message += " So it does not go on from the same response: compare the turn before it."
         if not recording.key:
             message += " Its recorder did not keep the request body, so it can only be replayed in order."
         return no_match(
-            request, message + self._advice, source=label, field=found[0].field or None if found else None
+            request, message + self._advice, source=label, field=found[0].path or None if found else None
         )
 
     def _shortlist(self, endpoint: Endpoint, words: set[bytes]) -> list[Recording]:
@@ -82,13 +82,13 @@ def _comparable(key: bytes) -> Any:
 def _differences(recording: Recording, endpoint: Endpoint, body: Any) -> list[Difference]:
     found = list(islice(differences(_comparable(recording.key), body), _COUNTED))
     if not recording.serves(endpoint):
-        found.append(Difference(("deployment",), recording.endpoint.deployment, endpoint.deployment))
+        found.append(Difference("deployment", recording.endpoint.deployment, endpoint.deployment))
     return found
 
 
 def _by_line(difference: Difference) -> Iterator[Difference]:
     """A long prompt may have changed in several places, and a difference shows only the first."""
-    texts = difference.expected, difference.actual
+    texts: Any = difference.expected, difference.actual
     if not all(isinstance(text, str) and 0 < text.count("\n") < _COMPARED_LINES for text in texts):
         yield difference
         return
@@ -98,13 +98,13 @@ def _by_line(difference: Difference) -> Iterator[Difference]:
             pairs = zip_longest(old[old_start:old_end], new[start:end], fillvalue=ABSENT)
             for index, (expected, actual) in enumerate(pairs, start):
                 if expected != actual:
-                    place = f"{difference.field or 'body'} line {min(index, end) + 1}"
-                    yield Difference((place,), expected, actual)
+                    place = f"{difference.path or 'body'} line {min(index, end) + 1}"
+                    yield Difference(place, expected, actual)
 
 
 def _listed(found: list[Difference]) -> str:
     """Past the first few, the places alone."""
     listed = "; ".join(map(str, found[:_WITH_VALUES]))
-    if places := dict.fromkeys(difference.field for difference in found[_WITH_VALUES:_COUNTED]):
+    if places := dict.fromkeys(difference.path for difference in found[_WITH_VALUES:_COUNTED]):
         listed += f"; and at {', '.join(places)}"
     return listed + (f" (only the first {_COUNTED:,} places are named)" if len(found) >= _COUNTED else "")

@@ -9,7 +9,7 @@ from mockserver.apis.openai.chat.request import ChatRequest, Message, Part
 from mockserver.apis.openai.checks import names
 from mockserver.apis.openai.checks.access import model_behind, unknown_model
 from mockserver.apis.openai.checks.schemas import output_schema, tool_schema
-from mockserver.documents.misfits import json_type
+from mockserver.documents.validation import json_type
 from mockserver.model.models import Model
 from mockserver.model.refusals import (
     Leniency,

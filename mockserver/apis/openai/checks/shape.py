@@ -10,8 +10,8 @@ import msgspec
 from mockserver import limits
 from mockserver.core.exchange import parse_body
 from mockserver.documents.differences import format_path
-from mockserver.documents.misfits import Misfit, fields_of, is_struct, json_type, misfits
 from mockserver.documents.nesting import nested_deeper_than
+from mockserver.documents.validation import Violation, fields_of, is_struct, json_type, violations
 from mockserver.model.refusals import Policy, Refusal, bad_value, long_array, missing, wrong_type
 
 S = TypeVar("S", bound=msgspec.Struct)
@@ -51,29 +51,33 @@ def read_object(raw: bytes) -> dict[str, Any] | Refusal:
 def convert(body: dict[str, Any], shape: type[S], policy: Policy) -> S | Refusal:
     with suppress(msgspec.ValidationError):
         return msgspec.convert(body, shape)
-    for misfit in list(misfits(body, shape)):
-        if "an integer" in misfit.options and isinstance(misfit.value, float) and misfit.value.is_integer():
-            *parents, last = misfit.path  # JSON does not tell 100.0 from 100
-            reduce(getitem, parents, cast(Any, body))[last] = int(misfit.value)
-    return policy.first(map(_refusal_for, misfits(body, shape))) or _salvaged(body, shape)
+    for violation in list(violations(body, shape)):
+        if (
+            "an integer" in violation.options
+            and isinstance(violation.value, float)
+            and violation.value.is_integer()
+        ):
+            *parents, last = violation.path  # JSON does not tell 100.0 from 100
+            reduce(getitem, parents, cast(Any, body))[last] = int(violation.value)
+    return policy.first(map(_refusal_for, violations(body, shape))) or _salvaged(body, shape)
 
 
-def _refusal_for(misfit: Misfit) -> Refusal:
-    param, value = format_path(misfit.path), misfit.value
-    if misfit.kind == "unknown":
+def _refusal_for(violation: Violation) -> Refusal:
+    param, value = format_path(violation.path), violation.value
+    if violation.kind == "unknown":
         return Refusal("unknown_parameter", f"Unrecognized request argument supplied: {param}")
-    if misfit.kind == "missing":
+    if violation.kind == "missing":
         return missing(param)
-    if misfit.kind == "choice":
-        return bad_value("types", param, value, misfit.options)
-    if misfit.kind == "constraint":
-        return _out_of_range(param, value, misfit)
-    expected = ("one of " if len(misfit.options) > 1 else "") + " or ".join(misfit.options)
+    if violation.kind == "choice":
+        return bad_value("types", param, value, violation.options)
+    if violation.kind == "constraint":
+        return _out_of_range(param, value, violation)
+    expected = ("one of " if len(violation.options) > 1 else "") + " or ".join(violation.options)
     return wrong_type("types", param, expected, json_type(value))
 
 
-def _out_of_range(param: str, value: Any, misfit: Misfit) -> Refusal:
-    bounds, kind = misfit.bounds or msgspec.Meta(), misfit.options[0].split()[-1]
+def _out_of_range(param: str, value: Any, violation: Violation) -> Refusal:
+    bounds, kind = violation.bounds or msgspec.Meta(), violation.options[0].split()[-1]
     if kind == "array":
         return long_array(param, bounds.max_length or 0, len(value))
     if bounds.ge is not None and value < bounds.ge:

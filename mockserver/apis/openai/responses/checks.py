@@ -11,7 +11,7 @@ from mockserver.apis.openai.responses.request import ResponsesRequest
 from mockserver.apis.openai.responses.store import Store
 from mockserver.apis.reading import as_text, field_of
 from mockserver.core.draft import Json
-from mockserver.documents.misfits import json_type
+from mockserver.documents.validation import json_type
 from mockserver.model.models import model_named
 from mockserver.model.refusals import (
     Policy,

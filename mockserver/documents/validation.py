@@ -29,7 +29,7 @@ _JSON_NAMES: dict[Any, str] = {
 
 
 @dataclass(frozen=True)
-class Misfit:
+class Violation:
     kind: Literal["unknown", "missing", "type", "choice", "constraint"]
     path: JsonPath
     value: Any = None
@@ -42,17 +42,17 @@ def json_type(value: Any) -> str:
     return _JSON_NAMES.get(type(value), f"a {type(value).__name__}")
 
 
-def misfits(value: Any, annotation: Any, path: JsonPath = ()) -> Iterator[Misfit]:
+def violations(value: Any, annotation: Any, path: JsonPath = ()) -> Iterator[Violation]:
     try:
         msgspec.convert(value, annotation)
     except msgspec.ValidationError as error:
         members = _members(annotation)
         found = False
-        for misfit in _inside(value, [member for member, _ in members], path):
+        for violation in _inside(value, [member for member, _ in members], path):
             found = True
-            yield misfit
+            yield violation
         if not found:
-            yield _own_misfit(value, members, path, str(error))
+            yield _own_violation(value, members, path, str(error))
 
 
 @cache
@@ -73,7 +73,7 @@ def is_struct(member: Any) -> bool:
     return get_origin(member) is None and isinstance(member, type) and issubclass(member, msgspec.Struct)
 
 
-def _inside(value: Any, members: list[Any], path: JsonPath) -> Iterator[Misfit]:
+def _inside(value: Any, members: list[Any], path: JsonPath) -> Iterator[Violation]:
     structs = [member for member in members if is_struct(member)]
     if isinstance(value, dict) and structs:
         yield from _inside_struct(value, structs, path)
@@ -81,32 +81,32 @@ def _inside(value: Any, members: list[Any], path: JsonPath) -> Iterator[Misfit]:
         origin, arguments = get_origin(member), get_args(member)
         if isinstance(value, dict) and origin is dict:
             for key, item in value.items():
-                yield from misfits(key, arguments[0], (*path, key))
-                yield from misfits(item, arguments[1], (*path, key))
+                yield from violations(key, arguments[0], (*path, key))
+                yield from violations(item, arguments[1], (*path, key))
         elif isinstance(value, list) and (origin in (list, set, frozenset) or ... in arguments):
             for index, item in enumerate(value):
-                yield from misfits(item, arguments[0], (*path, index))
+                yield from violations(item, arguments[0], (*path, index))
 
 
-def _inside_struct(value: dict[str, Any], structs: list[Any], path: JsonPath) -> Iterator[Misfit]:
+def _inside_struct(value: dict[str, Any], structs: list[Any], path: JsonPath) -> Iterator[Violation]:
     struct = structs[0]
     tag_field = struct.__struct_config__.tag_field
     if tag_field is not None and (tag_field in value or len(structs) > 1):
         tags = tuple(each.__struct_config__.tag for each in structs)
         if value.get(tag_field) not in tags:
             kind: Literal["choice", "missing"] = "choice" if tag_field in value else "missing"
-            yield Misfit(kind, (*path, tag_field), value.get(tag_field), tags)
+            yield Violation(kind, (*path, tag_field), value.get(tag_field), tags)
             return
         struct = structs[tags.index(value[tag_field])]
     fields = fields_of(struct)
     for key, item in value.items():
         if key in fields:
-            yield from misfits(item, fields[key].type, (*path, key))
+            yield from violations(item, fields[key].type, (*path, key))
         elif key != tag_field and struct.__struct_config__.forbid_unknown_fields:
-            yield Misfit("unknown", (*path, str(key)), item, tuple(fields))
+            yield Violation("unknown", (*path, str(key)), item, tuple(fields))
     for key, field in fields.items():
         if field.required and key not in value:
-            yield Misfit("missing", (*path, key))
+            yield Violation("missing", (*path, key))
 
 
 def _type_name(member: Any) -> str:
@@ -117,14 +117,14 @@ def _type_name(member: Any) -> str:
     return _JSON_NAMES.get(get_origin(member) or member, "a string")
 
 
-def _own_misfit(
+def _own_violation(
     value: Any, members: list[tuple[Any, msgspec.Meta | None]], path: JsonPath, reason: str
-) -> Misfit:
+) -> Violation:
     actual = json_type(value)
     for member, bounds in members:
         if _type_name(member) == actual or (member is float and actual == "an integer"):
             if get_origin(member) is Literal:
-                return Misfit("choice", path, value, get_args(member))
-            return Misfit("constraint", path, value, (_type_name(member),), bounds, reason)
+                return Violation("choice", path, value, get_args(member))
+            return Violation("constraint", path, value, (_type_name(member),), bounds, reason)
     names = dict.fromkeys(_type_name(member) for member, _ in members)
-    return Misfit("type", path, value, tuple(name for name in names if name != "null"))
+    return Violation("type", path, value, tuple(name for name in names if name != "null"))
