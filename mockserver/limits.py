@@ -2,6 +2,7 @@
 
 MB = 1024 * 1024
 
+HEAD_BYTES = 256 * 1024  # a request's first line and headers
 BODY_BYTES = 64 * MB
 BODY_NESTING = 200
 

@@ -5,10 +5,10 @@ import re
 import sys
 from typing import TextIO
 
-__all__ = ["note", "paint", "printable"]
+__all__ = ["note", "paint", "printable", "takes_escapes"]
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_COLOURS = {"red": 31, "green": 32, "yellow": 33}
+_COLOURS = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33}
 
 
 def printable(text: str) -> str:
@@ -21,6 +21,12 @@ def note(text: str) -> None:
 
 
 def paint(text: str, colour: str, stream: TextIO) -> str:
-    if os.environ.get("NO_COLOR") or not stream.isatty():
+    """`colour` may be several words, such as "bold red", or none."""
+    if not colour or os.environ.get("NO_COLOR") or not takes_escapes(stream):
         return text
-    return f"\x1b[{_COLOURS[colour]}m{text}\x1b[0m"
+    codes = ";".join(str(_COLOURS[word]) for word in colour.split())
+    return f"\x1b[{codes}m{text}\x1b[0m"
+
+
+def takes_escapes(stream: TextIO) -> bool:
+    return stream.isatty() and os.environ.get("TERM") != "dumb"

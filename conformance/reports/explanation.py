@@ -23,10 +23,6 @@ def cells(counts: Tally) -> list[int]:
     return [counts.passed, *failures, counts.unsupported, counts.errors, counts.advice_ignored]
 
 
-def manner_in_words(result: CaseResult) -> str:
-    return result.manner_in_words
-
-
 def run_notes(run: Results) -> Iterator[str]:
     """What to know beside the counts: how many defects they come from, and what the adapter changed."""
     if count := sum(case.lacks_cause and not case.advice for case in run.cases):

@@ -2,10 +2,10 @@
 
 import base64
 import hashlib
+import json
+import re
 from collections.abc import Sequence
 from pathlib import Path
-
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from conformance.reports.page_data import page_data
 from conformance.results import Results
@@ -16,12 +16,16 @@ _SCRIPTS = ("dom", "results", "address", "filters", "overview", "cases", "exchan
 
 
 def html_page(runs: Sequence[Results]) -> str:
-    environment = Environment(loader=FileSystemLoader(_PAGE), autoescape=True, undefined=StrictUndefined)
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    script = "\n".join((_PAGE / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS)
-    return environment.get_template("report.html").render(
-        data=page_data(runs),
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        style=(_PAGE / "report.css").read_text(encoding="utf-8"),
-    )
+    script = "\n".join(_read(f"{name}.js") for name in _SCRIPTS)
+    parts = {
+        # Without a "<", no text in the results can end the element that holds them.
+        "data": json.dumps(page_data(runs), separators=(",", ":")).replace("<", "\\u003c"),
+        "script": script,
+        "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        "style": _read("report.css"),
+    }
+    return re.sub(r"\{\{ (\w+) \}\}", lambda slot: parts[slot[1]], _read("report.html"))
+
+
+def _read(name: str) -> str:
+    return (_PAGE / name).read_text(encoding="utf-8")

@@ -1,19 +1,19 @@
 """A run as it goes, and its summary: a progress bar on a terminal, plain lines in a pipe."""
 
+import shutil
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
-from rich.text import Text
-
 from conformance.reports.explanation import COLUMNS, cells, explanation, run_notes
 from conformance.results import CaseResult, Results
 from conformance.results.tally import Tally, by_level, by_topic, tally
-from mockserver.terminal import printable
+from mockserver.terminal import paint, printable, takes_escapes
 
 _LINE_STYLES = {"  expected": "green", "  actual": "red", "rerun:": "dim"}
+_BAR_WIDTH = 20
+_CLEAR_LINE = "\r\x1b[K"
 
 
 def _progress_line(result: CaseResult) -> str:
@@ -23,35 +23,35 @@ def _progress_line(result: CaseResult) -> str:
     )
 
 
-class Terminal:
-    def __init__(self) -> None:
-        self._console = Console(soft_wrap=True, highlight=False)
+def _draw_bar(done: int, total: int, text: str) -> None:
+    filled = _BAR_WIDTH * done // max(total, 1)
+    line = f"[{'#' * filled:<{_BAR_WIDTH}}] {done}/{total} {text}"
+    print(_CLEAR_LINE + line[: shutil.get_terminal_size().columns - 1], end="", flush=True)
 
+
+class Terminal:
     def say(self, line: str = "", style: str = "") -> None:
-        self._console.print(Text(printable(line), style))
+        print(paint(printable(line), style, sys.stdout), flush=True)
 
     @contextmanager
     def progress(self, total: int, *, quiet: bool) -> Iterator[Callable[[CaseResult], None]]:
         """Gives the function to call with each result."""
+        seen: list[CaseResult] = []
+
+        def advance(result: CaseResult) -> None:
+            seen.append(result)
+            _draw_bar(len(seen), total, str(tally(seen)))
+
         if quiet:
             yield lambda result: None
-        elif not self._console.is_terminal:
-            yield lambda result: print(_progress_line(result), flush=True)
+        elif not takes_escapes(sys.stdout):
+            yield lambda result: self.say(_progress_line(result))
         else:
-            columns = (
-                BarColumn(),
-                MofNCompleteColumn(),
-                TimeElapsedColumn(),
-                TextColumn("{task.description}"),
-            )
-            with Progress(*columns, console=self._console, transient=True) as bar:
-                task, seen = bar.add_task("starting the adapter", total=total), []
-
-                def advance(result: CaseResult) -> None:
-                    seen.append(result)
-                    bar.update(task, advance=1, description=str(tally(seen)))
-
+            _draw_bar(0, total, "starting the adapter")
+            try:
                 yield advance
+            finally:
+                print(_CLEAR_LINE, end="", flush=True)
 
     def summary(self, run: Results, *, explain_known: bool) -> None:
         for result in run.cases:

@@ -19,9 +19,7 @@ examples:
 _COMMANDS = ("serve", "run", "sweep", "check", "schema", "replay", "record", "convert", "control")
 _RUN_A_COMMAND = ("run", "sweep")
 
-PROGRAM = Program(
-    "chat-mock", _DESCRIPTION, {name: f"mockserver.cli.{name}" for name in _COMMANDS}, abbreviations=True
-)
+PROGRAM = Program("chat-mock", _DESCRIPTION, {name: f"mockserver.cli.{name}" for name in _COMMANDS})
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -24,7 +24,6 @@ class Program:
     description: str
     commands: Mapping[str, str]
     """Each command's module, which has `configure(parser)`, `execute(args)` and its help as a docstring."""
-    abbreviations: bool = False
 
     def parse(self, words: Sequence[str]) -> argparse.Namespace:
         # Only the command that was asked for is imported, to keep the start quick.
@@ -65,7 +64,7 @@ class Program:
                 help=text.partition("\n")[0],
                 description=text,
                 formatter_class=layout,
-                allow_abbrev=self.abbreviations,
+                allow_abbrev=False,
             )
             module.configure(command)
             command.set_defaults(execute=module.execute)

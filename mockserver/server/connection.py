@@ -1,4 +1,4 @@
-"""One client's connection: httptools parses its requests, and they are answered in order.
+"""One client's connection: its requests are answered in order.
 
 An answer that never waits is written as soon as its request is parsed, in one piece and with no task. Any
 other is sent by ASGI, in a task, and later requests queue behind it.
@@ -6,7 +6,6 @@ other is sent by ASGI, in a task, and later requests queue behind it.
 
 import asyncio
 import logging
-from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
@@ -14,14 +13,11 @@ from http import HTTPStatus
 from typing import cast
 from urllib.parse import unquote, urlsplit
 
-import httptools
-from msgspec import Struct
-
-from mockserver import limits
 from mockserver.apis import mock_error
 from mockserver.core.exchange import Answer, Headers, encode_headers
-from mockserver.server.app import App, declared_too_long, is_admin
+from mockserver.server.app import App, is_admin
 from mockserver.server.delivery import Message, Receive, Scope, Send, Severed
+from mockserver.server.parsing import Incoming, RequestParser
 
 _MOST_QUEUED = 1000  # reading stops here, and with it any news of the client's leaving
 _PHRASES = {status.value: status.phrase.encode() for status in HTTPStatus}
@@ -31,98 +27,10 @@ _USUAL_REPLY = (
 )
 
 
-class _Incoming(Struct, gc=False):
-    method: str
-    target: str
-    version: str
-    headers: Headers
-    raw: bytes | None  # None when it is past the limit
-    keep_alive: bool
-
-
-class _Reader:
-    """Turns bytes into `requests`. The methods named `on_` are httptools' callbacks."""
-
-    def __init__(self) -> None:
-        self.requests: deque[_Incoming] = deque()
-        self.mistake: str | None = None  # why the bytes after the last request are not HTTP
-        self.given_up = False  # on all further bytes
-        self.expects_continue = False
-        self._parser = httptools.HttpRequestParser(self)
-        self._target = b""
-        self._headers: Headers = []
-        self._body: list[bytes] = []
-        self._size = 0
-        self._in_body = False
-
-    def feed(self, data: bytes) -> None:
-        while data and not self.given_up:
-            try:
-                self._parser.feed_data(data)
-                break
-            except httptools.HttpParserUpgrade as upgrade:
-                data = self._decline_upgrade() + data[upgrade.args[0] :]
-            except httptools.HttpParserError as error:
-                self.mistake, self.given_up = str(error), True
-        if self._in_body and not self.given_up:
-            self._look_at_unfinished()
-
-    def close(self) -> None:
-        self.requests.clear()
-        self.mistake, self.given_up, self.expects_continue = None, True, False
-        self.__dict__.pop("_parser", None)  # it refers back to this, and would wait for the collector
-
-    def on_url(self, part: bytes) -> None:
-        self._target += part
-
-    def on_header(self, name: bytes, value: bytes) -> None:
-        self._headers.append((name.lower(), value.rstrip()))
-
-    def on_headers_complete(self) -> None:
-        self._in_body = True
-
-    def on_body(self, part: bytes) -> None:
-        self._body.append(part)
-        self._size += len(part)
-
-    def on_message_complete(self) -> None:
-        if not self._parser.should_upgrade():
-            raw = b"".join(self._body) if self._size <= limits.BODY_BYTES else None
-            self._queue(raw, self._parser.should_keep_alive())
-
-    def _queue(self, raw: bytes | None, keep_alive: bool) -> None:
-        method, version = self._parser.get_method().decode(), self._parser.get_http_version()
-        target, keep_alive = self._target.decode("latin-1"), keep_alive and version == "1.1"
-        self.requests.append(_Incoming(method, target, version, self._headers, raw, keep_alive))
-        self._target, self._headers, self._body, self._size = b"", [], [], 0
-        self._in_body = self.expects_continue = False
-
-    def _look_at_unfinished(self) -> None:
-        if self._size > limits.BODY_BYTES or declared_too_long(self._headers):
-            self._queue(None, keep_alive=False)
-            self.given_up = True
-        elif not self._size and self._parser.get_http_version() == "1.1":
-            self.expects_continue = dict(self._headers).get(b"expect", b"").lower() == b"100-continue"
-
-    def _decline_upgrade(self) -> bytes:
-        """The request's head without its offer, for a new parser to read.
-
-        Java's HttpClient and `curl --http2` offer h2c, and httptools skips the body of any such request.
-        """
-        method, version = self._parser.get_method(), self._parser.get_http_version().encode()
-        if method == b"CONNECT":
-            self.mistake, self.given_up = "The mock is not a proxy", True
-        headers = encode_headers([header for header in self._headers if header[0] != b"upgrade"])
-        head = b"%b %b HTTP/%b\r\n%b\r\n" % (method, self._target, version, headers)
-        self._parser = httptools.HttpRequestParser(self)
-        self._target, self._headers, self._in_body = b"", [], False
-        return head
-
-
 class _Framing:
     """A response's head, and how its body is told apart from whatever follows it."""
 
-    def __init__(self, request: _Incoming, status: int, headers: Headers) -> None:
+    def __init__(self, request: Incoming, status: int, headers: Headers) -> None:
         given = dict(headers)
         length = given.get(b"content-length", b"")
         self._has_body = request.method != "HEAD" and status not in (204, 304)
@@ -158,7 +66,7 @@ class Connection(asyncio.Protocol):
         self.task: asyncio.Task[None] | None = None  # that of the answer being sent
         self._app = app
         self._busy_or_open = busy_or_open
-        self._reader = _Reader()
+        self._parser = RequestParser()
         self._writable = asyncio.Event()
         self._lost = asyncio.Event()
 
@@ -168,7 +76,7 @@ class Connection(asyncio.Protocol):
         self._busy_or_open.add(self)
 
     def connection_lost(self, _: Exception | None) -> None:
-        self._reader.close()
+        self._parser.close()
         self._lost.set()
         self._writable.set()
         if self.task is None:
@@ -185,33 +93,32 @@ class Connection(asyncio.Protocol):
         asyncio.get_running_loop().call_soon(self._resume)
 
     def data_received(self, data: bytes) -> None:
-        self._reader.feed(data)
+        self._parser.feed(data)
         self._answer_queued()
-        if len(self._reader.requests) > _MOST_QUEUED and not self._transport.is_closing():
+        if len(self._parser.requests) > _MOST_QUEUED and not self._transport.is_closing():
             self._transport.pause_reading()
 
     def _resume(self) -> None:
         self._answer_queued()
-        if len(self._reader.requests) <= _MOST_QUEUED and not self._transport.is_closing():
+        if len(self._parser.requests) <= _MOST_QUEUED and not self._transport.is_closing():
             self._transport.resume_reading()
 
     def _answer_queued(self) -> None:
-        reader = self._reader
-        while reader.requests:
+        parser = self._parser
+        while parser.requests:
             if self.task or not self._writable.is_set() or self._transport.is_closing():
                 return
-            self._answer(reader.requests.popleft())
-        if reader.mistake and not self.task:
-            refusal = mock_error(
-                None, 400, "mock_bad_request", f"This is not an HTTP/1 request: {reader.mistake}."
-            )
+            self._answer(parser.requests.popleft())
+        if parser.mistake and not self.task:
+            message = f"This is not an HTTP/1 request: {parser.mistake}."
+            refusal = mock_error(None, 400, "mock_bad_request", message)
             [(_, body)] = cast(list[tuple[float, bytes]], refusal.pieces)
-            self._write_whole(_Incoming("", "", "1.0", [], b"", keep_alive=False), refusal, body)
-        elif reader.expects_continue and not self.task:
-            reader.expects_continue = False
+            self._write_whole(Incoming("", "", "1.0", [], b"", keep_alive=False), refusal, body)
+        elif parser.expects_continue and not self.task:
+            parser.expects_continue = False
             self._write(b"HTTP/1.1 100 Continue\r\n\r\n")
 
-    def _answer(self, request: _Incoming) -> None:
+    def _answer(self, request: Incoming) -> None:
         path, _, query = request.target.partition("?")
         if path[0] != "/" or "%" in path:
             path = _plain_path(path)
@@ -226,16 +133,16 @@ class Connection(asyncio.Protocol):
             return self._transport.write(_USUAL_REPLY % (answer.encoded_headers, len(body), body))
         return self._write_whole(request, answer, body)
 
-    def _write_whole(self, request: _Incoming, answer: Answer, body: bytes) -> None:
+    def _write_whole(self, request: Incoming, answer: Answer, body: bytes) -> None:
         framing = _Framing(request, answer.status, answer.headers)
         self._write(framing.head + framing.body(body, more=False))
         if not framing.reusable():
             self._hang_up()
 
-    def _start_task(self, request: _Incoming, handler: Callable[[Receive, Send], Awaitable[None]]) -> None:
+    def _start_task(self, request: Incoming, handler: Callable[[Receive, Send], Awaitable[None]]) -> None:
         self.task = asyncio.create_task(self._run(request, handler))
 
-    async def _run(self, request: _Incoming, handler: Callable[[Receive, Send], Awaitable[None]]) -> None:
+    async def _run(self, request: Incoming, handler: Callable[[Receive, Send], Awaitable[None]]) -> None:
         unread = [{"type": "http.request", "body": request.raw or b""}]
         framing: _Framing | None = None
 
@@ -271,7 +178,7 @@ class Connection(asyncio.Protocol):
             else:
                 self._hang_up()
 
-    def _scope(self, request: _Incoming, path: str, query: str) -> Scope:
+    def _scope(self, request: Incoming, path: str, query: str) -> Scope:
         return {
             "type": "http",
             "asgi": {"version": "3.0"},
@@ -289,8 +196,8 @@ class Connection(asyncio.Protocol):
             self._transport.write(data)
 
     def _hang_up(self) -> None:
-        still_sending = self._reader.given_up
-        self._reader.close()
+        still_sending = self._parser.given_up
+        self._parser.close()
         if still_sending and not self._transport.is_closing():
             # To close on unread bytes would reset the connection, and the client would lose its answer.
             with suppress(OSError):

@@ -4,10 +4,12 @@ No other module imports uvicorn. This one goes past its documented options in tw
 supervisor, and it knows what uvicorn passes to the protocol that `http=` names.
 """
 
+import inspect
 import signal
 import socket
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import uvicorn
 from uvicorn.supervisors import Multiprocess
@@ -34,7 +36,10 @@ def run_workers(
         log_config=None,
         log_level="critical",
     )
-    supervisor = Multiprocess(config, sockets=[listener])
+    arguments: dict[str, Any] = {"sockets": [listener]}
+    if "target" in inspect.signature(Multiprocess).parameters:  # older releases do not make their own server
+        arguments["target"] = uvicorn.Server(config).run
+    supervisor = Multiprocess(config, **arguments)
     on_start()
     supervisor.run()
 

@@ -28,9 +28,8 @@ def call_options(options: GenerateReplyOptions | None) -> GenerateReplyOptions:
     return options or NO_OPTIONS
 
 
-def _middleware_reply(reply: Message | None) -> Message:
-    """A forgotten `return` or `await` is an error. Any other value may be what the caller wants."""
-    if reply is not None and not inspect.iscoroutine(reply):
+def _middleware_reply(reply: object) -> Message:
+    if isinstance(reply, Message):
         return reply
     if inspect.iscoroutine(reply):
         reply.close()

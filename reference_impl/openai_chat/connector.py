@@ -1,6 +1,5 @@
 """The middleware between the message types and the Chat Completions API."""
 
-import warnings
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 
@@ -51,9 +50,8 @@ class OpenAIChatRequestMessageConnector(Middleware):
             yield reader.closing()
 
     def _check_inner(self, agent: Agent) -> None:
-        if problem := name_problem(agent.name):  # no error yet, since one turn works
-            advice = f"This agent's second turn will fail, as its replies go back under its name. {problem}"
-            warnings.warn(advice, stacklevel=5)
+        if problem := name_problem(agent.name):
+            raise InvalidConfigurationError(f"An agent's replies go back under its name. {problem}")
         inside = agent._middleware()
         if any(map(runs_functions, inside)) and not any(isinstance(each, type(self)) for each in inside):
             raise InvalidConfigurationError(

@@ -8,10 +8,16 @@ import ssl
 import sys
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, suppress
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
-import httpx2
-from openai import APIConnectionError, APIStatusError, APITimeoutError, AsyncOpenAI, RequestOptions
+from openai import (
+    DEFAULT_CONNECTION_LIMITS,
+    APIConnectionError,
+    APIStatusError,
+    APITimeoutError,
+    AsyncOpenAI,
+    RequestOptions,
+)
 from openai.types.chat import ChatCompletion, ChatCompletionChunk
 
 from reference_impl.core.errors import IncompleteStreamError, InvalidResponseError
@@ -20,6 +26,17 @@ from reference_impl.openai_chat.advice import add_advice
 from reference_impl.openai_chat.decoding import decode, host_error
 from reference_impl.openai_chat.request import Json
 from reference_impl.openai_chat.sse import Event, EventDecoder
+
+
+def _library_of(value: object) -> Any:
+    """httpx or httpx2. openai 1 and 2 bring the first, and openai 3 the second."""
+    return sys.modules[type(value).__module__.partition(".")[0]]
+
+
+if TYPE_CHECKING:
+    from httpx2 import Response
+else:
+    Response = _library_of(DEFAULT_CONNECTION_LIMITS).Response
 
 _DONE = b"[DONE]"
 _DRAIN_SECONDS = 0.25
@@ -65,20 +82,20 @@ def _is_finished(chunk: ChatCompletionChunk, finished: bool) -> bool:
     return finished
 
 
-async def _post(client: AsyncOpenAI, body: Json, stream: bool) -> httpx2.Response:
+async def _post(client: AsyncOpenAI, body: Json, stream: bool) -> Response:
     try:
         return await client.post(
-            "/chat/completions", body=body, cast_to=httpx2.Response, options=_AUTH, stream=stream
+            "/chat/completions", body=body, cast_to=Response, options=_AUTH, stream=stream
         )
     except APIStatusError as error:
         add_advice(error, {name: remedy for name, remedy in _ADVICE.items() if name in body})
         raise
 
 
-async def _events(response: httpx2.Response) -> AsyncGenerator[Event, None]:
+async def _events(response: Response) -> AsyncGenerator[Event, None]:
     decoder = EventDecoder()
-    # The SDK also takes an httpx client, whose errors have the same names but are other classes.
-    http: Any = httpx2 if isinstance(response, httpx2.Response) else sys.modules["httpx"]
+    # The SDK may take a client of either library. Their errors have the same names, but are other classes.
+    http = _library_of(response)
     try:
         await _refuse_plain_body(response)
         async for read in response.aiter_bytes():
@@ -93,7 +110,7 @@ async def _events(response: httpx2.Response) -> AsyncGenerator[Event, None]:
             yield event
 
 
-async def _refuse_plain_body(response: httpx2.Response) -> None:
+async def _refuse_plain_body(response: Response) -> None:
     if "json" in response.headers.get("content-type", "") and is_whole_json(await response.aread()):
         decode(response.content, ChatCompletion)  # raises the host's own error, if that is what it is
         raise InvalidResponseError("The host answered a streamed request without streaming.")

@@ -300,7 +300,9 @@ def test_a_missing_file_is_named(tmp_path):
         read_cassette(tmp_path / "absent.yaml")
 
 
-@pytest.mark.parametrize(("compress", "encoding"), [(gzip.compress, "gzip"), (brotli.compress, "br")])
+@pytest.mark.parametrize(
+    ("compress", "encoding"), [(gzip.compress, "gzip"), (brotli.compress, "br"), (zstd.compress, "zstd")]
+)
 def test_all_bodies_of_a_file_share_one_decompression_budget(compress, encoding):
     inflater, body = Inflater(budget=5_000_000), compress(bytes(3_000_000))
     assert inflater.inflate(body, encoding) == bytes(3_000_000)

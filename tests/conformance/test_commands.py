@@ -102,8 +102,9 @@ def test_version(cli):
 
 @pytest.mark.parametrize(("no_color", "coloured"), [("", True), ("1", False)])
 def test_a_terminal_gets_a_progress_bar_and_colour_unless_refused(cli, monkeypatch, no_color, coloured):
-    for name, value in {"TTY_COMPATIBLE": "1", "TERM": "xterm", "NO_COLOR": no_color}.items():
+    for name, value in {"TERM": "xterm", "NO_COLOR": no_color}.items():
         monkeypatch.setenv(name, value)
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     out = cli("run", *write_cases(asking("good")), *fake()).out
     assert ("1/1" in out, "pass        mine" in out, "32m" in out) == (True, False, coloured)
 

@@ -13,7 +13,6 @@ from reference_impl import (
     Graph,
     GroupChat,
     InvalidConfigurationError,
-    InvalidMessageError,
     InvalidSchemaError,
     OpenAIChatAgent,
     Role,
@@ -75,15 +74,8 @@ async def test_an_output_schema_that_cannot_be_sent(host, schema, advice):
 
 
 async def test_a_name_that_the_api_would_refuse_on_the_second_turn(host):
-    with pytest.warns(UserWarning, match="second turn will fail.*Try 'Travel_Agent'") as warned:
-        agent = OpenAIChatAgent(host("Hello").client, MODEL, "Travel Agent").register_message_connector()
-    assert warned[0].filename == __file__
-
-    first = await agent.send("hi")
-
-    assert first.text == "Hello"
-    with pytest.raises(InvalidMessageError, match="Try 'Travel_Agent'"):
-        await agent.send("more", history=[first])
+    with pytest.raises(InvalidConfigurationError, match="Try 'Travel_Agent'"):
+        OpenAIChatAgent(host().client, MODEL, "Travel Agent").register_message_connector()
 
 
 async def test_function_middleware_inside_the_connector(host):
@@ -127,20 +119,13 @@ async def test_another_refusal_gets_no_advice(host):
     assert "leave it out" not in str(raised.value)
 
 
-@pytest.mark.parametrize("kind", ["NoneType", "coroutine"])
+@pytest.mark.parametrize("kind", ["NoneType", "str", "coroutine"])
 async def test_middleware_that_returns_no_message(host, stream, kind):
     async def careless(messages, options, agent):
-        return agent.generate_reply(messages, options) if kind == "coroutine" else None
+        return agent.generate_reply(messages, options) if kind == "coroutine" else {"str": "hi"}.get(kind)
 
     with pytest.raises(InvalidConfigurationError, match=f"returned a {kind}.*return await"):
         await reply_of(host().agent(careless), stream)
-
-
-async def test_middleware_may_hand_its_caller_another_value(host):
-    async def length(messages, options, agent):
-        return len((await agent.generate_reply(messages, options)).text)
-
-    assert await host("four").agent(length).send("hi") == 4
 
 
 async def test_a_middleware_class_and_options_as_a_dict(host):

@@ -1,10 +1,6 @@
 """Decompression by what the bytes are: recorders often keep `content-encoding` on a decoded body."""
 
-import io
-import sys
 import zlib
-
-import brotli  # type: ignore[import-untyped]
 
 from mockserver.cassettes.interaction import Malformed
 
@@ -14,6 +10,8 @@ TOO_LARGE = "larger than the limit of 512 MiB for one cassette, once decompresse
 _GZIP = b"\x1f\x8b"
 _ZSTD = b"\x28\xb5\x2f\xfd"
 _STEP = 1024 * 1024
+_FIRST_ROOM = 64 * 1024
+_NO_ROOM = "failed to write whole buffer"
 
 
 def looks_compressed(data: bytes) -> bool:
@@ -32,26 +30,31 @@ class Inflater:
         if not (looks_compressed(data) or encoding in ("br", "deflate")):
             return data
         try:
-            return {"br": self._brotli, "zstd": self._zstd}.get(encoding, self._zlib)(data)
-        except (zlib.error, brotli.error) as error:
+            return self._cramjam(data, encoding) if encoding in ("br", "zstd") else self._zlib(data)
+        except zlib.error as error:
             if not claimed or _is_text(data):
                 return data
             raise Malformed(f"broken {encoding} data ({error})") from None
 
-    def _zstd(self, data: bytes) -> bytes:
-        if sys.version_info >= (3, 14):  # imported here, since few cassettes need it
-            from compression import zstd
-        else:
-            from backports import zstd
+    def _cramjam(self, data: bytes, encoding: str) -> bytes:
+        # HTTP clients start to ask for these encodings once brotli or zstandard is installed. None looks for
+        # cramjam. It is imported here, since few cassettes need it.
+        import cramjam
 
-        parts = []
-        try:
-            with zstd.open(io.BytesIO(data)) as stream:
-                while part := stream.read(_STEP):
-                    parts.append(self._spend(part))
-        except (zstd.ZstdError, EOFError) as error:
-            raise zlib.error(error) from None
-        return b"".join(parts)
+        codec = cramjam.brotli if encoding == "br" else cramjam.zstd
+        room = _FIRST_ROOM
+        while True:  # cramjam's only bound on its output is the size of the buffer that it is given
+            buffer = bytearray(min(room, self._budget + 1))
+            try:
+                size = codec.decompress_into(data, buffer)
+            except cramjam.DecompressionError as error:
+                if str(error) != _NO_ROOM:
+                    raise zlib.error(error) from None
+            else:
+                return self._spend(bytes(memoryview(buffer)[:size]))
+            if len(buffer) > self._budget:
+                raise Malformed(TOO_LARGE)
+            room *= 8
 
     def _zlib(self, data: bytes) -> bytes:
         parts = []
@@ -63,16 +66,6 @@ class Inflater:
                 data, stream = stream.unused_data, zlib.decompressobj(zlib.MAX_WBITS | 32)
             elif not (parts[-1] or stream.eof):
                 raise zlib.error("it ends early")
-        return b"".join(parts)
-
-    def _brotli(self, data: bytes) -> bytes:
-        parts = []
-        stream = brotli.Decompressor()
-        while not stream.is_finished():
-            parts.append(self._spend(stream.process(data, output_buffer_limit=_STEP)))
-            data = b""
-            if not (parts[-1] or stream.is_finished()):
-                raise brotli.error("it ends early")
         return b"".join(parts)
 
     def _spend(self, part: bytes) -> bytes:
