@@ -6,9 +6,10 @@ from typing import get_args
 
 import yaml
 
-from mockserver.model.hosts import DIALECTS, checks_off
-from mockserver.model.models import MODELS, Model
-from mockserver.model.refusals import CheckName
+from mockserver.apis.openai.hosts import DIALECTS
+from mockserver.apis.openai.models import MODELS, Model
+from mockserver.apis.openai.refusals import CheckName
+from mockserver.apis.openai.vendor import OPENAI
 from tools.compatibility import table
 
 _HEAD = """\
@@ -76,7 +77,7 @@ def _refused_by(model: Model) -> Iterator[str]:
 
 
 def _hosts_with(check: str) -> list[str]:
-    return [host for host in DIALECTS if check not in checks_off(host, None, True)]
+    return [host for host in DIALECTS if check not in OPENAI.checks_off(host, None)]
 
 
 def _checks(about: dict[str, dict[str, str]], hosts: dict[CheckName, list[str]]) -> str:

@@ -15,6 +15,14 @@ __all__ = ["Api", "Context", "Reader", "Vendor"]
 VENDORS: tuple[Vendor, ...] = (OPENAI,)
 """The first takes a request that shows no sign of any other."""
 
+APIS = tuple(each.serve for vendor in VENDORS for each in vendor.routes if isinstance(each.serve, Api))
+DIALECT_NAMES = tuple(name for vendor in VENDORS for name in vendor.dialects)
+CHECK_NAMES = tuple(dict.fromkeys(name for vendor in VENDORS for name in vendor.checks))
+VARIATION_NAMES = (
+    *dict.fromkeys(name for api in APIS for name in api.variations),
+    *("no-space", "no-charset", "comments", "crlf", "split-bytes"),
+)
+
 
 def route(request: Request) -> tuple[Vendor, Route | None]:
     """Whose request this is, and the route that serves it, if one does."""

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from mockserver.apis.api import Api, Context
 from mockserver.apis.reading import Reader
 from mockserver.core.exchange import Answer, Request
+from mockserver.core.refusals import Policy, Refusal
 from mockserver.core.secrets import SecretPatterns
-from mockserver.model.refusals import Refusal
 
 Endpoint = Callable[[Request, Context], Answer | Refusal]
 
@@ -33,6 +33,8 @@ class Vendor(ABC):
     key_headers: Mapping[str, str]  # from a header to the text before the key
     secrets: SecretPatterns
     sdk_packages: tuple[str, ...]
+    dialects: tuple[str, ...]  # the first is its own, and answers a script that names none of them
+    checks: tuple[str, ...]  # vendors give the same name to checks that do the same job
 
     def environment(self, root: str, key: str) -> dict[str, str]:
         """The variables that point this vendor's clients at a mount."""
@@ -41,6 +43,17 @@ class Vendor(ABC):
 
     def dialect_at(self, host: str) -> str | None:
         return next((name for pattern, name in self.hosts.items() if re.fullmatch(pattern, host)), None)
+
+    @abstractmethod
+    def checks_off(self, dialect: str, host: str | None) -> frozenset[str]:
+        """The checks that apply only if a script switches them on."""
+
+    @abstractmethod
+    def key_refusal(self, request: Request, policy: Policy) -> Refusal | None:
+        """It is asked only where the script demands a key."""
+
+    @abstractmethod
+    def refused(self, refusal: Refusal, context: Context) -> Answer: ...
 
     @abstractmethod
     def envelope(self, status: int, code: str, message: str) -> bytes:

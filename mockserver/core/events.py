@@ -35,7 +35,7 @@ class Encoded:
     closing: Event | None = None  # what tells a client that the stream is whole
     fresh_ids: int = 0
     completion_tokens: int = 0
-    usage_padding: int = 0  # for the event with the usage, were its token counts of no width
+    usage_padding: int = 0  # how much the event with the usage is padded, before its counts are filled in
     stored: bytes = b""  # what an API with state keeps of the reply
 
 

@@ -7,7 +7,6 @@ from msgspec import Struct
 
 from mockserver.core.exchange import Request
 
-ApiName = Literal["chat", "responses"]
 ToolChoice = Literal["auto", "none", "required", "named"]
 
 
@@ -31,7 +30,7 @@ class Tool(Struct, frozen=True, gc=False):
 class Options(Struct, frozen=True, kw_only=True, cache_hash=True, gc=False):
     """The parts of a request that shape the reply. Requests with equal options share one rendering."""
 
-    api: ApiName
+    api: str
     model: str
     stream: bool = False
     n: int = 1
@@ -41,15 +40,18 @@ class Options(Struct, frozen=True, kw_only=True, cache_hash=True, gc=False):
     tools: tuple[Tool, ...] = ()
     tool_choice: ToolChoice = "auto"
     named_tool: str | None = None
-    parallel_calls: bool = True
+    single_call: str | None = None  # the setting, as the request wrote it, that allows only one call
+    finish_after_calls: str = "tool_calls"
     wants_json: bool = False
     output_schema: bytes | None = None
-    obfuscate: bool = True
-    service_tier: str = "default"
 
     @property
     def tool_names(self) -> list[str]:
         return [tool.name for tool in self.tools]
+
+    def resolve(self, name: str) -> str:
+        """The shortest offered name that ends in this one, since frameworks add prefixes."""
+        return min((tool for tool in self.tool_names if name and tool.endswith(name)), key=len, default=name)
 
     @property
     def size(self) -> int:
@@ -93,8 +95,3 @@ class Prompt(Struct, gc=False):
     @property
     def turn(self) -> int:
         return 1 + sum(message.role == "assistant" for message in self.messages)
-
-
-def served_tier(asked: str | None) -> str:
-    """The service tier that a reply names."""
-    return {"priority": "priority", "fast": "priority", "flex": "flex"}.get(asked or "", "default")

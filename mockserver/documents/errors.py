@@ -34,6 +34,10 @@ def did_you_mean(word: object, options: Iterable[object]) -> str:
     return f"Did you mean '{close[0]}'?" if close else f"Choose from: {', '.join(names)}."
 
 
+def not_allowed(value: object, options: Iterable[object]) -> str:
+    return f"{show(value)} is not allowed here. {did_you_mean(value, options)}"
+
+
 def describe(violation: Violation) -> str:
     if violation.kind == "unknown":
         return f"unknown key '{violation.path[-1]}'. {did_you_mean(violation.path[-1], violation.options)}"

@@ -12,33 +12,31 @@ from mockserver.core.errors import BadReply
 from mockserver.core.events import Encoded, Event
 from mockserver.core.exchange import Piece, join_instant
 from mockserver.core.prompt import Options
-from mockserver.model.hosts import DIALECTS
+from mockserver.core.reply import Error, Fault, Reply, StreamShape
+from mockserver.core.templates import SlottedText, Template, header_list
 from mockserver.responders.varying import reframed, split_awkwardly, varied
-from mockserver.script.format import Error, Fault, Reply, ScriptFile, StreamShape
-from mockserver.shaping import faults
-from mockserver.shaping.drafting import Drafter
-from mockserver.shaping.errors import retry_headers, scripted_error
-from mockserver.shaping.headers import Kind, fixed_headers
-from mockserver.shaping.structured import implausible_calls
-from mockserver.shaping.templates import SlottedText, Template
+from mockserver.script import faults
+from mockserver.script.drafting import Drafter
+from mockserver.script.format import ScriptFile
+from mockserver.script.structured import implausible_calls
 
 _LINE_ENDINGS = {None: b"\n", "lf": b"\n", "crlf": b"\r\n", "cr": b"\r"}
 
 
-def render(reply: Reply, settings: ScriptFile, api: Api, options: Options) -> Template:
+def render(reply: Reply, settings: ScriptFile, api: Api, options: Options, dialect: str) -> Template:
     """Raises BadReply."""
-    return _Rendering(reply, settings, api, options).template()
+    return _Rendering(reply, settings, api, options, dialect).template()
 
 
 class _Rendering:
-    def __init__(self, reply: Reply, settings: ScriptFile, api: Api, options: Options) -> None:
+    def __init__(self, reply: Reply, settings: ScriptFile, api: Api, options: Options, dialect: str) -> None:
         self._reply = reply
         self._api = api
         self._options = options
-        self._dialect = DIALECTS[reply.dialect or settings.dialect]
+        self._dialect = dialect
         self._shape = _merged(settings.stream, reply.stream)
         self._variations = list(dict.fromkeys([*settings.variations, *reply.variations]))
-        self._encoder = api.encoder(options, self._dialect, self._shape)
+        self._encoder = api.encoder(options, dialect, self._shape)
 
     def template(self) -> Template:
         reply, fault, stream = self._reply, self._reply.fault, self._options.stream
@@ -46,7 +44,7 @@ class _Rendering:
             return self._error(Error(reply.error) if isinstance(reply.error, int) else reply.error)
         if fault and fault.error_after is not None and not stream:
             error = fault.error or Error()
-            failed = self._encoder.failure(scripted_error(error, self._dialect, self._options.model), fault)
+            failed = self._encoder.failure(error, fault)
             return self._sent(failed) if failed else self._error(error)
         if reply.raw is not None:
             raw = reply.raw.encode() if isinstance(reply.raw, str) else reply.raw
@@ -58,12 +56,9 @@ class _Rendering:
         return self._sent(self._encoder.encode(draft), draft, warnings=self._warnings(draft))
 
     def _error(self, error: Error) -> Template:
-        headers = {**retry_headers(error, self._dialect), **error.headers}
-        worded = scripted_error(error, self._dialect, self._options.model)
         if error.status == 200 and self._options.stream:
-            return self._sent(Encoded(events=[self._encoder.error_event(worded, None, [])]), headers=headers)
-        encoded = Encoded(worded.body(self._dialect))
-        return self._sent(encoded, status=error.status, kind=worded.kind(self._dialect), headers=headers)
+            return self._sent(Encoded(events=self._encoder.error_events(error, None, [])), error=error)
+        return self._sent(Encoded(self._encoder.error_body(error)), error=error)
 
     def _decoded(self, encoded: Encoded) -> Draft:
         if encoded.body is not None:
@@ -79,32 +74,29 @@ class _Rendering:
         encoded: Encoded,
         draft: Draft | None = None,
         *,
-        status: int = 200,
-        kind: Kind = "json",
-        headers: dict[str, object] | None = None,
+        error: Error | None = None,
         warnings: tuple[str, ...] = (),
     ) -> Template:
         encoded = self._varied(encoded)
         reply, fault, body = self._reply, self._reply.fault, encoded.body
-        headers = {**(headers or {}), **reply.headers}
+        scripted = {**(error.headers if error else {}), **reply.headers}
         if body is None and "no-charset" in self._variations:
-            headers["content-type"] = "text/event-stream"
+            scripted["content-type"] = "text/event-stream"
         if body is None:
-            kind, pieces = "stream", self._paced(self._events(encoded, draft), encoded.closing)
+            pieces = self._paced(self._events(encoded, draft), encoded.closing)
         else:
             pieces = [(0, faults.cut_body(body) if fault and fault.error_after is None else body)]
-        status = reply.status or status
-        with_length = self._dialect.headers == "azure" and body is not None and not fault
         failed_midway = body is None and fault is not None and fault.error_after is not None
         return Template(
             dialect=self._dialect,
-            status=status,
-            headers=fixed_headers(self._dialect, kind, status, headers),
+            status=reply.status or (error.status if error else 200),
+            headers=header_list({**self._encoder.headers(body is None, error), **scripted}),
+            scripted_headers=frozenset(name for name, _ in header_list(scripted)),
             writes=[(delay, SlottedText(data)) for delay, data in pieces],
             ending=faults.ending_of(fault),
             delay=math.inf if fault and fault.hang else reply.delay,
             write_size=self._shape.write_size if body is None else None,
-            framing="length" if with_length else "chunked",
+            sends_length=self._encoder.sends_length and body is not None and not fault,
             fresh_ids=encoded.fresh_ids,
             completion_tokens=encoded.completion_tokens,
             usage_padding=encoded.usage_padding,
@@ -130,12 +122,11 @@ class _Rendering:
             )
             return [*encoded.events[:at], self._encoder.malformed_event, *encoded.events[at:], *closing]
         if fault.error_after is not None:
-            error = scripted_error(fault.error or Error(), self._dialect, self._options.model)
-            return [*before, self._encoder.error_event(error, fault, before)]
+            return before + self._encoder.error_events(fault.error or Error(), fault, before)
         return before
 
     def _before(self, fault: Fault, encoded: Encoded, draft: Draft | None) -> list[Event]:
-        """The events that are sent before the fault strikes."""
+        """The events that are sent before the fault."""
         if isinstance(fault.place, int):
             return encoded.events[: fault.place]
         if draft is None:

@@ -3,29 +3,38 @@
 import asyncio
 import inspect
 from collections.abc import Awaitable
+from dataclasses import replace
 from typing import Any, Protocol
 
 from mockserver import limits
-from mockserver.apis import Api, Context, mock_error, no_match, not_served, route
-from mockserver.apis.openai.checks.access import key_refusal
+from mockserver.apis import (
+    VENDORS,
+    Api,
+    Context,
+    Vendor,
+    dialect_at,
+    mock_error,
+    no_match,
+    not_served,
+    route,
+    vendor_for,
+)
 from mockserver.core.cache import SizedCache
 from mockserver.core.errors import BadReply
 from mockserver.core.exchange import Answer, Request, Responder
+from mockserver.core.ids import Ids
 from mockserver.core.prompt import Options, Prompt
+from mockserver.core.refusals import Refusal
+from mockserver.core.reply import Embeddings, Reply
+from mockserver.core.templates import Template
 from mockserver.documents.differences import format_path, show
-from mockserver.model.hosts import DIALECTS
-from mockserver.model.refusals import Refusal
 from mockserver.responders.rendering import render
-from mockserver.script.format import Reply
 from mockserver.script.loading import Script, load_reply
 from mockserver.script.matching import LoadedRule, ReplyFunction, SlowPattern
 from mockserver.script.misses import explain_miss
-from mockserver.shaping.errors import refused
-from mockserver.shaping.ids import Ids
-from mockserver.shaping.templates import Template
 
 # One cache for the process, so that its limit holds however many scripts are mounted.
-_templates: SizedCache[tuple[Reply, Options], Template] = SizedCache(limits.TEMPLATE_CACHE_BYTES)
+_templates: SizedCache[tuple[Reply, Options, str], Template] = SizedCache(limits.TEMPLATE_CACHE_BYTES)
 
 
 class Editor(Protocol):
@@ -45,27 +54,41 @@ class ScriptResponder(Responder):
         self.script = script
         self.label = script.document.file or ""
         self.script_text = script.document.text or ""
+        given = settings.embeddings
+        embeddings = None if given is False else Embeddings() if given is True else given
+        errors = [
+            (f"embeddings.errors[{at}]", each)
+            for at, each in enumerate(embeddings.errors if embeddings else ())
+        ]
         ids = Ids(settings.seed, settings.clock)
-        self.context = Context(
-            settings, script.policy, DIALECTS[settings.dialect], ids, None if stateless else {}
-        )
+        self.context = Context(script.policy(VENDORS[0]), ids, embeddings, errors, None if stateless else {})
+        self._contexts: dict[tuple[Vendor, str | None], Context] = {}
         self._given: dict[LoadedRule, int] = {}
 
     def respond(self, request: Request, editor: Editor | None = None) -> Answer | Awaitable[Answer]:
-        context = self.context
+        vendor, found = route(request)
+        context = self._context_of(vendor, request)
         context.ids.tick()
-        if context.policy.api_key is not None and (refusal := key_refusal(request, context.policy)):
-            return refused(refusal, context.dialect, context.ids)
-        _, found = route(request)
+        if context.policy.api_key is not None and (refusal := vendor.key_refusal(request, context.policy)):
+            return vendor.refused(refusal, context)
         if found is None:
             return not_served(request)
-        served = found.serve
         outcome: Answer | Prompt | Refusal
-        if callable(served):
-            outcome = served(request, context)
-        elif isinstance(outcome := served.parse(request, context), Prompt):
-            return self._answer_prompt(served, outcome, editor)
-        return outcome if isinstance(outcome, Answer) else refused(outcome, context.dialect, context.ids)
+        if callable(found.serve):
+            outcome = found.serve(request, context)
+        elif isinstance(outcome := found.serve.parse(request, context), Prompt):
+            return self._answer_prompt(found.serve, outcome, editor)
+        return outcome if isinstance(outcome, Answer) else vendor.refused(outcome, context)
+
+    def context_for(self, request: Request) -> Context:
+        """`context`, with the policy for this request's vendor and host."""
+        return self._context_of(route(request)[0], request)
+
+    def _context_of(self, vendor: Vendor, request: Request) -> Context:
+        key = (vendor, dialect_at(request.host) if request.host else None)
+        if (context := self._contexts.get(key)) is None:
+            context = self._contexts[key] = replace(self.context, policy=self.script.policy(*key))
+        return context
 
     def unused(self) -> list[str]:
         paths = [
@@ -85,14 +108,13 @@ class ScriptResponder(Responder):
         return lines + self._unused_embedding_errors()
 
     def _unused_embedding_errors(self) -> list[str]:
-        embeddings = self.script.settings.embeddings
-        count = 0 if isinstance(embeddings, bool) else len(embeddings.errors)
-        return [f"embeddings.errors[{index}]" for index in range(self.context.embedding_errors_given, count)]
+        return [place for place, _ in self.context.embedding_errors]
 
     def continue_from(self, previous: Responder) -> None:
         """Stored responses belong to the mount, so they outlive a change of script."""
         if isinstance(previous, ScriptResponder):
             self.context.state = previous.context.state
+            self._contexts.clear()
 
     def _answer_prompt(self, api: Api, prompt: Prompt, editor: Editor | None) -> Answer | Awaitable[Answer]:
         if editor and (again := editor.again(api, prompt)):
@@ -100,16 +122,16 @@ class ScriptResponder(Responder):
         try:
             rule = self.script.book.choose(prompt, self._given)
             if rule is None:
-                return no_match(prompt.request, *explain_miss(self.script.book.rules, prompt))
+                return no_match(prompt.request, *explain_miss(self.script.book.rules, api, prompt))
         except SlowPattern as slow:
             return _too_slow(prompt.request, slow)
-        reply = self._take(rule)
+        reply = self._next_reply(rule)
         if not isinstance(reply, Reply):
             return self._call(api, prompt, reply, rule.label, editor)
         edited = editor.edit(api, prompt, reply, self.script) if editor else reply
         return self.answer(api, prompt, edited, rule.label, reusable=edited is reply)
 
-    def _take(self, rule: LoadedRule) -> Reply | ReplyFunction:
+    def _next_reply(self, rule: LoadedRule) -> Reply | ReplyFunction:
         if not rule.ordered:
             self._given[rule] = 1
             return rule.replies[0]
@@ -135,16 +157,19 @@ class ScriptResponder(Responder):
 
     def answer(self, api: Api, prompt: Prompt, reply: Reply, source: str, *, reusable: bool) -> Answer:
         """Give this reply to this prompt. A `reusable` reply's rendering is kept for the next request."""
-        key = (reply, prompt.options)
+        context = self.context_for(prompt.request)
+        key = (reply, prompt.options, context.policy.dialect)
         template = _templates.get(key)
         if template is None:
+            own = reply.dialect in vendor_for(prompt.request).dialects
+            dialect = reply.dialect if reply.dialect and own else context.policy.dialect
             try:
-                template = render(reply, self.script.settings, api, prompt.options)
+                template = render(reply, self.script.settings, api, prompt.options, dialect)
             except BadReply as error:
                 return _bad_reply(prompt.request, source, str(error))
             if reusable:
                 _templates.put(key, template, template.size + prompt.options.size)
-        return api.answer(template, prompt, self.context, source)
+        return api.answer(template, prompt, context, source)
 
 
 def _bad_reply(request: Request, source: str, problem: str) -> Answer:

@@ -12,7 +12,6 @@ from mockserver.core.event_stream import events_in, split_events
 from mockserver.core.events import Encoded, Event
 from mockserver.core.exchange import Piece, parse_body
 from mockserver.core.prompt import Options
-from mockserver.script.format import Variation
 
 _SPACE_AFTER_FIELD = re.compile(rb"^(data|event): ", re.MULTILINE)
 _BARE_LINE_FEED = re.compile(rb"(?<!\r)\n")
@@ -22,7 +21,7 @@ _SPLITS_OF_A_KIND = 4
 _PAUSE = 0.002  # some clients join writes that arrive together
 
 
-def varied(encoded: Encoded, names: Sequence[Variation], api: Api, options: Options) -> Encoded:
+def varied(encoded: Encoded, names: Sequence[str], api: Api, options: Options) -> Encoded:
     """With the API's own variations. Where they have nothing to change, the bytes stay as they were."""
     changes = [change for name, change in api.variations.items() if name in names]
     body = parse_body(encoded.body) if changes and encoded.body is not None else None
@@ -42,7 +41,7 @@ def varied(encoded: Encoded, names: Sequence[Variation], api: Api, options: Opti
     return reply.encoded
 
 
-def reframed(frame: bytes, names: Sequence[Variation]) -> bytes:
+def reframed(frame: bytes, names: Sequence[str]) -> bytes:
     if "no-space" in names:
         frame = _SPACE_AFTER_FIELD.sub(rb"\1:", frame)
     if "comments" in names:

@@ -1,1 +1,1 @@
-"""Scripts: their format, loading them, and matching their rules to a prompt."""
+"""Scripts: their format, loading them, matching their rules to a prompt, and drafting their replies."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from mockserver.apis import VENDORS
 from mockserver.script.loading import Script
 from mockserver.script.matching import Condition, LoadedRule
 
@@ -22,7 +23,12 @@ def _impossible(rule: LoadedRule, script: Script) -> str | None:
     when, models = rule.when, script.settings.models
     if when is None:
         return None
-    if when.model and models and when.model not in models and "model" not in script.policy.skipped:
+    if (
+        when.model
+        and models
+        and when.model not in models
+        and "model" not in script.policy(VENDORS[0]).skipped
+    ):
         return f"'{when.model}' is not among the script's models."
     if when.tool_result_contains is not None and when.last_role not in (None, "tool", "function"):
         return f"with last_role: {when.last_role}, the request does not end in a tool result."

@@ -9,16 +9,17 @@ from typing import Any
 import msgspec
 
 from mockserver import limits
+from mockserver.apis import Vendor
 from mockserver.core.exchange import Request
+from mockserver.core.refusals import Policy
+from mockserver.core.reply import Reply
 from mockserver.documents import Document, DocumentError, read_document
 from mockserver.documents.differences import JsonPath, format_path
 from mockserver.documents.errors import TOO_DEEP
 from mockserver.documents.nesting import nested_deeper_than
-from mockserver.model.hosts import DIALECTS, checks_off
-from mockserver.model.refusals import Policy
 from mockserver.script import mistakes
 from mockserver.script.doubts import doubts
-from mockserver.script.format import VERSION, Reply, Rule, ScriptFile
+from mockserver.script.format import VERSION, Rule, ScriptFile
 from mockserver.script.matching import LoadedRule, ReplyFunction, RuleBook, conditions_of
 from mockserver.terminal import printable
 from mockserver.warnings import ScriptWarning
@@ -38,14 +39,24 @@ class Script:
         self.document = document
         self.warnings = [str(doubt) for doubt in doubts(document)]
         self.book = RuleBook(rules)
-        self.policy = Policy(
-            skipped=checks_off(settings.dialect, settings.host, settings.checks),
-            api_key=settings.api_key,
-            models=tuple(settings.models or ()),
-            context_window=settings.context_window,
-            host=settings.host,
-            accepts=DIALECTS[settings.host or settings.dialect].accepts,
-        )
+
+    def policy(self, vendor: Vendor, host: str | None = None) -> Policy:
+        """What it demands of a vendor's requests. `host` is the one in the request's URL.
+
+        The URL counts only where the script names neither a host nor a dialect.
+        """
+        settings = self.settings
+        if settings.host or settings.dialect:
+            host = settings.host
+        host = host if host in vendor.dialects else None
+        dialect = next(name for name in (settings.dialect, host, *vendor.dialects) if name in vendor.dialects)
+        assert isinstance(dialect, str)
+        switches = dict.fromkeys(vendor.checks, False) if settings.checks is False else settings.checks
+        skipped = vendor.checks_off(dialect, host)
+        if isinstance(switches, dict):
+            skipped = skipped.union(switches) - {name for name, on in switches.items() if on}
+        models = tuple(settings.models or ())
+        return Policy(dialect, skipped, settings.api_key, models, settings.context_window, host)
 
 
 def load_script(source: str | os.PathLike[str] | Mapping[str, Any] | Script) -> Script:
@@ -90,9 +101,7 @@ def _load(source: Document) -> Script:
     document = Document(_without_functions(source.data, (), functions), source.file, source.text)
     _require_json(document)
     settings = document.convert(ScriptFile)
-    if settings.host and "dialect" not in document.data:
-        settings.dialect = settings.host
-    _raise_first(mistakes.in_embeddings(settings.embeddings), document)
+    _raise_first(mistakes.in_settings(settings), document)
     placed: list[tuple[JsonPath, Rule]] = [(("rules", i), rule) for i, rule in enumerate(settings.rules)]
     if settings.replies is not None:
         placed.append(((), Rule(replies=settings.replies)))

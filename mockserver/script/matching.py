@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 from mockserver import limits
 from mockserver.core.exchange import Request
 from mockserver.core.prompt import Prompt
+from mockserver.core.reply import Reply
 from mockserver.documents.differences import JsonPath, differences
-from mockserver.script.format import Reply, When, as_list
+from mockserver.script.format import When, as_list
 from mockserver.script.index import TextIndex
 
 ReplyFunction = Callable[[Request], Any]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from mockserver.apis import APIS, Api
 from mockserver.core.prompt import Prompt
 from mockserver.core.secrets import is_secret
 from mockserver.documents.differences import ABSENT, Difference, differences, nearest
@@ -18,7 +19,7 @@ class Miss(NamedTuple):
     field: str | None = None
 
 
-def explain_miss(rules: list[LoadedRule], prompt: Prompt) -> Miss:
+def explain_miss(rules: list[LoadedRule], api: Api, prompt: Prompt) -> Miss:
     if not rules:
         return Miss("No rule matches this request: the mock has no script, or its script has no rules.")
     most_specific_first = sorted(rules, key=lambda rule: -len(rule.conditions))
@@ -32,7 +33,7 @@ def explain_miss(rules: list[LoadedRule], prompt: Prompt) -> Miss:
     found = [difference for each in _failures(rule, prompt) for difference in each]
     listed = "; ".join(map(_worded, found[:_MOST_SHOWN]))
     more = f"; and in {len(found) - _MOST_SHOWN:,} more places" if len(found) > _MOST_SHOWN else ""
-    message = f"{opening}, which differs in {listed}{more}.{_api_hint(found, prompt)}"
+    message = f"{opening}, which differs in {listed}{more}.{_api_hint(found, api)}"
     return Miss(message, rule.label, found[0].path)
 
 
@@ -58,11 +59,11 @@ def _unmet(condition: Condition, actual: Any) -> list[Any]:
     return [expected]
 
 
-def _api_hint(found: list[Difference], prompt: Prompt) -> str:
-    """Every other condition reads both APIs alike."""
+def _api_hint(found: list[Difference], api: Api) -> str:
+    """A `body` condition is most often written for the first API. The other conditions read all alike."""
     lacks_key = any(re.fullmatch(r"body\.[^.\[]+", each.path) and each.actual is ABSENT for each in found)
-    if lacks_key and prompt.options.api == "responses":
-        return " This request uses the Responses API, and 'body' is compared with that API's own keys."
+    if lacks_key and api is not APIS[0]:
+        return f" This request uses {api.title}, and 'body' is compared with that API's own keys."
     return ""
 
 

@@ -5,18 +5,10 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import UNSET
 
+from mockserver.core.reply import FAULT_KEYS, ORDINARY_KEYS, Choice, Embeddings, Error, Fault, Reply
 from mockserver.documents.differences import JsonPath
-from mockserver.script.format import (
-    FAULT_KEYS,
-    ORDINARY_KEYS,
-    Choice,
-    Embeddings,
-    Error,
-    Fault,
-    Reply,
-    Rule,
-    When,
-)
+from mockserver.documents.errors import not_allowed
+from mockserver.script.format import NAMES, Rule, ScriptFile, When
 
 Mistakes = Iterator[tuple[JsonPath, str]]
 
@@ -35,6 +27,8 @@ def in_rule(rule: Rule, path: JsonPath) -> Mistakes:
 
 
 def in_reply(reply: Reply, path: JsonPath) -> Mistakes:
+    yield from _unknown(reply.dialect, "dialects", (*path, "dialect"))
+    yield from _in_variations(reply.variations, path)
     yield from _in_choice(reply, path)
     for index, choice in enumerate(reply.choices or ()):
         if isinstance(choice, Choice):
@@ -50,7 +44,26 @@ def in_reply(reply: Reply, path: JsonPath) -> Mistakes:
     yield from _in_headers(reply.headers, (*path, "headers"))
 
 
-def in_embeddings(embeddings: bool | Embeddings) -> Mistakes:
+def in_settings(settings: ScriptFile) -> Mistakes:
+    yield from _unknown(settings.dialect, "dialects", ("dialect",))
+    yield from _unknown(settings.host, "dialects", ("host",))
+    for name in () if isinstance(settings.checks, bool) else settings.checks:
+        yield from _unknown(name, "checks", ("checks", name))
+    yield from _in_variations(settings.variations, ())
+    yield from _in_embeddings(settings.embeddings)
+
+
+def _unknown(name: object, kind: str, path: JsonPath) -> Mistakes:
+    if isinstance(name, str) and name not in NAMES[kind]:
+        yield path, not_allowed(name, NAMES[kind])
+
+
+def _in_variations(names: list[str], path: JsonPath) -> Mistakes:
+    for index, name in enumerate(names):
+        yield from _unknown(name, "variations", (*path, "variations", index))
+
+
+def _in_embeddings(embeddings: bool | Embeddings) -> Mistakes:
     if isinstance(embeddings, Embeddings):
         yield from _in_error(embeddings.error, ("embeddings", "error"))
         for index, error in enumerate(embeddings.errors):
@@ -83,6 +96,7 @@ def _clashes(reply: Reply, path: JsonPath) -> Mistakes:
 
 
 def _in_when(when: When, path: JsonPath) -> Mistakes:
+    yield from _unknown(when.api, "apis", (*path, "api"))
     for name in ("user_regex", "system_regex"):
         try:
             re.compile(getattr(when, name) or "")
@@ -104,6 +118,7 @@ def _in_choice(choice: Choice, path: JsonPath) -> Mistakes:
 
 
 def _in_fault(fault: Fault, path: JsonPath) -> Mistakes:
+    yield from _unknown(fault.error_as, "error forms", (*path, "error_as"))
     if sum(getattr(fault, name) is not None for name in FAULT_KEYS) + fault.hang != 1:
         yield path, f"a fault needs exactly one of: {', '.join(FAULT_KEYS)}, hang."
     for name in ("error", "error_as"):

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from mockserver.core.cutting import inside_last_value
 from mockserver.core.draft import DraftCall, DraftChoice, TokenCounts
 from mockserver.core.event_stream import parse_event, split_events
 from mockserver.core.exchange import parse_body
 from mockserver.script.loading import load_reply
-from mockserver.shaping.faults import inside_last_value
 from mockserver.sweep.traffic import Exchange
 
 Reply = dict[str, Any]

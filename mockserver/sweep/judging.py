@@ -6,12 +6,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Literal, Protocol, cast
+from typing import Any, Literal, Protocol
 
 from msgspec import Struct
 
-from mockserver.model.hosts import DIALECTS
-from mockserver.script.format import Variation
+from mockserver.apis.openai.hosts import DIALECTS
 from mockserver.sweep import damage
 from mockserver.sweep.changes import VARIATIONS
 from mockserver.sweep.damage import Damage, Twin
@@ -103,7 +102,7 @@ class Sweep:
         exchanges = self._control.traffic.exchanges
         if name not in VARIATIONS:
             return [partial(self._strike, name, each) for each in damage.damages(name, exchanges)]
-        variation = cast(Variation, name)
+        variation = name
         changed = next((each for each in exchanges if each.is_changed_by(variation)), None)
         return [partial(self._vary, variation, changed)] if changed else []
 
@@ -136,7 +135,7 @@ class Sweep:
         self._spoilt = bool(self._unlike_first(self._run(Traffic())))
         return not self._spoilt
 
-    def _vary(self, name: Variation, changed: Exchange) -> Finding:
+    def _vary(self, name: str, changed: Exchange) -> Finding:
         varied = partial(Traffic, variation=name, usual=self._control.traffic.exchanges)
         run = self._run(varied())
         if run.outcome.ending == "skipped":

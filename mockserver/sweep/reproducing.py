@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from mockserver.cassettes.converting.replies import ordinary_form
 from mockserver.cassettes.yaml_text import to_yaml
-from mockserver.script.format import Reply
+from mockserver.core.reply import Reply
 from mockserver.script.loading import Script, read_script
 from mockserver.sweep.traffic import Exchange, Traffic
 

@@ -11,20 +11,20 @@ import msgspec
 from msgspec.structs import replace
 
 from mockserver.apis import Api, api_for, no_match
+from mockserver.apis.openai.models import model_named
 from mockserver.apis.reading import field_of
 from mockserver.cassettes.converting.replies import reply_for
 from mockserver.cassettes.interaction import Interaction
 from mockserver.cassettes.replay.player import Replay
 from mockserver.core.draft import Decoded
 from mockserver.core.exchange import Answer, Ending, Piece, Request, Responder
+from mockserver.core.ids import Ids
 from mockserver.core.prompt import Prompt
+from mockserver.core.reply import Reply, StreamShape
 from mockserver.documents import DocumentError
-from mockserver.model.models import model_named
 from mockserver.responders.scripted import ScriptResponder
-from mockserver.script.format import Reply, StreamShape, Variation
 from mockserver.script.loading import Script, load_reply, read_script
 from mockserver.server.app import App
-from mockserver.shaping.ids import Ids
 from mockserver.sweep.places import Place, waiting_place
 
 Conversation = tuple[tuple[str, str], ...]
@@ -81,12 +81,12 @@ class Exchange:
     def bytes_of(self, reply: Reply) -> bytes:
         return _body(self.rendered(reply))
 
-    def varied(self, variation: Variation) -> Reply:
+    def varied(self, variation: str) -> Reply:
         if not self.is_sound or (variation == "reasoning-first" and self._never_reasons):
             return self.reply
         return replace(self.reply, variations=[*self.reply.variations, variation])
 
-    def is_changed_by(self, variation: Variation) -> bool:
+    def is_changed_by(self, variation: str) -> bool:
         varied = self.rendered(self.varied(variation))
         return (varied.pieces, varied.headers) != (self.sent.pieces, self.sent.headers)
 
@@ -119,7 +119,7 @@ class Asked:
 class Traffic:
     """With no arguments it changes nothing. `first` is a test's real run, which is only watched."""
 
-    variation: Variation | None = None
+    variation: str | None = None
     swap: Swap | None = None
     script: Script | None = None  # answers in place of whatever is mounted
     usual: list[Exchange] = field(default_factory=list)  # those of a run with nothing changed

@@ -7,7 +7,7 @@ import httpx2
 import pytest
 
 from mockserver import limits
-from mockserver.script.format import FAULT_KEYS
+from mockserver.core.reply import FAULT_KEYS
 from tests.cassettes.helpers import Canned, question, sdk, send
 from tests.inspector.helpers import ANYTHING, call
 

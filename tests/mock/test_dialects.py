@@ -4,13 +4,12 @@ import json
 import re
 from itertools import groupby
 from pathlib import Path
-from typing import get_args
 
 import openai
 import pytest
 
+from mockserver.apis.openai.hosts import DIALECTS
 from mockserver.cassettes import read_cassette
-from mockserver.model.hosts import DIALECTS, DialectName
 from tests.mock.helpers import TIME, USAGE, WEATHER, always, body, chunks_of
 
 CALLS = {"tool_calls": [WEATHER, TIME]}
@@ -21,10 +20,6 @@ def azure_client(mock, key="k"):
     return openai.AzureOpenAI(
         azure_endpoint=url, api_key=key, api_version="2024-10-21", http_client=mock.http
     )
-
-
-def test_the_format_names_every_dialect():
-    assert set(get_args(DialectName)) == set(DIALECTS)
 
 
 @pytest.mark.parametrize("dialect", DIALECTS)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from mockserver.model.hosts import DIALECTS
+from mockserver.apis.openai.hosts import DIALECTS
 from tests.mock.helpers import TIME, WEATHER, always, body, open_request, tool, wait_until
 
 REPLY = {"pieces": ["one ", "two ", "three ", "four"], "tool_calls": [WEATHER, TIME]}

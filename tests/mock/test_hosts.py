@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from mockserver.model.hosts import DIALECTS
+from mockserver.apis.openai.hosts import DIALECTS
 from tests.mock.helpers import TIME, WEATHER, always, calling, result, tool, user
 
 GEMINI_3 = "gemini-3-flash-preview"

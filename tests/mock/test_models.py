@@ -6,7 +6,7 @@ import openai
 import pytest
 from openai.types import ChatModel, ResponsesModel
 
-from mockserver.model.models import model_named
+from mockserver.apis.openai.models import model_named
 from tests.mock.helpers import always, tool, user
 
 TOOLS = {"tools": [tool()]}

@@ -9,8 +9,8 @@ from openai.lib.streaming.chat import ChatCompletionStreamState
 
 from mockserver import ScriptError, load_script
 from mockserver.apis.openai.chat.request import ChatRequest, Message
+from mockserver.apis.openai.hosts import DIALECTS
 from mockserver.core.exchange import Request
-from mockserver.model.hosts import DIALECTS
 from mockserver.responders.scripted import ScriptResponder
 from mockserver.script import format as script_format
 from tests.mock.helpers import USAGE, Caller, always, body, calling, result, tool, user

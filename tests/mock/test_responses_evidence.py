@@ -9,8 +9,7 @@ import pytest
 from mockserver.apis.openai.responses import RESPONSES
 from mockserver.apis.openai.responses.parse import options_of
 from mockserver.apis.openai.responses.request import ResponsesRequest
-from mockserver.model.hosts import DIALECTS
-from mockserver.script.format import StreamShape
+from mockserver.core.reply import StreamShape
 from tests.mock.helpers import always, chunks_of
 
 # A recording may continue turns that were stored before it began.
@@ -98,7 +97,7 @@ def substance(value):
 def encoded_again(exchange):
     draft = RESPONSES.decode(exchange["body"].encode(), is_stream(exchange["body"]))
     options = options_of(msgspec.convert(exchange["request"], ResponsesRequest))
-    encoded = RESPONSES.encoder(options, DIALECTS["openai"], StreamShape()).encode(draft)
+    encoded = RESPONSES.encoder(options, "openai", StreamShape()).encode(draft)
     return (encoded.body or b"".join(event.framed() for event in (*encoded.events, encoded.closing))).decode()
 
 

@@ -1,11 +1,10 @@
 """A variation changes the bytes, and never the meaning."""
 
 import json
-from typing import get_args
 
 import pytest
 
-from mockserver.script.format import Variation
+from mockserver.apis import VARIATION_NAMES
 from tests.mock.helpers import TIME, USAGE, WEATHER, always, chunks_of
 
 TEXT = "Il fait 21 °C à Paris."
@@ -29,7 +28,7 @@ def meaning(stream):
     return text, [{"name": name, "arguments": json.loads(arguments)} for name, arguments in calls]
 
 
-@pytest.mark.parametrize("name", get_args(Variation))
+@pytest.mark.parametrize("name", VARIATION_NAMES)
 def test_the_sdk_reads_the_same_reply_under_every_variation(mount, name):
     caller = mount(always(REPLY, variations=[name]))
 
@@ -88,7 +87,7 @@ def test_exact_traffic_is_varied_without_changing_the_script(mount):
 
 @pytest.mark.parametrize("odd", [{"choices": 3}, {"choices": [{"delta": {"tool_calls": [{"function": 1}]}}]}])
 def test_traffic_of_any_shape_survives_every_variation(mount, odd):
-    caller = mount(always({"chunks": [odd], "body": odd}, variations=list(get_args(Variation))))
+    caller = mount(always({"chunks": [odd], "body": odd}, variations=list(VARIATION_NAMES)))
 
     assert caller.post(stream=True).status_code == caller.post().status_code == 200
 

@@ -1,14 +1,13 @@
 """What hosts really send: framing, dialects and faults."""
 
 import json
-from typing import get_args
 
 import openai
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mockserver.model.hosts import DialectName
+from mockserver.apis.openai.hosts import DIALECTS
 from reference_impl import (
     ContentFilteredError,
     FunctionCallMiddleware,
@@ -333,7 +332,7 @@ async def test_reasoning_and_signatures_go_back_with_the_call(host, stream):
     assert assistant == {"role": "assistant", "reasoning_content": "Hm, f.", "tool_calls": [call]}
 
 
-@pytest.mark.parametrize("dialect", get_args(DialectName))
+@pytest.mark.parametrize("dialect", DIALECTS)
 async def test_a_tool_round_in_each_dialect(host, stream, dialect):
     assistant, result = await follow_up(host, calling("f", A, content="Looking.", dialect=dialect), stream)
     assert (assistant["content"], json.loads(result["content"])) == ("Looking.", {"x": 1})

@@ -4,10 +4,10 @@ import msgspec
 
 from mockserver.apis.api import Context
 from mockserver.apis.openai.checks.access import unknown_model
+from mockserver.apis.openai.headers import whole_answer
+from mockserver.apis.openai.models import SNAPSHOTS
 from mockserver.core.exchange import Answer, Request
-from mockserver.model.models import SNAPSHOTS
-from mockserver.model.refusals import Refusal
-from mockserver.shaping.headers import json_answer
+from mockserver.core.refusals import Refusal
 
 
 def serve(request: Request, context: Context) -> Answer | Refusal:
@@ -16,7 +16,7 @@ def serve(request: Request, context: Context) -> Answer | Refusal:
         return unknown_model(name)
     listing = {"object": "list", "data": [_model(each) for each in served or SNAPSHOTS]}
     body = msgspec.json.encode(_model(name) if name else listing)
-    return json_answer(body, context.dialect, context.ids, "models")
+    return whole_answer(body, context, "models")
 
 
 def _model(name: str) -> dict[str, object]:

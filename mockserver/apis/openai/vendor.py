@@ -1,13 +1,21 @@
 """OpenAI's row in the table of vendors."""
 
+from typing import get_args
+
+from mockserver.apis.api import Context
 from mockserver.apis.openai import embeddings, model_list
 from mockserver.apis.openai.chat import CHAT
+from mockserver.apis.openai.checks.access import key_refusal
 from mockserver.apis.openai.embeddings.reading import EMBEDDINGS
+from mockserver.apis.openai.errors import envelope, refused
+from mockserver.apis.openai.hosts import DIALECTS, dialect_of
+from mockserver.apis.openai.refusals import CheckName
 from mockserver.apis.openai.responses import RESPONSES
 from mockserver.apis.openai.responses.routes import serve_conversation, serve_response
 from mockserver.apis.openai.secrets import SECRETS
 from mockserver.apis.vendor import Route, Vendor
-from mockserver.shaping.errors import envelope
+from mockserver.core.exchange import Answer, Request
+from mockserver.core.refusals import Policy, Refusal
 
 _STORED = ".*/responses/[^/]+"
 _CONVERSATION = ".*/conversations/[^/]+"
@@ -52,6 +60,18 @@ class OpenAI(Vendor):
     key_headers = _KEY_HEADERS
     secrets = SECRETS
     sdk_packages = ("openai",)
+    dialects = tuple(DIALECTS)
+    checks = get_args(CheckName)
+
+    def checks_off(self, dialect: str, host: str | None) -> frozenset[str]:
+        row = DIALECTS[host or dialect]
+        return row.skipped_checks - set(row.refuses if host else ())
+
+    def key_refusal(self, request: Request, policy: Policy) -> Refusal | None:
+        return key_refusal(request, policy)
+
+    def refused(self, refusal: Refusal, context: Context) -> Answer:
+        return refused(refusal, dialect_of(context), context.ids)
 
     def envelope(self, status: int, code: str, message: str) -> bytes:
         return envelope(status, code, message)

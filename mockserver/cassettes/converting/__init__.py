@@ -13,8 +13,8 @@ from mockserver.cassettes.converting.replies import reply_for
 from mockserver.cassettes.interaction import Interaction
 from mockserver.cassettes.replay.matching import endpoint_of
 from mockserver.cassettes.yaml_text import to_yaml
+from mockserver.core.refusals import Refusal
 from mockserver.documents.nesting import nested_deeper_than
-from mockserver.model.refusals import Refusal
 
 __all__ = ["Conversion", "convert", "rule_for"]
 

@@ -9,8 +9,8 @@ from mockserver.cassettes.converting.rehearsal import Rehearsal
 from mockserver.cassettes.converting.replies import error_form, retry_headers
 from mockserver.cassettes.interaction import Interaction
 from mockserver.core.exchange import parse_body
+from mockserver.core.refusals import Refusal
 from mockserver.documents import DocumentError
-from mockserver.model.refusals import Refusal
 from mockserver.script.loading import load_reply
 
 _TOKENS = (

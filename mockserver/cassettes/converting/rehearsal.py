@@ -17,8 +17,8 @@ from mockserver.cassettes.interaction import Interaction
 from mockserver.cassettes.replay.matching import endpoint_of
 from mockserver.core.exchange import Answer, Request, parse_body
 from mockserver.core.prompt import Prompt
+from mockserver.core.refusals import Refusal
 from mockserver.documents import DocumentError
-from mockserver.model.refusals import Policy, Refusal
 from mockserver.responders.scripted import ScriptResponder
 from mockserver.script.loading import load_reply, load_script
 
@@ -38,7 +38,8 @@ class Rehearsal:
         if isinstance(parsed := parse(request, self._mock.context), Refusal):
             return parsed
         while True:
-            verdict = parse(request, replace(self._mock.context, policy=Policy(frozenset(self.failing))))
+            policy = replace(self._mock.context.policy, skipped=frozenset(self.failing))
+            verdict = parse(request, replace(self._mock.context, policy=policy))
             if not isinstance(verdict, Refusal) or verdict.check is None or verdict.check in self.failing:
                 return parsed
             self.failing.add(verdict.check)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from mockserver.apis import Api
+from mockserver.apis.openai.hosts import DIALECTS
 from mockserver.apis.reading import field_of
 from mockserver.cassettes.interaction import Interaction
 from mockserver.cassettes.yaml_text import readable
@@ -16,7 +17,6 @@ from mockserver.core.exchange import parse_body
 from mockserver.core.prompt import Prompt
 from mockserver.documents import DocumentError
 from mockserver.documents.differences import differences
-from mockserver.model.hosts import DIALECTS
 from mockserver.responders.scripted import ScriptResponder
 from mockserver.script.loading import load_reply, load_script
 

@@ -1,32 +1,39 @@
 """Chat Completions."""
 
 from mockserver.apis.api import Api, Context, Encoder
-from mockserver.apis.openai.chat.encode import ChatEncoder
+from mockserver.apis.openai.chat.encode import ChatEncoder, usage_padding
 from mockserver.apis.openai.chat.parse import ChatOptions, parse
 from mockserver.apis.openai.chat.reader import ChatReader
+from mockserver.apis.openai.chat.variations import VARIATIONS
+from mockserver.apis.openai.headers import fresh_headers
+from mockserver.apis.openai.hosts import DIALECTS
+from mockserver.apis.openai.ids import ID_MAKERS, call_ids
 from mockserver.core.exchange import Answer, Request
 from mockserver.core.prompt import Options, Prompt
-from mockserver.model.hosts import Dialect
-from mockserver.model.refusals import Refusal
-from mockserver.script.format import StreamShape
-from mockserver.shaping.ids import ID_MAKERS
-from mockserver.shaping.templates import Template
+from mockserver.core.refusals import Refusal
+from mockserver.core.reply import StreamShape
+from mockserver.core.templates import Template
 
 
 class Chat(ChatReader, Api):
     name = "chat"
+    title = "Chat Completions"
+    variations = VARIATIONS
 
     def parse(self, request: Request, context: Context) -> Prompt | Refusal:
         return parse(request, context.policy)
 
-    def encoder(self, options: Options, dialect: Dialect, shape: StreamShape) -> Encoder:
+    def encoder(self, options: Options, dialect: str, shape: StreamShape) -> Encoder:
         assert isinstance(options, ChatOptions)
         return ChatEncoder(options, dialect, shape)
 
     def answer(self, template: Template, prompt: Prompt, context: Context, source: str) -> Answer:
-        ids = context.ids
-        completion_id = ID_MAKERS[template.dialect.completion_id](ids)
-        return template.fill(ids, template.values(ids, completion_id, prompt.tokens), source)
+        ids, dialect = context.ids, DIALECTS[template.dialect]
+        reply_id = ID_MAKERS[dialect.completion_id](ids)
+        calls = call_ids(dialect.call_id, ids, template.fresh_ids) if template.fresh_ids else []
+        padding = usage_padding(template, prompt.tokens)
+        values = template.values(reply_id, ids.created, prompt.tokens, [padding], calls)
+        return template.fill(fresh_headers(dialect, ids), values, source)
 
 
 CHAT = Chat()

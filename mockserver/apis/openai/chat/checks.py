@@ -9,12 +9,9 @@ from mockserver.apis.openai.chat.request import ChatRequest, Message, Part
 from mockserver.apis.openai.checks import names
 from mockserver.apis.openai.checks.access import model_behind, unknown_model
 from mockserver.apis.openai.checks.schemas import output_schema, tool_schema
-from mockserver.documents.validation import json_type
-from mockserver.model.models import Model
-from mockserver.model.refusals import (
+from mockserver.apis.openai.models import Model
+from mockserver.apis.openai.refusals import (
     Leniency,
-    Policy,
-    Refusal,
     bad_pattern,
     bad_value,
     empty_array,
@@ -23,6 +20,8 @@ from mockserver.model.refusals import (
     unsupported_parameter,
     wrong_type,
 )
+from mockserver.core.refusals import Policy, Refusal
+from mockserver.documents.validation import json_type
 
 _TOOL_TYPES = ("function", "custom")
 _OWN_TOOL = re.compile(r"\w+:.+|browser_search|code_interpreter")  # OpenRouter's, and Groq's

@@ -5,11 +5,12 @@ from dataclasses import replace
 from itertools import accumulate, chain
 
 from mockserver.apis.openai.chat.parse import ChatOptions
+from mockserver.apis.openai.hosts import Dialect
+from mockserver.apis.openai.logprobs import logprobs_of
+from mockserver.apis.openai.models import model_named
 from mockserver.core import tokens
 from mockserver.core.draft import DraftCall, DraftChoice, Json, Pieces, joined
 from mockserver.core.events import round_robin
-from mockserver.model.hosts import Dialect
-from mockserver.model.models import model_named
 
 Step = tuple[Json, Json | None]  # a delta and its log probabilities
 
@@ -159,7 +160,7 @@ class ChoiceWriter:
 
     def _logprobs(self, key: str, words: list[str]) -> Json | None:
         top = self._options.top_logprobs
-        return None if top is None else {"content": None, "refusal": None, key: tokens.logprobs(words, top)}
+        return None if top is None else {"content": None, "refusal": None, key: logprobs_of(words, top)}
 
 
 def _call(call: DraftCall, arguments: str) -> Json:

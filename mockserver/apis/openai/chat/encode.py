@@ -5,34 +5,35 @@ from typing import Any
 import msgspec
 from msgspec import UNSET
 
-from mockserver.apis.api import Encoder
+from mockserver.apis.api import with_resolved_names
 from mockserver.apis.openai.chat.choices import SAFE_CONTENT, ChoiceWriter
 from mockserver.apis.openai.chat.parse import ChatOptions
-from mockserver.core import tokens
+from mockserver.apis.openai.encoder import OpenAIEncoder
+from mockserver.apis.openai.ids import NOISE
+from mockserver.apis.openai.models import model_named
+from mockserver.core import templates, tokens
 from mockserver.core.draft import Draft, Json, TokenCounts
 from mockserver.core.errors import BadReply
 from mockserver.core.events import Encoded, Event, round_robin
-from mockserver.model.hosts import Dialect
-from mockserver.model.models import model_named
-from mockserver.script.format import Fault, Reply, StreamShape
-from mockserver.shaping import templates
-from mockserver.shaping.drafting import resolve_name, token_counts
-from mockserver.shaping.errors import ApiError
+from mockserver.core.reply import Error, Fault, Reply, StreamShape
+from mockserver.core.templates import Template
 
 _DONE = Event("data: [DONE]\n\n")
+_PADDING = templates.text_slot(templates.OWN)
+_CALL_KEYS = ("function", "function_call", "custom")
 _SAFE_PROMPT = {**SAFE_CONTENT, "jailbreak": {"filtered": False, "detected": False}}
 _PROMPT_FILTERS = {"prompt_filter_results": [{"prompt_index": 0, "content_filter_results": _SAFE_PROMPT}]}
 _AZURE_OPENING = {"choices": [], "created": 0, "id": "", "model": "", "object": "", **_PROMPT_FILTERS}
 
 
-class ChatEncoder(Encoder):
+class ChatEncoder(OpenAIEncoder):
     malformed_event = Event('data: {"id":"chatcmpl-broken","choices":[{"delta":{"con\n\n')
 
-    def __init__(self, options: ChatOptions, dialect: Dialect, shape: StreamShape) -> None:
+    def __init__(self, options: ChatOptions, dialect: str, shape: StreamShape) -> None:
+        super().__init__(dialect, options.model)
         self._options = options
-        self._dialect = dialect
         self._model = model_named(options.model)
-        self._choices = ChoiceWriter(options, dialect, bool(shape.interleave))
+        self._choices = ChoiceWriter(options, self._dialect, bool(shape.interleave))
         self._usage_padding = 0
 
     def encode(self, draft: Draft) -> Encoded:
@@ -55,9 +56,9 @@ class ChatEncoder(Encoder):
             return plain
         return None if reply.has_ordinary_keys else self._from_other_form(reply)
 
-    def error_event(self, error: ApiError, fault: Fault | None, before: list[Event]) -> Event:
-        body = error.to_json(self._dialect)
-        return Event(body if "error" in body else {"error": body}, self._dialect.error_event)
+    def error_events(self, error: Error, fault: Fault | None, before: list[Event]) -> list[Event]:
+        body = self._worded(error).to_json(self._dialect)
+        return [Event(body if "error" in body else {"error": body}, self._dialect.error_event)]
 
     def _exact_plain(self, reply: Reply) -> Encoded | None:
         if reply.body is not UNSET:
@@ -65,7 +66,7 @@ class ChatEncoder(Encoder):
         if reply.message is None:
             return None
         message = self._resolved(reply.message, reply)
-        counts = token_counts(reply.usage, len(tokens.split(str(message.get("content") or ""))))
+        counts = reply.token_counts(len(tokens.split(str(message.get("content") or ""))))
         choice = self._choices.wrap(0, "message", message, None, _finish_reason(reply, message))
         return Encoded(self._completion([choice], counts), completion_tokens=counts.completion)
 
@@ -92,16 +93,12 @@ class ChatEncoder(Encoder):
         events = [Event(item) if isinstance(item, str) else self._chunk(_as_chunk(item)) for item in items]
         return Encoded(events=events, closing=_DONE)
 
-    def _resolved(self, value: Any, reply: Reply, key: str = "") -> Any:
-        """Exact JSON, with the name of every called function resolved if the reply asks for that."""
-        if not reply.resolve or not isinstance(value, list | dict):
-            return value
-        if isinstance(value, list):
-            return [self._resolved(item, reply) for item in value]
-        copy = {name: self._resolved(item, reply, name) for name, item in value.items()}
-        if key in ("function", "function_call", "custom") and isinstance(copy.get("name"), str):
-            copy["name"] = resolve_name(copy["name"], self._options)
-        return copy
+    def _resolved(self, value: Any, reply: Reply) -> Any:
+        return (
+            with_resolved_names(value, self._options, lambda key, _: key in _CALL_KEYS)
+            if reply.resolve
+            else value
+        )
 
     def _completion(self, choices: list[Json], counts: TokenCounts) -> bytes:
         dialect = self._dialect
@@ -161,11 +158,11 @@ class ChatEncoder(Encoder):
     def _padding(self, chunk: Json) -> str:
         """OpenAI pads each chunk to a length of 1 mod 16 characters."""
         bare = msgspec.json.encode(chunk)
-        length = (1 - templates.filled_length(bare)) % 16
+        length = (1 - templates.filled_length(bare, _width)) % 16
         if templates.PROMPT_TOKENS.encode() not in bare:
-            return templates.NOISE[:length].decode()
+            return NOISE[:length].decode()
         self._usage_padding = length
-        return templates.PADDING
+        return _PADDING
 
     def _opening(self, kind: str) -> Json:
         model = self._model.snapshot if self._dialect.openai_models else self._model.name
@@ -195,6 +192,17 @@ class ChatEncoder(Encoder):
         elif self._dialect.timings:
             usage["prompt_tokens_details"] = {"cached_tokens": 0}
         return usage
+
+
+def _width(slot: int) -> int:
+    """The width of a call's id, the reply's id or the time. `usage_padding` allows for the token counts."""
+    return len("call_") + 24 if slot < 0 else {0: len("chatcmpl-") + 29, 1: 10}.get(slot, 0)
+
+
+def usage_padding(template: Template, prompt_tokens: int) -> bytes:
+    """The padding of the chunk with the usage, which depends on how many digits its counts have."""
+    digits = len(f"{prompt_tokens}{prompt_tokens + template.completion_tokens}")
+    return NOISE[: (template.usage_padding - digits) % 16]
 
 
 def _timings(usage: Json) -> Json:

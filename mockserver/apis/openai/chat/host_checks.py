@@ -7,11 +7,12 @@ from typing import Any
 import msgspec
 
 from mockserver.apis.openai.chat.request import ChatRequest
+from mockserver.apis.openai.hosts import DIALECTS, Dialect
+from mockserver.apis.openai.refusals import CheckName
 from mockserver.apis.reading import as_text, field_of, objects_in
 from mockserver.core.draft import Json
+from mockserver.core.refusals import Policy, Refusal
 from mockserver.documents.differences import format_path
-from mockserver.model.hosts import DIALECTS, Dialect
-from mockserver.model.refusals import CheckName, Policy, Refusal
 
 _NINE = re.compile(r"[a-zA-Z0-9]{9}")
 _UNSIGNED = (

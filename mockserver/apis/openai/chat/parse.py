@@ -4,7 +4,6 @@ A client sends the same tools and parameters again and again, so those are read 
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 import msgspec
 
@@ -12,15 +11,18 @@ from mockserver import limits
 from mockserver.apis.openai.chat import checks, host_checks
 from mockserver.apis.openai.chat.request import ChatRequest, Function, Message
 from mockserver.apis.openai.checks import access, shape
+from mockserver.apis.openai.encoder import OpenAIOptions, single_call
+from mockserver.apis.openai.hosts import leniencies
+from mockserver.apis.openai.models import Model, model_named
 from mockserver.core import tokens
 from mockserver.core.cache import SizedCache
+from mockserver.core.draft import Json
 from mockserver.core.exchange import Request
-from mockserver.core.prompt import Options, Prompt, Tool, ToolChoice, served_tier
-from mockserver.model.models import Model
-from mockserver.model.refusals import Policy, Refusal
+from mockserver.core.prompt import Prompt, Tool, ToolChoice
+from mockserver.core.refusals import Policy, Refusal
 
 
-class ChatOptions(Options, frozen=True, kw_only=True):
+class ChatOptions(OpenAIOptions, frozen=True, kw_only=True):
     include_usage: bool
     legacy_functions: bool
     demands_reasoning: bool = False  # the host refuses calls that come back without it
@@ -62,7 +64,7 @@ def parse(request: Request, policy: Policy) -> Prompt | Refusal:
             options = msgspec.structs.replace(options, demands_reasoning=True)
     refusal = (
         parameters.model_refusal
-        or policy.first(checks.message_fields(messages, parameters.model, policy.accepts))
+        or policy.first(checks.message_fields(messages, parameters.model, leniencies(policy)))
         or parameters.option_refusal
         or (policy.first(checks.json_word(messages)) if parameters.wants_json_word else None)
         or policy.first(checks.tool_pairing(messages))
@@ -98,7 +100,7 @@ def _parameters(chat: ChatRequest, deployment: str, policy: Policy) -> _Paramete
         tool_tokens=tokens.in_tools(sum(len(msgspec.json.encode(each)) for each in definitions)),
         wants_json_word=chat.response_format is not None and chat.response_format.type == "json_object",
         model_refusal=policy.first(checks.model(chat, deployment, policy)),
-        option_refusal=policy.first(checks.options(chat, policy.accepts)),
+        option_refusal=policy.first(checks.options(chat, leniencies(policy))),
     )
 
 
@@ -108,6 +110,7 @@ def _options(chat: ChatRequest) -> ChatOptions:
     tool_choice, named_tool = _tool_choice(chat.tool_choice or chat.function_call)
     offered = [(tool.function or tool.custom, tool.custom is not None) for tool in chat.tools or ()]
     offered += [(function, False) for function in chat.functions or ()]
+    forced = tool_choice == "named" and not model_named(chat.model or "").reasoning
     return ChatOptions(
         api="chat",
         model=chat.model or "",
@@ -119,11 +122,12 @@ def _options(chat: ChatRequest) -> ChatOptions:
         tools=tuple(_tool(function, custom) for function, custom in offered if function),
         tool_choice=tool_choice,
         named_tool=named_tool,
-        parallel_calls=chat.parallel_tool_calls is not False,
+        single_call=single_call(chat.parallel_tool_calls),
+        finish_after_calls="stop" if forced else "tool_calls",
         wants_json=wanted is not None and wanted.type != "text",
         output_schema=msgspec.json.encode(output_schema) if output_schema else None,
         obfuscate=streaming is None or streaming.include_obfuscation is not False,
-        service_tier=served_tier(chat.service_tier),
+        asked_tier=chat.service_tier,
         include_usage=streaming is not None and bool(streaming.include_usage),
         legacy_functions=bool(chat.functions) and not chat.tools,
     )
@@ -134,7 +138,7 @@ def _tool(function: Function, custom: bool) -> Tool:
     return Tool(function.name, schema, bool(function.strict), custom)
 
 
-def _tool_choice(choice: str | dict[str, Any] | None) -> tuple[ToolChoice, str | None]:
+def _tool_choice(choice: str | Json | None) -> tuple[ToolChoice, str | None]:
     if isinstance(choice, dict) and choice.get("type") != "allowed_tools":
         named = choice.get("function") or choice.get("custom") or choice
         name = named.get("name") if isinstance(named, dict) else None

@@ -11,12 +11,12 @@ from mockserver.apis.openai.chat.choices import SAFE_CONTENT
 from mockserver.apis.openai.chat.decode import decode
 from mockserver.apis.openai.chat.encode import ChatEncoder
 from mockserver.apis.openai.chat.parse import ChatOptions
+from mockserver.apis.openai.hosts import DIALECTS
 from mockserver.apis.reading import field_of, objects_in
+from mockserver.core import templates
 from mockserver.core.draft import Json, TokenCounts
 from mockserver.core.events import Event, round_robin
-from mockserver.model.hosts import DIALECTS
-from mockserver.script.format import StreamShape
-from mockserver.shaping import templates
+from mockserver.core.reply import StreamShape
 
 _IDENTITY = ("id", "object", "created", "model", "service_tier", "system_fingerprint")
 _THOUGHT = ("Let me", " think.")
@@ -35,7 +35,7 @@ def _as_host(name: str, reply: Varying) -> None:
     draft.usage = TokenCounts(completion=encoded.completion_tokens)
     draft.cut = not all(choice.finish_reason for choice in draft.choices)
     assert isinstance(reply.options, ChatOptions)
-    again = ChatEncoder(reply.options, dialect, StreamShape()).encode(draft)
+    again = ChatEncoder(reply.options, name, StreamShape()).encode(draft)
     if again.body is not None:
         reply.body = msgspec.json.decode(again.body)
     else:

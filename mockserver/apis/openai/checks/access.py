@@ -1,8 +1,8 @@
 """What a script may demand: a key, and one of its models."""
 
+from mockserver.apis.openai.models import Model, model_named
 from mockserver.core.exchange import Request
-from mockserver.model.models import Model, model_named
-from mockserver.model.refusals import Policy, Refusal
+from mockserver.core.refusals import Policy, Refusal
 
 _KEYS_PAGE = "https://platform.openai.com/account/api-keys"
 _NO_KEY = (

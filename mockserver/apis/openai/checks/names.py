@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from mockserver.model.refusals import CheckName, Refusal, bad_pattern
+from mockserver.apis.openai.refusals import CheckName, bad_pattern
+from mockserver.core.refusals import Refusal
 
 LONGEST_CALL_ID = 64
 _LONGEST_TOOL_NAME = 128

@@ -7,9 +7,10 @@ import msgspec
 
 from mockserver import limits
 from mockserver.apis.openai.checks.metaschema import violations
+from mockserver.apis.openai.refusals import CheckName
 from mockserver.core.cache import SizedCache
 from mockserver.core.draft import Json
-from mockserver.model.refusals import CheckName, Refusal
+from mockserver.core.refusals import Refusal
 
 _OPEN = "'additionalProperties' is required to be supplied and to be false."
 _OPTIONAL = "'required' is required to be supplied and to be an array including every key in properties."

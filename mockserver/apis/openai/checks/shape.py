@@ -8,11 +8,12 @@ from typing import Any, TypeVar, cast, get_args, get_origin
 import msgspec
 
 from mockserver import limits
+from mockserver.apis.openai.refusals import bad_value, long_array, missing, wrong_type
 from mockserver.core.exchange import parse_body
+from mockserver.core.refusals import Policy, Refusal
 from mockserver.documents.differences import format_path
 from mockserver.documents.nesting import nested_deeper_than
 from mockserver.documents.validation import Violation, fields_of, is_struct, json_type, violations
-from mockserver.model.refusals import Policy, Refusal, bad_value, long_array, missing, wrong_type
 
 S = TypeVar("S", bound=msgspec.Struct)
 

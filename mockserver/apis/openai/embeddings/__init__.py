@@ -8,13 +8,15 @@ import msgspec
 from mockserver import limits
 from mockserver.apis.api import Context
 from mockserver.apis.openai.embeddings.request import EmbeddingsRequest, Input, parse
+from mockserver.apis.openai.errors import envelope, retry_headers, scripted_error
+from mockserver.apis.openai.headers import fixed_headers, fresh_headers, whole_answer
+from mockserver.apis.openai.hosts import dialect_of
 from mockserver.core import tokens
 from mockserver.core.errors import error_answer
 from mockserver.core.exchange import Answer, Request
-from mockserver.model.refusals import Refusal
-from mockserver.script.format import Embeddings, Error
-from mockserver.shaping.errors import envelope, retry_headers, scripted_error
-from mockserver.shaping.headers import fixed_headers, fresh_headers, json_answer
+from mockserver.core.refusals import Refusal
+from mockserver.core.reply import Error
+from mockserver.core.templates import header_list
 
 _SOURCE = "embeddings"
 _SWITCHED_OFF = "This script says 'embeddings: false'. Remove that line to have the mock serve embeddings."
@@ -25,27 +27,24 @@ _TOKENS_MISS_PINS = (
 
 
 def serve(request: Request, context: Context) -> Answer | Refusal:
-    script = context.settings.embeddings
-    if script is False:
+    if (script := context.embeddings) is None:
         return error_answer(envelope, 404, "mock_unknown_endpoint", _SWITCHED_OFF, "unmatched")
-    script = Embeddings() if script is True else script
     asked = parse(request, context)
     if isinstance(asked, Refusal):
         return asked
-    if (index := context.embedding_errors_given) < len(script.errors):
-        context.embedding_errors_given += 1
-        return _error(script.errors[index], asked, context, f"{_SOURCE}.errors[{index}]")
+    if context.embedding_errors:
+        place, error = context.embedding_errors.pop(0)
+        return _error(error, asked, context, place)
     if script.error is not None:
         return _error(script.error, asked, context, f"{_SOURCE}.error")
     return _vectors(asked, script.vectors, context)
 
 
 def _error(scripted: int | Error, asked: EmbeddingsRequest, context: Context, source: str) -> Answer:
-    error, dialect = Error(scripted) if isinstance(scripted, int) else scripted, context.dialect
+    error, dialect = Error(scripted) if isinstance(scripted, int) else scripted, dialect_of(context)
     worded = scripted_error(error, dialect, asked.model or "")
-    extra = {**retry_headers(error, dialect), **error.headers}
-    fixed = fixed_headers(dialect, worded.kind(dialect), error.status, extra)
-    headers = dict(fresh_headers(dialect, context.ids) + fixed)
+    fixed = fixed_headers(dialect, worded.kind(dialect), error.status) | retry_headers(error, dialect)
+    headers = dict(fresh_headers(dialect, context.ids) + header_list({**fixed, **error.headers}))
     return Answer(error.status, list(headers.items()), [(0, worded.body(dialect))], source=source)
 
 
@@ -67,9 +66,9 @@ def _vectors(asked: EmbeddingsRequest, pins: dict[str, list[float]], context: Co
     count = sum(tokens.in_text(len(each)) if isinstance(each, str) else len(each) for each in inputs)
     usage = {"prompt_tokens": count, "total_tokens": count}
     body = msgspec.json.encode({"object": "list", "data": data, "model": asked.model, "usage": usage})
-    if context.dialect.openai_models:
+    if dialect_of(context).openai_models:
         body = msgspec.json.format(body, indent=2) + b"\n"
-    answer = json_answer(body, context.dialect, context.ids, _SOURCE)
+    answer = whole_answer(body, context, _SOURCE)
     if pins and not all(isinstance(each, str) for each in inputs):
         answer.warnings = (_TOKENS_MISS_PINS,)
     return answer

@@ -5,7 +5,7 @@ from struct import unpack
 import msgspec
 from msgspec import Struct
 
-from mockserver.script.format import Float32
+from mockserver.core.reply import Float32
 
 _BELOW_FLOAT32 = 1e-46
 

@@ -8,9 +8,10 @@ from msgspec import Struct
 from mockserver import limits
 from mockserver.apis.api import Context
 from mockserver.apis.openai.checks import access, shape
+from mockserver.apis.openai.hosts import dialect_of
+from mockserver.apis.openai.models import SNAPSHOTS
 from mockserver.core.exchange import Request
-from mockserver.model.models import SNAPSHOTS
-from mockserver.model.refusals import Refusal
+from mockserver.core.refusals import Refusal
 
 Input = str | list[int]
 
@@ -72,7 +73,7 @@ def _refusals(asked: EmbeddingsRequest, deployment: str, context: Context) -> It
         yield access.unknown_model(model)
     if asked.dimensions is not None and asked.dimensions < 1:
         yield Refusal("ranges", f"{asked.dimensions} is less than the minimum of 1 - 'dimensions'")
-    if context.dialect.openai_models:  # other hosts have limits of their own
+    if dialect_of(context).openai_models:  # other hosts have limits of their own
         yield from _of_model(model, asked.dimensions)
         yield from _of_input(asked)
 

@@ -3,26 +3,31 @@
 import msgspec
 
 from mockserver.apis.api import Api, Context, Encoder
+from mockserver.apis.openai.headers import fresh_headers
+from mockserver.apis.openai.hosts import DIALECTS
+from mockserver.apis.openai.ids import call_ids
 from mockserver.apis.openai.responses.encode import ResponsesEncoder
 from mockserver.apis.openai.responses.parse import ResponsesOptions, ResponsesPrompt, parse
 from mockserver.apis.openai.responses.reader import ResponsesReader
 from mockserver.apis.openai.responses.store import Store, StoredResponse, store_of
+from mockserver.apis.openai.responses.variations import VARIATIONS
 from mockserver.core.exchange import Answer, Request
 from mockserver.core.prompt import Options, Prompt
-from mockserver.model.hosts import Dialect
-from mockserver.model.refusals import Refusal
-from mockserver.script.format import StreamShape
-from mockserver.shaping.ids import ID_MAKERS
-from mockserver.shaping.templates import Template
+from mockserver.core.refusals import Refusal
+from mockserver.core.reply import StreamShape
+from mockserver.core.templates import Template
 
 
 class Responses(ResponsesReader, Api):
     name = "responses"
+    title = "the Responses API"
+    error_forms = ("error", "response.failed")
+    variations = VARIATIONS
 
     def parse(self, request: Request, context: Context) -> Prompt | Refusal:
         return parse(request, context)
 
-    def encoder(self, options: Options, dialect: Dialect, shape: StreamShape) -> Encoder:
+    def encoder(self, options: Options, dialect: str, shape: StreamShape) -> Encoder:
         assert isinstance(options, ResponsesOptions)
         return ResponsesEncoder(options, dialect, shape)
 
@@ -30,12 +35,14 @@ class Responses(ResponsesReader, Api):
         ids, store, options = context.ids, store_of(context), prompt.options
         assert isinstance(prompt, ResponsesPrompt) and isinstance(options, ResponsesOptions)
         stem = store.new_stem(ids, options.store) if store else b"0%041x" % ids.bits(164)
-        values = template.values(ids, stem, prompt.tokens, msgspec.json.encode(prompt.previous_id))
-        if template.fresh_ids and not values[-1]:  # here an output cannot name a call that has no id
-            values[-template.fresh_ids :] = [ID_MAKERS["call"](ids) for _ in range(template.fresh_ids)]
+        dialect = DIALECTS[template.dialect]
+        style = "call" if dialect.call_id == "empty" else dialect.call_id  # an output must name its call
+        calls = call_ids(style, ids, template.fresh_ids) if template.fresh_ids else []
+        previous = msgspec.json.encode(prompt.previous_id)
+        values = template.values(stem, ids.created, prompt.tokens, [previous], calls)
         if store and template.status == 200 and (options.store or prompt.conversation):
             _remember(store, stem.decode(), template, values, prompt, options)
-        return template.fill(ids, values, source)
+        return template.fill(fresh_headers(dialect, ids), values, source)
 
 
 def _remember(

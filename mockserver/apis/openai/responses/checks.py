@@ -6,22 +6,15 @@ from typing import Any
 
 from mockserver.apis.openai.checks import names
 from mockserver.apis.openai.checks.schemas import output_schema, tool_schema
+from mockserver.apis.openai.models import model_named
+from mockserver.apis.openai.refusals import bad_value, listed, missing, unsupported_parameter, wrong_type
 from mockserver.apis.openai.responses.items import CALL_TEXT, ID_PREFIXES, kind_of, role_of
 from mockserver.apis.openai.responses.request import ResponsesRequest
 from mockserver.apis.openai.responses.store import Store
 from mockserver.apis.reading import as_text, field_of
 from mockserver.core.draft import Json
+from mockserver.core.refusals import Policy, Refusal
 from mockserver.documents.validation import json_type
-from mockserver.model.models import model_named
-from mockserver.model.refusals import (
-    Policy,
-    Refusal,
-    bad_value,
-    listed,
-    missing,
-    unsupported_parameter,
-    wrong_type,
-)
 
 _MOVED = {"messages": "input", "response_format": "text.format", "max_completion_tokens": "max_output_tokens"}
 _DOCS = "https://platform.openai.com/docs/api-reference/responses/create"

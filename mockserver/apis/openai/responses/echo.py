@@ -3,12 +3,13 @@
 import re
 from typing import Any
 
+from mockserver.apis.openai.hosts import Dialect
+from mockserver.apis.openai.models import model_named
 from mockserver.apis.openai.responses.request import Reasoning, ResponsesRequest
+from mockserver.core import templates
 from mockserver.core.draft import Json
-from mockserver.model.hosts import Dialect
-from mockserver.model.models import model_named
-from mockserver.shaping import templates
 
+_PREVIOUS_ID = templates.value_slot(templates.OWN)
 _NO_TOKENS = {"image_tokens": 0, "text_tokens": 0}
 _TOOL_USAGE = {
     "image_gen": {
@@ -52,7 +53,7 @@ def echo(asked: ResponsesRequest, dialect: Dialect) -> Json:
         "output": [],
         "parallel_tool_calls": asked.parallel_tool_calls is not False,
         "presence_penalty": asked.presence_penalty or 0.0,
-        "previous_response_id": templates.PREVIOUS_ID,
+        "previous_response_id": _PREVIOUS_ID,
         **({"prompt": asked.prompt} if asked.prompt else {}),
         "prompt_cache_key": asked.prompt_cache_key,
         "prompt_cache_retention": asked.prompt_cache_retention or ("24h" if newer else "in_memory"),

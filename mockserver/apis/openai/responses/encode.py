@@ -7,7 +7,9 @@ from typing import Any
 import msgspec
 from msgspec import UNSET
 
-from mockserver.apis.api import Encoder
+from mockserver.apis.api import with_resolved_names
+from mockserver.apis.openai.encoder import OpenAIEncoder
+from mockserver.apis.openai.errors import ApiError
 from mockserver.apis.openai.responses import output
 from mockserver.apis.openai.responses.echo import echo
 from mockserver.apis.openai.responses.events import ItemWriter
@@ -15,29 +17,26 @@ from mockserver.apis.openai.responses.items import CALL_TEXT, conversation, item
 from mockserver.apis.openai.responses.parse import ResponsesOptions
 from mockserver.apis.openai.responses.request import ResponsesRequest
 from mockserver.apis.reading import as_text, field_of
+from mockserver.core import templates
 from mockserver.core.draft import Draft, DraftChoice, Json, TokenCounts
 from mockserver.core.errors import BadReply
 from mockserver.core.events import Encoded, Event, round_robin
-from mockserver.model.hosts import Dialect
-from mockserver.script.format import Fault, Reply, StreamShape
-from mockserver.shaping import templates
-from mockserver.shaping.drafting import resolve_name, token_counts
-from mockserver.shaping.errors import ApiError
+from mockserver.core.reply import Error, Fault, Reply, StreamShape
 
 _INCOMPLETE = {"length": "max_output_tokens", "content_filter": "content_filter"}
 _WHOLE = ("stop", "tool_calls", "function_call")
 _FOR_CHAT = "Add 'content' or 'items', or keep its rule to one API with 'when: {api: chat}'."
 
 
-class ResponsesEncoder(Encoder):
+class ResponsesEncoder(OpenAIEncoder):
     malformed_event = Event('event: response.output_text.delta\ndata: {"type":"response.output_text.del\n\n')
 
-    def __init__(self, options: ResponsesOptions, dialect: Dialect, shape: StreamShape) -> None:
+    def __init__(self, options: ResponsesOptions, dialect: str, shape: StreamShape) -> None:
+        super().__init__(dialect, options.model)
         self._options = options
-        self._dialect = dialect
         self._shape = shape
         self._asked = msgspec.json.decode(options.settings, type=ResponsesRequest)
-        self._begun = echo(self._asked, dialect) | {"id": item_id("resp", templates.ID, 0)}
+        self._begun = echo(self._asked, self._dialect) | {"id": item_id("resp", templates.ID, 0)}
         if options.stream or options.background:
             del self._begun["billing"]
 
@@ -79,21 +78,22 @@ class ResponsesEncoder(Encoder):
             raise BadReply("is a stream, but the request is not streamed. Add 'items', 'body' or 'content'.")
         raise BadReply(f"has only '{given[0]}' for Chat Completions, but Responses was asked. {_FOR_CHAT}")
 
-    def error_event(self, error: ApiError, fault: Fault | None, before: list[Event]) -> Event:
+    def error_events(self, error: Error, fault: Fault | None, before: list[Event]) -> list[Event]:
+        worded = self._worded(error)
         if fault and fault.error_as == "response.failed":
             done = [
                 e.data["item"] for e in before if e.name == "response.output_item.done" and "item" in e.data
             ]
-            event: Json = {"type": "response.failed", "response": self._failed(error) | {"output": done}}
+            event: Json = {"type": "response.failed", "response": self._failed(worded) | {"output": done}}
         else:
-            code = as_text(error.code or error.type) or None
-            event = {"type": "error", "code": code, "message": error.message, "param": error.param}
-        return _numbered(event, len(before))
+            code = as_text(worded.code or worded.type) or None
+            event = {"type": "error", "code": code, "message": worded.message, "param": worded.param}
+        return [_numbered(event, len(before))]
 
-    def failure(self, error: ApiError, fault: Fault) -> Encoded | None:
+    def failure(self, error: Error, fault: Fault) -> Encoded | None:
         if fault.error_as != "response.failed":
             return None
-        failed = self._failed(error)
+        failed = self._failed(self._worded(error))
         sent = self._begun | {"status": "queued"} if self._options.background else failed
         return Encoded(indented(sent), stored=msgspec.json.encode(failed))
 
@@ -104,7 +104,7 @@ class ResponsesEncoder(Encoder):
     def _from_items(self, items: list[Json], reply: Reply) -> Encoded:
         finish = "stop" if reply.finish_reason is UNSET else _possible(reply.finish_reason)
         outputs, fresh_ids = output.from_items(items, self._asked)
-        return self._encoded(outputs, finish, token_counts(reply.usage, conversation(items)[1]), fresh_ids)
+        return self._encoded(outputs, finish, reply.token_counts(conversation(items)[1]), fresh_ids)
 
     def _scripted_stream(self, items: list[str | Json], numbered: bool) -> Encoded:
         """Text is sent verbatim. An object gets its `event:` line and, from `events`, its number."""
@@ -116,15 +116,9 @@ class ResponsesEncoder(Encoder):
         return Encoded(events=events)
 
     def _resolved(self, value: Any, reply: Reply) -> Any:
-        """Exact JSON, with the name of every call resolved if the reply asks for that."""
-        if not reply.resolve or not isinstance(value, list | dict):
+        if not reply.resolve:
             return value
-        if isinstance(value, list):
-            return [self._resolved(each, reply) for each in value]
-        copy = {key: self._resolved(each, reply) for key, each in value.items()}
-        if kind_of(copy) in CALL_TEXT and isinstance(copy.get("name"), str):
-            copy["name"] = resolve_name(copy["name"], self._options)
-        return copy
+        return with_resolved_names(value, self._options, lambda _, item: kind_of(item) in CALL_TEXT)
 
     def _opening(self) -> list[Json]:
         queued = self._begun | {"status": "queued"}

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from mockserver.apis.openai.ids import NOISE
+from mockserver.apis.openai.logprobs import logprobs_of
 from mockserver.apis.openai.responses.items import kind_of
 from mockserver.apis.openai.responses.output import Output
 from mockserver.apis.reading import as_text, field_of
-from mockserver.core import tokens
+from mockserver.core.cutting import split
 from mockserver.core.draft import Json, Pieces
-from mockserver.shaping import templates
-from mockserver.shaping.drafting import split
 
 # For each kind of item: the key whose text is streamed, and the name of those events.
 _STREAMED = {
@@ -84,7 +84,7 @@ class ItemWriter:
         for piece in pieces:
             delta = _event(f"{name}.delta", delta=piece, **place, **self._logprobs(name, [piece]))
             if self._obfuscate and name != "refusal":
-                delta["obfuscation"] = templates.NOISE[: -len(piece) % 16].decode()
+                delta["obfuscation"] = NOISE[: -len(piece) % 16].decode()
             yield delta
         for position, annotation in enumerate(field_of(holder, "annotations", list) or ()):
             yield _event(
@@ -95,7 +95,7 @@ class ItemWriter:
     def _logprobs(self, name: str, pieces: Pieces) -> Json:
         if name != "output_text":
             return {}
-        return {"logprobs": [] if self._top_logprobs is None else tokens.logprobs(pieces, self._top_logprobs)}
+        return {"logprobs": [] if self._top_logprobs is None else logprobs_of(pieces, self._top_logprobs)}
 
 
 def _event(event_name: str, /, **fields: object) -> Json:

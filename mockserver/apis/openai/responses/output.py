@@ -3,17 +3,18 @@
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from mockserver.apis.openai.hosts import Dialect
+from mockserver.apis.openai.ids import NOISE
+from mockserver.apis.openai.logprobs import logprobs_of
+from mockserver.apis.openai.models import model_named
 from mockserver.apis.openai.responses.echo import gpt_version
 from mockserver.apis.openai.responses.items import CALL_TEXT, item_id, kind_of
 from mockserver.apis.openai.responses.request import ResponsesRequest
 from mockserver.apis.reading import as_text, field_of
-from mockserver.core import tokens
+from mockserver.core import templates
 from mockserver.core.draft import DraftCall, DraftChoice, DraftText, Json, Part, Pieces
-from mockserver.model.hosts import Dialect
-from mockserver.model.models import model_named
-from mockserver.shaping import templates
 
-ENCRYPTED = f"gAAAAAB{templates.ID}{templates.NOISE.decode() * 4}=="
+ENCRYPTED = f"gAAAAAB{templates.ID}{NOISE.decode() * 4}=="
 
 
 @dataclass
@@ -94,7 +95,7 @@ def _message(choice: DraftChoice, beside_calls: bool, model: str, top_logprobs: 
     text, refusal = "".join(choice.content or ()), "".join(choice.refusal or ())
     parts = []
     if text or choice.refusal is None:
-        logprobs = [] if top_logprobs is None else tokens.logprobs(choice.content or [], top_logprobs)
+        logprobs = [] if top_logprobs is None else logprobs_of(choice.content or [], top_logprobs)
         parts.append(_text_part({"text": text, "logprobs": logprobs}))
     if choice.refusal is not None:
         parts.append({"type": "refusal", "refusal": refusal})

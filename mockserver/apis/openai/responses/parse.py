@@ -8,6 +8,8 @@ import msgspec
 from mockserver import limits
 from mockserver.apis.api import Context
 from mockserver.apis.openai.checks import access, shape
+from mockserver.apis.openai.encoder import OpenAIOptions, single_call
+from mockserver.apis.openai.refusals import missing
 from mockserver.apis.openai.responses import checks
 from mockserver.apis.openai.responses.items import conversation, input_items, kind_of
 from mockserver.apis.openai.responses.request import ResponsesRequest
@@ -23,11 +25,11 @@ from mockserver.core import tokens
 from mockserver.core.cache import SizedCache
 from mockserver.core.draft import Json
 from mockserver.core.exchange import Request
-from mockserver.core.prompt import Options, Prompt, Tool, ToolChoice, served_tier
-from mockserver.model.refusals import Policy, Refusal, missing
+from mockserver.core.prompt import Prompt, Tool, ToolChoice
+from mockserver.core.refusals import Policy, Refusal
 
 
-class ResponsesOptions(Options, frozen=True, kw_only=True):
+class ResponsesOptions(OpenAIOptions, frozen=True, kw_only=True):
     settings: bytes  # the request without its input, as JSON: a response repeats nearly all of it
     store: bool
     background: bool
@@ -202,11 +204,11 @@ def options_of(asked: ResponsesRequest) -> ResponsesOptions:
         tools=tuple(_tools(asked.tools or [])),
         tool_choice=tool_choice,
         named_tool=named_tool,
-        parallel_calls=asked.parallel_tool_calls is not False,
+        single_call=single_call(asked.parallel_tool_calls),
         wants_json=wanted.get("type") != "text",
         output_schema=msgspec.json.encode(wanted["schema"]) if wanted.get("schema") else None,
         obfuscate=streaming is None or streaming.include_obfuscation is not False,
-        service_tier=served_tier(asked.service_tier),
+        asked_tier=asked.service_tier,
         settings=msgspec.json.encode(asked),
         store=asked.store is not False,
         background=bool(asked.background),

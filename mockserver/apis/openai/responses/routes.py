@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from mockserver.apis.api import Context
 from mockserver.apis.openai.checks import shape
+from mockserver.apis.openai.headers import whole_answer
 from mockserver.apis.openai.responses import checks
 from mockserver.apis.openai.responses.encode import indented
 from mockserver.apis.openai.responses.items import kind_of
@@ -24,8 +25,7 @@ from mockserver.apis.reading import field_of
 from mockserver.core.draft import Json
 from mockserver.core.event_stream import split_events
 from mockserver.core.exchange import Answer, Request
-from mockserver.model.refusals import Refusal
-from mockserver.shaping.headers import fixed_headers, fresh_headers, json_answer
+from mockserver.core.refusals import Refusal
 
 _RESPONSE = re.compile(r".*/responses/([^/]+)(?:/(input_items|cancel))?/?")
 _CONVERSATION = re.compile(r".*/conversations(?:/([^/]+)(?:/(items)(?:/([^/]+))?)?)?/?")
@@ -58,7 +58,7 @@ def _serve(
     except Dropped as dropped:
         return dropped.refusal
     if isinstance(served, dict):
-        return json_answer(indented(served), context.dialect, context.ids, "stored")
+        return whole_answer(indented(served), context, "stored")
     return served
 
 
@@ -100,8 +100,7 @@ def _resumed(kept: StoredResponse, query: dict[str, str], context: Context) -> A
         message = "Only a response that was created with 'background' and 'stream' can be streamed again."
         return Refusal(None, message, "stream")
     events = split_events(wire)[_number(query, "starting_after", -1) + 1 :]
-    headers = fresh_headers(context.dialect, context.ids) + fixed_headers(context.dialect, "stream", 200, {})
-    return Answer(200, headers, [(0, b"".join(events))], source="stored")
+    return whole_answer(b"".join(events), context, "stored", "stream")
 
 
 def _conversation(request: Request, context: Context, store: Store) -> Served:

@@ -13,10 +13,10 @@ from mockserver.apis.openai.responses.items import item_id, kind_of
 from mockserver.apis.openai.responses.transcript import response_in
 from mockserver.apis.reading import field_of, objects_in
 from mockserver.core.draft import Json
+from mockserver.core.ids import Ids
+from mockserver.core.refusals import Refusal
+from mockserver.core.templates import SlottedText
 from mockserver.core.transcript import chain_to
-from mockserver.model.refusals import Refusal
-from mockserver.shaping.ids import Ids
-from mockserver.shaping.templates import SlottedText
 
 # The mount's tag, whether the response was stored, the time and noise. The rest tells its items apart.
 _OWN_ID = re.compile(r"[a-z]+_(?P<stem>(?P<tag>[0-9a-f]{16})0(?P<unstored>[01])[0-9a-f]{24})[0-9a-f]{0,8}")

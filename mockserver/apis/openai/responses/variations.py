@@ -7,10 +7,10 @@ from mockserver.apis.openai.responses import output
 from mockserver.apis.openai.responses.items import CALL_TEXT, item_id, kind_of
 from mockserver.apis.openai.responses.parse import ResponsesOptions
 from mockserver.apis.reading import field_of, objects_in
+from mockserver.core import templates
 from mockserver.core.draft import Json
 from mockserver.core.events import Event, round_robin
 from mockserver.core.exchange import parse_body
-from mockserver.shaping import templates
 
 _ADDED, _DONE = "response.output_item.added", "response.output_item.done"
 _FINAL = ("response.completed", "response.incomplete", "response.failed")

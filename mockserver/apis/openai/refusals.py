@@ -1,8 +1,8 @@
-"""A refused request, and the names of the checks that can refuse one."""
+"""The names of OpenAI's checks, and the sentences that several of them share."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal
+
+from mockserver.core.refusals import Refusal
 
 CheckName = Literal[
     "types",
@@ -45,20 +45,8 @@ CheckName = Literal[
     "item_id",
     "reasoning_pairing",
 ]
-CHECK_NAMES: frozenset[str] = frozenset(get_args(CheckName))
 # What a host may take although OpenAI does not, where the rest of the check still holds.
 Leniency = Literal["untyped_tools", "own_tools", "any_tool_choice", "empty_calls", "many_stops"]
-
-
-@dataclass(frozen=True)
-class Refusal:
-    check: CheckName | None  # None for what cannot be switched off
-    message: str
-    param: str | None = None
-    code: str | None = None
-    status: int = 400
-    secret: str | None = None  # the part of the message that echoes a key
-    body: bytes | None = None  # the whole error, where a host has a form of its own for it
 
 
 def missing(param: str, check: CheckName = "types") -> Refusal:
@@ -103,22 +91,3 @@ def bad_value(check: CheckName, param: str, value: object, options: tuple[str, .
 def unsupported_parameter(param: str, advice: str = "") -> Refusal:
     message = f"Unsupported parameter: '{param}' is not supported with this model.{advice}"
     return Refusal("reasoning_model", message, param, "unsupported_parameter")
-
-
-@dataclass(frozen=True)
-class Policy:
-    """What a script demands of requests."""
-
-    skipped: frozenset[str] = frozenset()
-    api_key: str | None = None
-    models: tuple[str, ...] = ()
-    context_window: int | None = None
-    host: str | None = None  # whose own refusals apply
-    accepts: tuple[Leniency, ...] = ()
-
-    def first(self, refusals: Iterable[Refusal]) -> Refusal | None:
-        """The first refusal by a check that is on."""
-        for refusal in refusals:
-            if refusal.check not in self.skipped:
-                return refusal
-        return None

@@ -7,12 +7,12 @@ import msgspec
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from mockserver.core.draft import Draft, DraftCall, DraftNative
+from mockserver.core.draft import Draft, DraftCall, DraftNative, Json
 from mockserver.core.errors import BadReply
 from mockserver.core.exchange import parse_body
 from mockserver.core.prompt import Options, Tool
+from mockserver.core.reply import Choice, ToolCall
 from mockserver.documents.differences import JsonPath, format_path
-from mockserver.script.format import Choice, ToolCall
 
 _ON_PURPOSE = "To send arguments that are wrong on purpose, use 'tool_calls'."
 
@@ -64,13 +64,13 @@ def _why_not(value: Any, tool: Tool) -> str | None:
     return f"it has no parameter '{unnamed[0]}'" if unnamed else _violation(value, tool.schema, ("output",))
 
 
-def _wrapped(value: Any, schema: bytes) -> dict[str, Any] | None:
+def _wrapped(value: Any, schema: bytes) -> Json | None:
     """Frameworks ask for a list or a union inside an object that has one key."""
     keys = list(_properties(schema))
     return {keys[0]: value} if len(keys) == 1 and not _violation({keys[0]: value}, schema) else None
 
 
-def _properties(schema: bytes) -> dict[str, Any]:
+def _properties(schema: bytes) -> Json:
     properties = msgspec.json.decode(schema).get("properties")
     return properties if isinstance(properties, dict) else {}
 
@@ -86,8 +86,8 @@ def implausible_calls(draft: Draft, options: Options) -> Iterator[str]:
     for choice in draft.choices:
         if choice.calls and options.tool_choice == "none":
             yield f"calls {choice.calls[0].name}, but the request's tool_choice is 'none'"
-        if len(choice.calls) > 1 and not options.parallel_calls:
-            yield f"makes {len(choice.calls)} calls, but the request has parallel_tool_calls: false"
+        if len(choice.calls) > 1 and options.single_call:
+            yield f"makes {len(choice.calls)} calls, but the request has {options.single_call}"
         said_more = hosted_tools or choice.refusal is not None or choice.finish_reason != "stop"
         if not choice.calls and options.tool_choice in ("required", "named") and not said_more:
             yield "calls no tool, but the request's tool_choice demands one"

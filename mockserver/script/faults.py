@@ -1,16 +1,13 @@
 """What a fault leaves of a reply."""
 
-import re
 from dataclasses import replace
 
+from mockserver.core.cutting import first_characters, inside_last_value
 from mockserver.core.draft import Draft, DraftCall, DraftChoice, DraftText, Part, Pieces
 from mockserver.core.errors import BadReply
 from mockserver.core.exchange import Ending
-from mockserver.script.format import Fault, Place
-from mockserver.shaping.drafting import first_characters
+from mockserver.core.reply import Fault, Place
 
-_SCALAR = re.compile(r'"((?:[^"\\]|\\.)*)"(\s*:)?|(-?\d[\d.]*)')
-_CHARACTER = re.compile(r"\\u[dD][89abAB]\w\w\\u\w{4}|\\u\w{4}|\\.|-?\d\.?|.", re.DOTALL)
 _NEEDED = {"half_text": "text", "half_arguments": "a call's arguments", "first_call": "a tool call"}
 
 
@@ -54,20 +51,6 @@ def _inside_a_value(call: DraftCall) -> DraftCall:
     text = "".join(call.arguments)
     arguments = first_characters(call.arguments, inside_last_value(text) or len(text) // 2)
     return replace(call, arguments=arguments, source=None, unfinished=True)
-
-
-def inside_last_value(text: str) -> int | None:
-    """The middle of the last string or number in this JSON that has one.
-
-    A client that mends JSON cut there has every key, and runs the tool on a wrong value.
-    """
-    for found in reversed(list(_SCALAR.finditer(text))):
-        group = 3 if found[3] else 1
-        characters = _CHARACTER.findall(found[group])
-        if len(characters) > 1 and not found[2]:
-            half = "".join(characters[: len(characters) // 2])
-            return found.start(group) + len(half.rstrip(".") if found[3] else half)
-    return None
 
 
 def cut_body(body: bytes) -> bytes:

@@ -1,25 +1,14 @@
 """Each host as one row of data: its habits, its refusals and what it lets through."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
-from mockserver.model.refusals import CHECK_NAMES, CheckName, Leniency
+from mockserver.apis.api import Context
+from mockserver.apis.openai.refusals import CheckName, Leniency
+from mockserver.core.draft import Json
+from mockserver.core.refusals import Policy
 
-DialectName = Literal[
-    "openai",
-    "azure",
-    "gemini",
-    "mistral",
-    "ollama",
-    "openrouter",
-    "deepseek",
-    "groq",
-    "vllm",
-    "llamacpp",
-    "copilot",
-]
 IdStyle = Literal[
     "openai",
     "call",
@@ -78,12 +67,12 @@ class Dialect:
     choice_per_call: bool = False
     stop_reason: bool = False
     timings: bool = False
-    extra_keys: dict[str, Any] = field(default_factory=dict)
+    extra_keys: Json = field(default_factory=dict)
     # Streams.
     chunk_ids: bool = True
     comment: str = ""
     padding_key: str | None = None
-    opening: dict[str, Any] | None = None  # a first delta that is the same for every reply
+    opening: Json | None = None  # a first delta that is the same for every reply
     role_on_every_delta: bool = False
     brace_with_name: bool = False  # a call's first delta holds the `{` of its arguments
     whole_calls: bool = False
@@ -220,14 +209,10 @@ DIALECTS = {
 }
 
 
-def checks_off(dialect: str, host: str | None, switches: bool | Mapping[CheckName, bool]) -> frozenset[str]:
-    """The checks that a script does not apply."""
-    usual = (
-        DIALECTS[host].skipped_checks - set(DIALECTS[host].refuses)
-        if host
-        else DIALECTS[dialect].skipped_checks
-    )
-    if isinstance(switches, bool):
-        return usual if switches else CHECK_NAMES
-    on = {name for name, enabled in switches.items() if enabled}
-    return usual.union(switches) - on
+def dialect_of(context: Context) -> Dialect:
+    return DIALECTS[context.policy.dialect]
+
+
+def leniencies(policy: Policy) -> tuple[Leniency, ...]:
+    """What the host takes although OpenAI does not."""
+    return DIALECTS[policy.host or policy.dialect].accepts

@@ -1,16 +1,15 @@
 """Response headers: those that a host always sends, and those that are fresh each time."""
 
 from binascii import hexlify
-from collections.abc import Mapping
 from typing import Literal
 
+from mockserver.apis.api import Context
+from mockserver.apis.openai.hosts import Dialect, dialect_of
 from mockserver.core.exchange import Answer, Headers
-from mockserver.model.hosts import Dialect
-from mockserver.shaping.ids import Ids
+from mockserver.core.ids import Ids
+from mockserver.core.templates import header_list
 
 Kind = Literal["json", "stream", "gateway"]
-
-FRESH_NAMES = frozenset({b"date", b"x-request-id", b"cf-ray", b"apim-request-id"})
 
 _CONTENT_TYPES: dict[Kind, str] = {
     "json": "application/json",
@@ -40,7 +39,7 @@ _AZURE = {
 }
 
 
-def fixed_headers(dialect: Dialect, kind: Kind, status: int, extra: Mapping[str, object]) -> Headers:
+def fixed_headers(dialect: Dialect, kind: Kind, status: int = 200) -> dict[str, object]:
     headers: dict[str, object] = {"content-type": _CONTENT_TYPES[kind]}
     if dialect.headers == "azure":
         headers |= _AZURE
@@ -48,8 +47,7 @@ def fixed_headers(dialect: Dialect, kind: Kind, status: int, extra: Mapping[str,
         headers |= _EDGE
         headers |= _BACKEND if kind != "gateway" else {}
         headers |= _RATE_LIMITS if kind != "gateway" or status == 429 else {}
-    headers |= {name.lower(): value for name, value in extra.items()}
-    return [(name.encode(), str(value).encode()) for name, value in headers.items()]
+    return headers
 
 
 def fresh_headers(dialect: Dialect, ids: Ids) -> Headers:
@@ -62,6 +60,8 @@ def fresh_headers(dialect: Dialect, ids: Ids) -> Headers:
     return [date]
 
 
-def json_answer(body: bytes, dialect: Dialect, ids: Ids, source: str) -> Answer:
-    headers = fresh_headers(dialect, ids) + fixed_headers(dialect, "json", 200, {})
+def whole_answer(body: bytes, context: Context, source: str, kind: Kind = "json") -> Answer:
+    """A 200 that no rule gave."""
+    dialect = dialect_of(context)
+    headers = fresh_headers(dialect, context.ids) + header_list(fixed_headers(dialect, kind))
     return Answer(200, headers, [(0, body)], source=source)

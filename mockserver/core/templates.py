@@ -5,40 +5,43 @@ A slot's marker holds a random word, so that no text from a script or a request 
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from operator import itemgetter
-from typing import Literal
 
 from mockserver.core.exchange import Answer, Ending, Headers, Piece, encode_headers
-from mockserver.model.hosts import Dialect
-from mockserver.shaping.headers import FRESH_NAMES, fresh_headers
-from mockserver.shaping.ids import Ids, call_ids
-
-NOISE = b"q7ZkT2mXw9RbN4eH"
 
 _WORD = "slot" + os.urandom(8).hex()
-_MARKER = re.compile(rf'"{_WORD}#(\d+);"|{_WORD}=(\d+);'.encode())
+_MARKER = re.compile(rf'"{_WORD}#(\d+);"|{_WORD}([+-]\d+);'.encode())
 
-# A marker with `=` stands inside a string. One with `#` is a whole JSON value, and loses its quotes.
-ID = f"{_WORD}=0;"
-CREATED = f"{_WORD}#1;"
-PROMPT_TOKENS = f"{_WORD}#2;"
-TOTAL_TOKENS = f"{_WORD}#3;"
-PADDING = f"{_WORD}=4;"
-PREVIOUS_ID = f"{_WORD}#5;"
-_FIRST_CALL_ID = 6
-_WIDTHS = {b"0": len("chatcmpl-") + 29, b"1": 10, b"2": 0, b"3": 0, b"4": 0}
-_CALL_ID_WIDTH = len("call_") + 24
+
+def text_slot(number: int) -> str:
+    """A marker that stands inside a string."""
+    return f"{_WORD}{number:+};"
+
+
+def value_slot(number: int) -> str:
+    """A marker for a whole JSON value. It loses its quotes when it is filled in."""
+    return f"{_WORD}#{number};"
+
+
+ID, CREATED, PROMPT_TOKENS, TOTAL_TOKENS = text_slot(0), value_slot(1), value_slot(2), value_slot(3)
+OWN = 4  # an API numbers any slots of its own from here
 
 
 def call_id(number: int) -> str:
-    return f"{_WORD}={_FIRST_CALL_ID + number};"
+    """Calls count from the end of the values, so that an API may have any number of slots before them."""
+    return text_slot(-1 - number)
 
 
-def filled_length(text: bytes) -> int:
-    """The characters that OpenAI's chunk will have, token counts and padding aside."""
-    return len(_MARKER.sub(lambda m: b"x" * _WIDTHS.get(m[1] or m[2], _CALL_ID_WIDTH), text).decode())
+def filled_length(text: bytes, width_of: Callable[[int], int]) -> int:
+    """How many characters the text will have, given the width of each slot."""
+    return len(_MARKER.sub(lambda found: b"x" * width_of(int(found[1] or found[2])), text).decode())
+
+
+def header_list(headers: Mapping[str, object]) -> Headers:
+    """Of two names that differ only in case, the later one's value stays."""
+    return list({name.lower().encode(): str(value).encode() for name, value in headers.items()}.items())
 
 
 class SlottedText:
@@ -61,14 +64,15 @@ class SlottedText:
 
 @dataclass
 class Template:
-    dialect: Dialect
+    dialect: str
     status: int
     headers: Headers
+    scripted_headers: frozenset[bytes]  # these names replace any that the host sends afresh each time
     writes: list[tuple[float, SlottedText]]
     ending: Ending
     delay: float
     write_size: int | None
-    framing: Literal["chunked", "length"]
+    sends_length: bool  # or else the body is chunked
     fresh_ids: int
     completion_tokens: int
     usage_padding: int
@@ -78,33 +82,30 @@ class Template:
 
     def __post_init__(self) -> None:
         names = {name for name, _ in self.headers}
-        self._scripted_names = FRESH_NAMES & names
-        usual = self.status == 200 and self.framing == "chunked" and b"connection" not in names
+        usual = self.status == 200 and not self.sends_length and b"connection" not in names
         self._encoded_headers = encode_headers(self.headers) if usual else None
 
     @property
     def size(self) -> int:
         return sum(len(text) + 200 for _, text in self.writes) + len(self.stored or "")
 
-    def values(self, ids: Ids, reply_id: bytes, prompt_tokens: int, previous: bytes = b"null") -> list[bytes]:
+    def values(
+        self, reply_id: bytes, created: bytes, prompt_tokens: int, own: list[bytes], call_ids: list[bytes]
+    ) -> list[bytes]:
         """What goes into each slot, in the order of their numbers."""
-        prompt, total = b"%d" % prompt_tokens, b"%d" % (prompt_tokens + self.completion_tokens)
-        padding = NOISE[: (self.usage_padding - len(prompt) - len(total)) % 16]
-        values = [reply_id, ids.created, prompt, total, padding, previous]
-        if self.fresh_ids:
-            values += call_ids(self.dialect.call_id, ids, self.fresh_ids)
-        return values
+        total = prompt_tokens + self.completion_tokens
+        return [reply_id, created, b"%d" % prompt_tokens, b"%d" % total, *own, *call_ids[::-1]]
 
-    def fill(self, ids: Ids, values: list[bytes], source: str) -> Answer:
-        fresh = fresh_headers(self.dialect, ids)
-        if self._scripted_names:
-            fresh = [header for header in fresh if header[0] not in self._scripted_names]
+    def fill(self, fresh: Headers, values: list[bytes], source: str) -> Answer:
+        """`fresh` has the headers that differ each time."""
+        if self.scripted_headers:
+            fresh = [header for header in fresh if header[0] not in self.scripted_headers]
         pieces: Iterable[Piece]
         if len(self.writes) == 1:
             delay, text = self.writes[0]
             body = text.fill(values)
             pieces = [(delay, body)]
-            if self.framing == "length":
+            if self.sends_length:
                 fresh.append((b"content-length", b"%d" % len(body)))
         else:
             pieces = self._filled_when_due(values)

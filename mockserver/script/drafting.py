@@ -1,22 +1,19 @@
-"""A scripted reply to a draft, once the request has had its way: `n`, `stop`, the token limit, its tools."""
+"""A scripted reply as a draft, shaped by the request's count of choices, stops, token limit and tools."""
 
-import itertools
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import msgspec
 from msgspec import UNSET
 
 from mockserver import limits
-from mockserver.core import tokens
-from mockserver.core.draft import Draft, DraftCall, DraftChoice, DraftText, Pieces, TextKind, TokenCounts
+from mockserver.core import templates, tokens
+from mockserver.core.cutting import first_characters, split
+from mockserver.core.draft import Draft, DraftCall, DraftChoice, DraftText, Json, Pieces, TextKind
 from mockserver.core.errors import BadReply
 from mockserver.core.prompt import Options
-from mockserver.model.models import model_named
-from mockserver.script.format import Choice, Reply, ToolCall, Usage
-from mockserver.shaping import templates
-from mockserver.shaping.structured import json_text, structured_choice
+from mockserver.core.reply import Choice, Reply, ToolCall
+from mockserver.script.structured import json_text, structured_choice
 
 _PARALLEL_PIECE_SIZE = 5
 
@@ -39,7 +36,7 @@ class Drafter:
             choices = [first, *(self._copy(first) for _ in range(self._copies - 1))]
         else:
             choices = [self._choice(Choice(content=c) if isinstance(c, str) else c) for c in reply.choices]
-        usage = token_counts(reply.usage, self._tokens * self._copies, self._reasoning_tokens * self._copies)
+        usage = reply.token_counts(self._tokens * self._copies, self._reasoning_tokens * self._copies)
         return Draft(choices, usage, fresh_ids=len(self._fresh_ids))
 
     def _choice(self, choice: Choice) -> DraftChoice:
@@ -91,7 +88,7 @@ class Drafter:
             if not budget.spend(["call"]):  # the name counts as one token
                 return
             resolved = call.resolve or self._reply.resolve
-            name = resolve_name(call.name, self._options) if resolved else call.name
+            name = self._options.resolve(call.name) if resolved else call.name
             text = _arguments_text(call.arguments, parallel) if call.pieces is None else call.pieces
             arguments = budget.spend(self._pieces(text, _PARALLEL_PIECE_SIZE if parallel else None))
             call_id = self._fresh_id() if call.id is None else call.id
@@ -104,8 +101,7 @@ class Drafter:
     def _finish_reason(self, calls: list[DraftCall], budget: "_Budget") -> str:
         if budget.exhausted:
             return "length"
-        forced = self._options.tool_choice == "named" and not model_named(self._options.model).reasoning
-        return "tool_calls" if calls and not forced else "stop"
+        return self._options.finish_after_calls if calls else "stop"
 
     def _pieces(self, text: str | Pieces | None, usual_size: int | None = None) -> Pieces | None:
         if text is None:
@@ -144,33 +140,6 @@ class _Budget:
         return pieces
 
 
-def split(text: str, size: int | None) -> Pieces:
-    """Pieces of this many characters, or else of a token each."""
-    return [text[at : at + size] for at in range(0, len(text), size)] if size else tokens.split(text)
-
-
-def first_characters(pieces: Pieces, count: int) -> Pieces:
-    starts = itertools.accumulate(map(len, pieces), initial=0)
-    return [piece[: count - start] for piece, start in zip(pieces, starts, strict=False) if start < count]
-
-
-def token_counts(scripted: Usage | None, completion: int, reasoning: int = 0) -> TokenCounts:
-    """The script's counts, and these estimates for what it leaves out."""
-    scripted = scripted or Usage()
-    return TokenCounts(
-        scripted.prompt_tokens,
-        completion if scripted.completion_tokens is None else scripted.completion_tokens,
-        scripted.cached_tokens,
-        reasoning if scripted.reasoning_tokens is None else scripted.reasoning_tokens,
-        detailed=bool(scripted.cached_tokens or scripted.reasoning_tokens),
-    )
-
-
-def resolve_name(name: str, options: Options) -> str:
-    """The shortest offered name that ends in this one, since frameworks add prefixes."""
-    return min((tool for tool in options.tool_names if name and tool.endswith(name)), key=len, default=name)
-
-
 def _stopped(pieces: Pieces, stops: tuple[str, ...]) -> Pieces | None:
     """The text before the first stop sequence, or None if it holds none."""
     text = "".join(pieces)
@@ -178,7 +147,7 @@ def _stopped(pieces: Pieces, stops: tuple[str, ...]) -> Pieces | None:
     return first_characters(pieces, min(found)) if found else None
 
 
-def _arguments_text(arguments: str | dict[str, Any] | None, spaced: bool) -> str:
+def _arguments_text(arguments: str | Json | None, spaced: bool) -> str:
     if isinstance(arguments, str):
         return arguments
     compact = msgspec.json.encode(arguments or {})

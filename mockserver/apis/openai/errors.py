@@ -2,18 +2,20 @@
 
 from dataclasses import dataclass, replace
 from http import HTTPStatus
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 from msgspec import UNSET
 
+from mockserver.apis.openai.headers import Kind, fixed_headers, fresh_headers
+from mockserver.apis.openai.hosts import Dialect
+from mockserver.core.draft import Json
 from mockserver.core.exchange import Answer
+from mockserver.core.ids import Ids
+from mockserver.core.refusals import Refusal
+from mockserver.core.reply import Error
 from mockserver.core.secrets import REDACTED
-from mockserver.model.hosts import Dialect
-from mockserver.model.refusals import Refusal
-from mockserver.script.format import Error
-from mockserver.shaping.headers import Kind, fixed_headers, fresh_headers
-from mockserver.shaping.ids import Ids
+from mockserver.core.templates import header_list
 
 
 class Wording(NamedTuple):
@@ -102,7 +104,7 @@ class ApiError:
         at_gateway = self.status in (401, 429) or (self.code == "model_not_found" and self.status != 400)
         return "gateway" if at_gateway and dialect.errors == "openai" else "json"
 
-    def to_json(self, dialect: Dialect) -> dict[str, Any]:
+    def to_json(self, dialect: Dialect) -> Json:
         fields = {"message": self.message, "type": self.type, "param": self.param, "code": self.code}
         if dialect.errors == "flat":
             return {"object": "error", **fields}
@@ -169,7 +171,9 @@ def refused(refusal: Refusal, dialect: Dialect, ids: Ids) -> Answer:
     error = ApiError(refusal.status, refusal.message, param=refusal.param, code=refusal.code)
     if dialect.errors == "azure" and refusal.status != 400 and refusal.check in ("api_key", "model"):
         error = scripted_error(Error(refusal.status), dialect, "")
-    headers = fresh_headers(dialect, ids) + fixed_headers(dialect, error.kind(dialect), error.status, {})
+    headers = fresh_headers(dialect, ids) + header_list(
+        fixed_headers(dialect, error.kind(dialect), error.status)
+    )
     answer = Answer(error.status, headers, [(0, refusal.body or error.body(dialect))], outcome="rejected")
     answer.source, answer.field, answer.detail = refusal.check, refusal.param, error.message
     if refusal.secret:

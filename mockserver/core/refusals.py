@@ -1,0 +1,34 @@
+"""A refused request, and what a script demands of requests."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Refusal:
+    check: str | None  # None for what cannot be switched off
+    message: str
+    param: str | None = None
+    code: str | None = None
+    status: int = 400
+    secret: str | None = None  # the part of the message that echoes a key
+    body: bytes | None = None  # the whole error, where a host has a form of its own for it
+
+
+@dataclass(frozen=True)
+class Policy:
+    """What a script demands of the requests to one vendor."""
+
+    dialect: str
+    skipped: frozenset[str] = frozenset()  # the names of the checks that are off
+    api_key: str | None = None
+    models: tuple[str, ...] = ()
+    context_window: int | None = None
+    host: str | None = None  # whose own refusals apply
+
+    def first(self, refusals: Iterable[Refusal]) -> Refusal | None:
+        """The first refusal by a check that is on."""
+        for refusal in refusals:
+            if refusal.check not in self.skipped:
+                return refusal
+        return None
