@@ -14,6 +14,7 @@ __all__ = ["Api", "Context", "Reader", "Vendor"]
 
 VENDORS: tuple[Vendor, ...] = (OPENAI,)
 """The first takes a request that shows no sign of any other."""
+READERS = tuple(each.reader for vendor in VENDORS for each in vendor.routes if each.reader)
 
 APIS = tuple(each.serve for vendor in VENDORS for each in vendor.routes if isinstance(each.serve, Api))
 DIALECT_NAMES = tuple(name for vendor in VENDORS for name in vendor.dialects)

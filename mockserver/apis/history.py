@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from mockserver.apis import VENDORS, reader_for
+from mockserver.apis import READERS, reader_for
 from mockserver.core.transcript import Turn
 
 
@@ -10,8 +10,7 @@ class History:
     """It is given exchanges in their order. Each `body` is a request's parsed JSON."""
 
     def __init__(self) -> None:
-        readers = (route.reader for vendor in VENDORS for route in vendor.routes)
-        self._memories = {reader: reader.memory() for reader in readers if reader and reader.memory}
+        self._memories = {reader: reader.memory() for reader in READERS if reader.memory}
 
     def add(self, method: str, url: str, request: bytes, reply: bytes, number: int = 0) -> None:
         for memory in self._memories.values():

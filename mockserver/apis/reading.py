@@ -7,6 +7,7 @@ import msgspec
 
 from mockserver.core.draft import Decoded, Delta, DraftChoice, Json, TextKind
 from mockserver.core.event_stream import ServerEvent, events_in
+from mockserver.core.events import Event
 from mockserver.core.exchange import parse_body
 from mockserver.core.transcript import Turn
 
@@ -45,6 +46,13 @@ def text_and_attachments(content: Any) -> tuple[str, list[str]]:
     return "\n".join(texts), attachments
 
 
+def named_by_type(chunks: list[Json]) -> bytes | None:
+    """A stream in which each event bears the `type` of its JSON, if every chunk has one."""
+    if not all(field_of(chunk, "type", str) for chunk in chunks):
+        return None
+    return b"".join(Event(chunk, chunk["type"]).framed() for chunk in chunks)
+
+
 class Forgotten(Exception):
     """A request goes on from turns that only the host could supply."""
 
@@ -73,6 +81,10 @@ class Reader(ABC):
 
     name: str
     memory: type[Memory] | None = None  # where a request may refer to what the host keeps
+    made_up_keys: tuple[
+        str, ...
+    ] = ()  # a request's keys that hold an id which differs in each run of a script
+    sources_key: str | None = None  # the key of a script's reply that gives `Draft.sources` exactly
 
     @abstractmethod
     def transcript(self, body: Any) -> list[Turn]:
@@ -84,6 +96,21 @@ class Reader(ABC):
     def is_last(self, event: ServerEvent) -> bool:
         """Whether clients stop reading at this event."""
         return False
+
+    def asks_for_stream(self, body: Any) -> bool:
+        return bool(field_of(body, "stream", bool))
+
+    def stream_from(self, chunks: list[Json]) -> bytes | None:
+        """The stream that a recorder kept as its events' JSON, or None if it is not this API's."""
+        return None
+
+    def is_pending(self, reply: Any) -> bool:
+        """Whether a client that got this JSON will ask again until the model has finished."""
+        return False
+
+    def poll_for(self, body: Any, reply: Any) -> tuple[str, Json] | None:
+        """If the reply only promises an answer: the route to GET it at, and the request that would wait."""
+        return None
 
     def normalize_ids(self, body: Any) -> None:  # noqa: B027
         """Rename a request's call ids by first appearance, so that each result still belongs to its call."""

@@ -35,6 +35,7 @@ class Vendor(ABC):
     sdk_packages: tuple[str, ...]
     dialects: tuple[str, ...]  # the first is its own, and answers a script that names none of them
     checks: tuple[str, ...]  # vendors give the same name to checks that do the same job
+    reply_keys: tuple[str, ...] = ("id", "error")  # each of its replies has at least one of these
 
     def environment(self, root: str, key: str) -> dict[str, str]:
         """The variables that point this vendor's clients at a mount."""
@@ -43,6 +44,14 @@ class Vendor(ABC):
 
     def dialect_at(self, host: str) -> str | None:
         return next((name for pattern, name in self.hosts.items() if re.fullmatch(pattern, host)), None)
+
+    def split_path(self, path: str) -> tuple[str, str | None]:
+        """A path without the base that one of its hosts puts first, and the deployment named there."""
+        return path, None
+
+    def is_idle(self, name: str, value: str) -> bool:
+        """Whether a query parameter makes no difference to the reply."""
+        return False
 
     @abstractmethod
     def checks_off(self, dialect: str, host: str | None) -> frozenset[str]:

@@ -48,7 +48,7 @@ class Interaction:
         return not test or self.test in ("", test)
 
     @property
-    def may_pass(self) -> bool:
+    def retryable(self) -> bool:
         """Whether it is a failure that a client would retry."""
         return self.severed or self.status in (408, 409, 429) or self.status >= 500
 

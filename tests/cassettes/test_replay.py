@@ -6,7 +6,7 @@ import pytest
 
 from mockserver import MockServer
 from mockserver.cassettes import Replay
-from mockserver.core.exchange import Request
+from mockserver.core.exchange import URL_HEADER, Request
 from tests.cassettes.helpers import (
     answer,
     cassette,
@@ -109,7 +109,7 @@ def test_a_miss_names_each_changed_line_of_a_prompt(replay):
     old = [f"Rule {number}: be kind." for number in range(40)]
     new = ["Be brief.", *old[:20], "Rule 20: be rude.", *old[21:39]]
     message = miss(send(replay(said("\n".join(old), "Hello")), question("\n".join(new))))
-    assert message.partition("differs at ")[2].split("; ") == [
+    assert message.partition("differs at ")[2].partition(" It is the next")[0].split("; ") == [
         'messages[0].content line 1: expected nothing, got "Be brief."',
         'messages[0].content line 22: expected "Rule 20: be kind.", got "Rule 20: be rude."',
         'messages[0].content line 41: expected "Rule 39: be kind.", got nothing.',
@@ -247,3 +247,70 @@ def test_each_event_is_one_write_and_waits_only_when_asked(tmp_path, realtime, w
     given = Replay(path, realtime=realtime).respond(Request("POST", "/v1/chat/completions", "", [], b"{}"))
     assert [data for _, data in given.pieces] == EVENTS
     assert [given.delay + given.pieces[0][0], given.pieces[1][0]] == waits
+
+
+def test_a_miss_is_compared_with_a_recording_that_is_still_to_play(replay):
+    mock = replay(said("Weather in Oslo on Monday?", "Rain"), said("And the day after, in Lima?", "Sun"))
+    assert answer(send(mock, question("Weather in Oslo on Monday?"))) == "Rain"
+    assert "The nearest not yet played is chat.yaml #2" in miss(
+        send(mock, question("Weather in Oslo on Sunday?"))
+    )
+    assert answer(send(mock, question("And the day after, in Lima?"))) == "Sun"
+    assert "The nearest is chat.yaml #1" in miss(send(mock, question("Weather in Oslo on Sunday?")))
+
+
+@pytest.mark.parametrize(
+    ("asked", "offered"),
+    [
+        ([question("First at 10:01")], True),
+        ([question("First at 09:00"), question("Second one at 10:02")], True),
+        ([question("First at 10:01"), question("Second one at 10:02")], True),
+        ([question("Second one at 10:02")], False),
+        ([question("First at 10:01", stream=True)], False),
+        ([question("First at 09:00"), question("First at 09:00"), question("Second one at 10:02")], False),
+    ],
+)
+def test_a_miss_offers_in_order_only_where_that_would_work(replay, asked, offered):
+    entries = [said("First at 09:00", "F"), said("Second one at 09:00", "S")]
+    mock = replay(*entries)
+    last = [send(mock, body) for body in asked][-1]
+    assert ("in_order=True" in miss(last)) == offered
+    if offered:
+        mock = replay(*entries, in_order=True)
+        assert [answer(send(mock, body)) for body in asked] == ["F", "S"][: len(asked)]
+
+
+@pytest.mark.parametrize("url", ["**REDACTED**", "<URL>", "https://redacted.invalid", ""])
+def test_a_recording_whose_url_was_redacted_is_matched_by_method_and_body(replay, url):
+    entries = [said("Hi", "Hello", url=url), said("Bye", "Goodbye", url=url)]
+    mock = replay(*entries, said("Named", "Yes"))
+    assert [answer(send(mock, question(text))) for text in ("Bye", "Named", "Hi")] == [
+        "Goodbye",
+        "Yes",
+        "Hello",
+    ]
+    assert miss(send(mock, question("Hi"), method="PUT"))
+    assert 'expected "Bye", got "Bye now"' in miss(send(replay(*entries), question("Bye now")))
+    assert answer(send(replay(*entries, in_order=True), question("Other"))) == "Hello"
+
+
+def test_the_same_request_to_two_hosts_gets_each_one_s_recording(replay):
+    mock = replay(
+        *(said("Hi", host, url=f"https://{host}/v1/chat/completions") for host in ("a.test", "b.test"))
+    )
+    named = [{URL_HEADER: f"https://{host}/v1/chat/completions"} for host in ("b.test", "b.test", "c.test")]
+    assert [answer(send(mock, question("Hi"), headers=each)) for each in named] == [
+        "b.test",
+        "b.test",
+        "a.test",
+    ]
+
+
+def test_a_fresh_replay_keeps_its_own_place(tmp_path):
+    first = Replay(cassette(tmp_path, said("Hi", "One"), said("Hi", "Two")))
+    request = Request("POST", "/v1/chat/completions", "", [], json.dumps(question("Hi")).encode())
+    assert first.respond(request).source == "chat.yaml #1"
+    second = first.fresh()
+    assert second.find(request, host="other.test") is None
+    assert [each.respond(request).source for each in (second, first)] == ["chat.yaml #1", "chat.yaml #2"]
+    assert (len(first.unused()), len(second.unused())) == (0, 1)

@@ -1,5 +1,6 @@
 """OpenAI's row in the table of vendors."""
 
+import re
 from typing import get_args
 
 from mockserver.apis.api import Context
@@ -31,6 +32,9 @@ _ROUTES = (
     Route(r"POST .*/embeddings", embeddings.serve, EMBEDDINGS),
     Route(r"GET .*/models(/(?!chat/completions).+)?", model_list.serve),
 )
+_DEPLOYMENT = re.compile(r"/deployments/([^/]+)(?=/)")
+_BASE = re.compile(r"^.*/(?:v\d\w*/openai|deployments/[^/]+)/|^/openai/")
+_OWN_ROUTE = re.compile(r"/(?:chat/completions|embeddings|(?:responses|conversations)(?:/[^/]+){0,3})$")
 _HOSTS = {
     r"(.+\.)?api\.openai\.com": "openai",
     r".+\.(openai|cognitiveservices|services\.ai)\.azure\.(com|us|cn)": "azure",
@@ -62,6 +66,7 @@ class OpenAI(Vendor):
     sdk_packages = ("openai",)
     dialects = tuple(DIALECTS)
     checks = get_args(CheckName)
+    reply_keys = ("id", "object", "choices", "output", "data", "error")
 
     def checks_off(self, dialect: str, host: str | None) -> frozenset[str]:
         row = DIALECTS[host or dialect]
@@ -72,6 +77,13 @@ class OpenAI(Vendor):
 
     def refused(self, refusal: Refusal, context: Context) -> Answer:
         return refused(refusal, dialect_of(context), context.ids)
+
+    def split_path(self, path: str) -> tuple[str, str | None]:
+        deployment = found[1] if (found := _DEPLOYMENT.search(path)) else None
+        return found[0] if (found := _OWN_ROUTE.search(path)) else _BASE.sub("/", path), deployment
+
+    def is_idle(self, name: str, value: str) -> bool:
+        return name == "api-version" or (name, value) == ("stream", "false")
 
     def envelope(self, status: int, code: str, message: str) -> bytes:
         return envelope(status, code, message)

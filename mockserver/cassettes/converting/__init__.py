@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from mockserver import limits
-from mockserver.apis import api_for
+from mockserver.apis import api_for, reader_for
+from mockserver.apis.embeddings import EmbeddingsReader
 from mockserver.cassettes.converting.conditions import Question, distinguish, ids_in
+from mockserver.cassettes.converting.dry_run import DryRun, with_polled_replies
 from mockserver.cassettes.converting.embeddings import Pins
-from mockserver.cassettes.converting.rehearsal import Rehearsal, with_polled_replies
 from mockserver.cassettes.converting.replies import reply_for
 from mockserver.cassettes.interaction import Interaction
 from mockserver.cassettes.replay.matching import endpoint_of
@@ -35,24 +36,26 @@ class Conversion:
 
 def convert(interactions: Iterable[Interaction], *, exact: bool = False) -> Conversion:
     questions: dict[object, Question] = {}
-    left_out, rehearsal, pins = [], Rehearsal(), Pins()
+    left_out, dry_run, pins = [], DryRun(), Pins()
     for each in with_polled_replies(list(interactions)):
-        heard: Question | str | None
-        if endpoint_of(each.method, each.url).name == "POST /embeddings":
-            heard = pins.add(each, rehearsal)
+        found: Question | str | None
+        if isinstance(
+            reader := reader_for(each.method, endpoint_of(each.method, each.url).route), EmbeddingsReader
+        ):
+            found = pins.add(each, reader, dry_run)
         else:
-            heard = _question(each, rehearsal)
-        if isinstance(heard, Question):
-            questions.setdefault(heard.key, heard).recordings.append(each)
-        elif heard:
-            left_out.append(f"{each.label}: {heard}")
+            found = _question(each, dry_run)
+        if isinstance(found, Question):
+            questions.setdefault(found.key, found).recordings.append(each)
+        elif found:
+            left_out.append(f"{each.label}: {found}")
     told_apart = list(distinguish(list(questions.values())))
-    named = {some_id for _, when in told_apart for some_id in ids_in(when)}
+    named = {some_id for question, when in told_apart for some_id in ids_in(when, question.api)}
     rules = [
         {"name": question.recordings[0].label, **_rule(question, when, exact, named)}
         for question, when in told_apart
     ]
-    checks = {"checks": dict.fromkeys(sorted(rehearsal.failing), False)} if rehearsal.failing else {}
+    checks = {"checks": dict.fromkeys(sorted(dry_run.failing), False)} if dry_run.failing else {}
     script = {"version": 1, **checks, "rules": rules, **pins.section()}
     return Conversion(to_yaml(script), len(rules), left_out, len(pins.vectors) + len(pins.errors))
 
@@ -60,12 +63,12 @@ def convert(interactions: Iterable[Interaction], *, exact: bool = False) -> Conv
 def rule_for(exchange: Interaction, earlier: Iterable[Interaction] = ()) -> Rule | None:
     """The rule that gives this answer again. None if no rule can answer its request.
 
-    `earlier` exchanges supply the turns that a request to the Responses API only refers to.
+    `earlier` exchanges supply the turns that a request only refers to.
     """
-    rehearsal = Rehearsal()
+    dry_run = DryRun()
     for each in earlier:
-        _question(each, rehearsal)
-    question = _question(exchange, rehearsal)
+        _question(each, dry_run)
+    question = _question(exchange, dry_run)
     if not isinstance(question, Question):
         return None
     question.recordings.append(exchange)
@@ -75,7 +78,7 @@ def rule_for(exchange: Interaction, earlier: Iterable[Interaction] = ()) -> Rule
     return _rule(question, when)
 
 
-def _question(recorded: Interaction, rehearsal: Rehearsal) -> Question | str:
+def _question(recorded: Interaction, dry_run: DryRun) -> Question | str:
     """Or why no rule can answer it."""
     if recorded.status in (204, 205, 304):
         return f"scripts cannot give the status {recorded.status}"
@@ -84,11 +87,9 @@ def _question(recorded: Interaction, rehearsal: Rehearsal) -> Question | str:
     if (api := api_for(recorded.method, recorded.url)) is None:
         name = endpoint_of(recorded.method, recorded.url).name
         return (
-            f"the mock answers {name} by itself"
-            if rehearsal.serves(recorded)
-            else f"no script answers {name}"
+            f"the mock answers {name} by itself" if dry_run.serves(recorded) else f"no script answers {name}"
         )
-    prompt = rehearsal.prompt(recorded, api)
+    prompt = dry_run.prompt(recorded, api)
     if isinstance(prompt, Refusal):
         return f"its request cannot be read: {prompt.message}"
     return Question(api, prompt)

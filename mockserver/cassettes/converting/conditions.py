@@ -7,17 +7,16 @@ from typing import Any
 import msgspec
 
 from mockserver.apis import Api
-from mockserver.apis.reading import objects_in
+from mockserver.apis.reading import field_of
 from mockserver.cassettes.interaction import Interaction
 from mockserver.cassettes.replay.matching import BodyForm
 from mockserver.core.prompt import Prompt
+from mockserver.core.transcript import STORED
 from mockserver.script.matching import CONDITIONS
 
 _ALWAYS = ("user", "last_role")
 _WHERE_NEEDED = ("api", "turn", "stream", "model", "tool_result_contains", "system")
 _ROLES = ("system", "developer", "user", "assistant", "tool", "function")
-_NEW_EACH_RUN = "conversation"  # the mock makes that id up
-_FORM = BodyForm([_NEW_EACH_RUN])
 
 _Rules = Iterator[tuple["Question", dict[str, Any]]]
 
@@ -33,7 +32,9 @@ class Question:
     @property
     def key(self) -> object:
         """Equal for requests that no condition tells apart. Within a conversation, the body may not."""
-        return _FORM.key(self.prompt.request.raw), *map(self.subject, _ALWAYS + _WHERE_NEEDED)
+        return BodyForm(self.api.made_up_keys).key(self.prompt.request.raw), *map(
+            self.subject, _ALWAYS + _WHERE_NEEDED
+        )
 
     def subject(self, condition: str) -> Any:
         """What the script's own matcher would compare with this condition."""
@@ -56,11 +57,11 @@ def distinguish(questions: list[Question], names: tuple[str, ...] = _ALWAYS + _W
             yield question, ({name: value} if needed else {}) | when
 
 
-def ids_in(when: dict[str, Any]) -> list[str]:
-    """The responses and output items that these conditions name."""
-    body = when.get("body", {})
-    ids = [body.get("previous_response_id"), *(item.get("id") for item in objects_in(body, "input"))]
-    return [each for each in ids if each and isinstance(each, str)]
+def ids_in(when: dict[str, Any], api: Api) -> list[str]:
+    """The stored replies, and the parts of them, that these conditions name."""
+    turns = api.transcript(when.get("body"))
+    ids = [turn.text if turn.role == STORED else field_of(turn.wire, "id", str) for turn in turns]
+    return list(filter(None, ids))
 
 
 def _looseness(name: str, value: Any) -> int:
@@ -78,7 +79,8 @@ def _by_body(questions: list[Question]) -> _Rules:
         else set()
     )
     patterns = [
-        {key: value for key, value in body.items() if key not in (*shared, _NEW_EACH_RUN)} for body in bodies
+        {key: value for key, value in body.items() if key not in (*shared, *question.api.made_up_keys)}
+        for question, body in zip(questions, bodies, strict=True)
     ]
     for question, pattern in sorted(zip(questions, patterns, strict=True), key=lambda pair: -_size(pair[1])):
         yield question, {"body": pattern} if pattern else {}

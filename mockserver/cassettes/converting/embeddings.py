@@ -2,13 +2,10 @@
 
 from typing import Any
 
-from mockserver.apis.openai.embeddings.decode import decode
-from mockserver.apis.openai.embeddings.request import parse
-from mockserver.apis.reading import field_of
-from mockserver.cassettes.converting.rehearsal import Rehearsal
+from mockserver.apis.embeddings import EmbeddingsReader
+from mockserver.cassettes.converting.dry_run import DryRun
 from mockserver.cassettes.converting.replies import error_form, retry_headers
 from mockserver.cassettes.interaction import Interaction
-from mockserver.core.exchange import parse_body
 from mockserver.core.refusals import Refusal
 from mockserver.documents import DocumentError
 from mockserver.script.loading import load_reply
@@ -25,15 +22,18 @@ class Pins:
         self.errors: list[dict[str, Any]] = []
         self._model: str | None = None
 
-    def add(self, recorded: Interaction, rehearsal: Rehearsal) -> str | None:
+    def add(self, recorded: Interaction, reader: EmbeddingsReader, dry_run: DryRun) -> str | None:
         """Returns why the recording is left out, if it is."""
-        asked = rehearsal.read(recorded, parse) if recorded.status == 200 else None
+        asked = dry_run.read(recorded, reader.parse) if recorded.status == 200 else None
         if asked is None:
-            return self._add_error(recorded, rehearsal)
+            return self._add_error(recorded, reader, dry_run)
         if isinstance(asked, Refusal):
             return f"its request cannot be read: {asked.message}"
-        texts, vectors = [each for each in asked.inputs if isinstance(each, str)], decode(recorded.body)
-        if texts != asked.inputs:
+        texts, vectors = (
+            [each for each in asked.inputs if isinstance(each, str)],
+            reader.vectors(recorded.body),
+        )
+        if len(texts) != len(asked.inputs):
             return _TOKENS
         if not vectors or len(vectors) != len(texts) or recorded.severed:
             return "its reply does not hold one vector for each input"
@@ -49,16 +49,16 @@ class Pins:
         keys = {key: value for key, value in (("errors", self.errors), ("vectors", self.vectors)) if value}
         return {"embeddings": keys} if keys else {}
 
-    def _add_error(self, recorded: Interaction, rehearsal: Rehearsal) -> str | None:
+    def _add_error(self, recorded: Interaction, reader: EmbeddingsReader, dry_run: DryRun) -> str | None:
         if self.vectors:
             return "a script gives its errors for embeddings before any vector, and this one came after"
-        error = error_form(recorded.status, field_of(parse_body(recorded.body), "error", dict) or {})
+        error = error_form(recorded.status, reader.decode(recorded.body, streamed=False).error or {})
         error |= retry_headers(recorded)
         try:
             load_reply({"error": error})
         except DocumentError:
             return "its error is in a form that a script cannot give"
-        if isinstance(asked := rehearsal.read(recorded, parse), Refusal):
+        if isinstance(asked := dry_run.read(recorded, reader.parse), Refusal):
             return f"its request cannot be read: {asked.message}"
         self.errors.append(error)
         return None

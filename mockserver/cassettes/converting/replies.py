@@ -6,9 +6,7 @@ Each readable form is tried on the mock itself, and kept only if the answer come
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from mockserver.apis import Api
-from mockserver.apis.openai.hosts import DIALECTS
-from mockserver.apis.reading import field_of
+from mockserver.apis import VENDORS, Api, dialect_at
 from mockserver.cassettes.interaction import Interaction
 from mockserver.cassettes.yaml_text import readable
 from mockserver.core.draft import Decoded, DraftChoice, Json, TokenCounts, joined
@@ -28,7 +26,7 @@ _RETRY_HEADERS = ("retry-after", "retry-after-ms", "x-should-retry")
 
 def reply_for(recorded: Interaction, api: Api, prompt: Prompt, exact: bool = False) -> Reply:
     if not exact:
-        for form in _readable_forms(recorded, api.decode(recorded.body, recorded.streamed)):
+        for form in _readable_forms(recorded, api):
             reply = form | retry_headers(recorded)
             if _gives_same_answer(reply, recorded, api, prompt):
                 return reply
@@ -51,37 +49,39 @@ def retry_headers(recorded: Interaction) -> Reply:
     return {"headers": retry} if retry else {}
 
 
-def _readable_forms(recorded: Interaction, draft: Decoded) -> Iterator[Reply]:
+def _readable_forms(recorded: Interaction, api: Api) -> Iterator[Reply]:
     if recorded.severed:
         return
+    draft = api.decode(recorded.body, recorded.streamed)
     if draft.error and not recorded.streamed:
         yield {"error": error_form(recorded.status, draft.error)}
     elif recorded.status == 200 and not (draft.lossy or draft.error):
         for with_finish in (False, True):
-            for dialect in [*_dialects(recorded.url), {}]:
-                yield (_items_form if draft.sources else ordinary_form)(draft, with_finish) | dialect
+            for dialect in [*_dialects(recorded), {}]:
+                yield _decoded_form(draft, api, with_finish) | dialect
     if recorded.streamed:
-        events = events_in(recorded.body)
-        chunks = [event.json for event in events if event.data]
-        if events and [event.name for event in events] == [field_of(each, "type", str) for each in chunks]:
-            yield {"chunks": chunks}  # Responses names each event by its type, and has no closing one
-        elif not any(event.name for event in events):  # comments may go, but clients heed a name
-            yield {"chunks": chunks[:-1]} if draft.done else {"chunks": chunks, "done": False}
+        chunks = [chunk for event in events_in(recorded.body) if (chunk := event.json) is not None]
+        yield {"chunks": chunks}
+        yield {"chunks": chunks, "done": False}
     elif (tree := parse_body(recorded.body)) is not None:
         yield _status(recorded) | {"body": tree}
 
 
-def _items_form(draft: Decoded, with_finish: bool) -> Reply:
-    """For output that the ordinary keys cannot hold, such as a hosted tool's call."""
-    finish = {"finish_reason": draft.choices[0].finish_reason} if with_finish and draft.choices else {}
-    return {"items": draft.sources} | finish | _usage(draft.usage)
+def _decoded_form(draft: Decoded, api: Api, with_finish: bool) -> Reply:
+    """Output that the ordinary keys cannot hold, such as a hosted tool's call, is given as the API has it."""
+    if not (draft.sources and api.sources_key):
+        return ordinary_form(draft, with_finish)
+    return {api.sources_key: draft.sources} | (_finish(draft) if with_finish else {}) | _usage(draft.usage)
 
 
-def _dialects(url: str) -> list[Reply]:
-    host = (
-        url.partition("//")[2].partition("/")[0].replace("googleapis", "gemini").replace(":11434", "ollama")
-    )
-    return [{"dialect": name} for name in DIALECTS if name in host and name != "openai"]
+def _finish(draft: Decoded) -> Reply:
+    return {"finish_reason": draft.choices[0].finish_reason} if draft.choices else {}
+
+
+def _dialects(recorded: Interaction) -> list[Reply]:
+    """A vendor's own dialect is the default, so it needs no key."""
+    name = dialect_at(recorded.url.partition("//")[2].partition("/")[0])
+    return [{"dialect": name}] if name and all(name != vendor.name for vendor in VENDORS) else []
 
 
 def _choice(said: DraftChoice, with_finish: bool) -> Reply:
@@ -138,14 +138,21 @@ def _gives_same_answer(reply: Reply, recorded: Interaction, api: Api, prompt: Pr
         return False
     if reply.keys() & {"error", "body"}:
         return bool(parse_body(body) == parse_body(recorded.body))
+    if "chunks" in reply:
+        return _events(body) == _events(recorded.body)
     ours, theirs = (api.decode(each, recorded.streamed) for each in (body, recorded.body))
     if any(differences(theirs.sources, ours.sources, subset=True)):  # the mock adds what a host left out
         return False
     return _meaning(ours) == _meaning(theirs)
 
 
+def _events(stream: bytes) -> list[tuple[str, Any]]:
+    """A comment may be lost, but clients heed an event's name."""
+    return [(each.name, each.json or each.data.strip()) for each in events_in(stream) if each.data]
+
+
 def _meaning(draft: Decoded) -> object:
     """What a reply tells a client, apart from ids, times, padding and how arguments are cut up."""
-    if draft.sources:  # items are cut up afresh
-        return _items_form(draft, with_finish=True) | {"items": None}, draft.done, draft.lossy, draft.error
+    if draft.sources:  # the mock cuts their text up afresh
+        return _finish(draft), _usage(draft.usage), draft.done, draft.lossy, draft.error
     return ordinary_form(draft, with_finish=True), draft.lossy, draft.error

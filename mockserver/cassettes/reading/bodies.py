@@ -4,10 +4,10 @@ import base64
 import json
 from typing import Any
 
+from mockserver.apis import READERS
 from mockserver.cassettes.interaction import Malformed
-from mockserver.core.event_stream import is_stream
-
-_CHUNK_KEYS = {"choices", "type", "error", "usage"}
+from mockserver.core.event_stream import ServerEvent, is_stream
+from mockserver.core.exchange import parse_body
 
 
 def as_bytes(body: Any) -> bytes:
@@ -44,14 +44,18 @@ def stream_of(chunks: list[Any]) -> bytes:
         pieces = list(map(as_bytes, chunks))
         if is_stream("", text := b"".join(pieces)):
             return text if b"\n" in text else b"".join(map(_line, pieces))
-    chunks = chunks[:-1] if chunks[-1:] == ["[DONE]"] else chunks
-    if not (chunks and all(isinstance(chunk, dict) and chunk.keys() & _CHUNK_KEYS for chunk in chunks)):
-        raise Malformed("the reply's body is a list, but not of a stream's chunks")
-    if all("type" in chunk for chunk in chunks):  # Responses names its events, and has no [DONE]
-        return b"".join(
-            b"event: %s\ndata: %s\n\n" % (as_bytes(each["type"]), json_bytes(each)) for each in chunks
-        )
-    return b"".join(b"data: %s\n\n" % data for data in [*map(json_bytes, chunks), b"[DONE]"])
+    if chunks and isinstance(chunks[-1], str) and _closes(as_bytes(chunks[-1])):
+        chunks = chunks[:-1]
+    if chunks and all(isinstance(chunk, dict) for chunk in chunks):
+        if (events := parse_body(json_bytes(chunks))) is None:
+            raise Malformed("the reply's chunks are not JSON")
+        if stream := next(filter(None, (reader.stream_from(events) for reader in READERS)), None):
+            return stream
+    raise Malformed("the reply's body is a list, but not of a stream's chunks")
+
+
+def _closes(data: bytes) -> bool:
+    return any(reader.is_last(ServerEvent(b"", "", data)) for reader in READERS)
 
 
 def _line(line: bytes) -> bytes:

@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 
 import msgspec
 
-from mockserver.apis import is_model_request
+from mockserver.apis import VENDORS, is_model_request
 from mockserver.cassettes.headers import useful_headers, with_content_type
 from mockserver.cassettes.interaction import (
     EXTENSION_KEY,
@@ -29,7 +29,7 @@ _T = TypeVar("_T")
 
 _KIND_NAMES: dict[type, str] = {dict: "a mapping", list: "a list", str: "text", int: "a whole number"}
 _TEXTUAL = re.compile(r"^text/|json|xml|urlencoded|^[^/]*$")
-_REPLY_KEYS = {"id", "object", "choices", "output", "data", "error"}
+_REPLY_KEYS = {key for vendor in VENDORS for key in vendor.reply_keys}
 _BODY_KEYS = ("parsed_body", "body", "_body", "content")
 _GO_VCR_VERSION = 2
 
@@ -97,7 +97,7 @@ def _vcr(entry: Any, inflater: Inflater, any_tree: bool = False) -> Interaction:
     streamed = is_stream(_header(headers, "content-type"))
     if isinstance(body, list) and (
         streamed or (is_model_request(method, url) and status < 400)
-    ):  # Gemini lists errors
+    ):  # some hosts list errors
         body = stream_of(body)
         headers = [(name, value) for name, value in headers if streamed or name.lower() != "content-type"]
     posted, extension = as_bytes(_vcr_body(request, any_tree=True)), _extension(response)

@@ -283,7 +283,7 @@ class Recorder(Responder):
     def _save(self, take: Take, refusal: Interaction | None) -> None:
         interaction = replace(take.interaction(), test=self._test)
         text = interaction_text(interaction, take.request_headers)
-        self._troubled = setback = interaction.may_pass or interaction.key_refused
+        self._troubled = setback = interaction.retryable or interaction.key_refused
         if refusal and setback:
             return  # the recorded one stands
         if setback:

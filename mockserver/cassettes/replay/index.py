@@ -1,13 +1,14 @@
-"""Recordings by request, so that finding one costs the same however many there are."""
+"""Recordings by request, so that finding one costs the same however many there are. Nothing here changes."""
 
-from collections import deque
+from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from mockserver.apis import reader_for
 from mockserver.cassettes.interaction import Interaction
-from mockserver.cassettes.replay.matching import BodyForm, Endpoint, endpoint_of
+from mockserver.cassettes.replay.matching import BodyForm, Endpoint, endpoint_of, host_of
 from mockserver.core.exchange import Answer, Ending, parse_body
 from mockserver.documents.differences import show
 
@@ -20,7 +21,6 @@ class Recording:
     endpoint: Endpoint
     key: bytes
     realtime: bool
-    played: bool = False
 
     def serves(self, endpoint: Endpoint) -> bool:
         """A deployment counts only when both sides name one."""
@@ -28,16 +28,15 @@ class Recording:
         return ours == endpoint.deployment or ours is None or endpoint.deployment is None
 
     @cached_property
+    def host(self) -> str:
+        return host_of(self.interaction.url)
+
+    @cached_property
     def summary(self) -> str:
         line = f"{self.interaction.label}: {self.endpoint.name}"
-        match parse_body(self.interaction.request_body):
-            case (
-                {"messages": [*_, {"content": said}]}
-                | {"input": [*_, {"content": said} | {"output": said}]}
-                | {"input": said}
-            ):
-                return f"{line} {show(said)}"
-        return line
+        reader = reader_for(self.interaction.method, self.endpoint.route)
+        turns = reader.transcript(parse_body(self.interaction.request_body)) if reader else []
+        return f"{line} {show(turns[-1].text)}" if turns and turns[-1].text else line
 
     @cached_property
     def answer(self) -> Answer:
@@ -57,52 +56,26 @@ class Recording:
         )
 
 
-def _endpoint(interaction: Interaction) -> Endpoint:
-    return endpoint_of(interaction.method, interaction.asked_at or interaction.url)
-
-
 def _waits(arrivals: tuple[float, ...], count: int) -> list[float]:
     """The wait before each event. Events that someone added to the file by hand have none."""
     waits = [max(0.0, later - earlier) for earlier, later in pairwise((0.0, *arrivals))]
     return [*waits, *[0.0] * (count + 1)]
 
 
-@dataclass
-class Group:
-    """The recordings of one request, in order."""
-
-    recordings: list[Recording] = field(default_factory=list)
-    waiting: deque[Recording] = field(default_factory=deque)
-
-    def take(self, endpoint: Endpoint) -> Recording | None:
-        for recording in self.waiting:
-            if recording.serves(endpoint):
-                self.waiting.remove(recording)
-                recording.played = True
-                return recording
-        return None
-
-    def last(self, endpoint: Endpoint) -> Recording | None:
-        for recording in reversed(self.recordings):
-            if recording.serves(endpoint):
-                return recording
-        return None
-
-
 class Index:
     def __init__(self, interactions: Iterable[Interaction], form: BodyForm | None, realtime: bool) -> None:
         """Without a `form`, bodies are not compared."""
         self._form = form
-        self.recordings = [
-            Recording(each, endpoint, self.key(endpoint, each.request_body), realtime)
-            for each in interactions
-            for endpoint in [_endpoint(each)]
-        ]
-        self.groups: dict[tuple[str, bytes], Group] = {}
-        for recording in self.recordings:
-            group = self.groups.setdefault((recording.endpoint.name, recording.key), Group())
-            group.recordings.append(recording)
-            group.waiting.append(recording)
+        self.recordings: list[Recording] = []
+        by_endpoint, by_request = defaultdict(list), defaultdict(list)
+        for each in interactions:
+            endpoint = endpoint_of(each.method, each.asked_at or each.url)
+            recording = Recording(each, endpoint, self.key(each.request_body), realtime)
+            self.recordings.append(recording)
+            by_endpoint[endpoint.name].append(recording)
+            by_request[endpoint.name, recording.key].append(recording)
+        self.by_endpoint: dict[str, list[Recording]] = dict(by_endpoint)
+        self.by_request: dict[tuple[str, bytes], list[Recording]] = dict(by_request)
 
-    def key(self, endpoint: Endpoint, body: bytes) -> bytes:
-        return self._form.key(body, endpoint.reader) if self._form else b""
+    def key(self, body: bytes) -> bytes:
+        return self._form.key(body) if self._form else b""

@@ -9,48 +9,61 @@ from urllib.parse import quote, unquote, unquote_plus
 import msgspec
 
 from mockserver import limits
-from mockserver.apis import Reader, reader_for
+from mockserver.apis import READERS, VENDORS, is_model_request
 from mockserver.cassettes.interaction import CassetteError, Malformed
 from mockserver.cassettes.reading.compression import Inflater
 from mockserver.core.exchange import Request
 from mockserver.core.secrets import is_secret
 from mockserver.redaction import MARK, credential_fields, query_pairs
 
-CHAT = "chat/completions"
+ANY_ROUTE = "(redacted URL)"  # the route of a recording whose URL has no path left
 MASKED = "<masked>"
 MASK_SECONDS = 1.0
 
 Mask = str | re.Pattern[str]
 
 _ORIGIN = re.compile(r"^(?:[A-Za-z][\w+.-]*://[^/]*|<[^>]*>|\{\{[^}]*\}\})")  # a host, or its placeholder
-_DEPLOYMENT = re.compile(r"/deployments/([^/]+)(?=/)")
-_BASE = re.compile(r"^.*/(?:v\d\w*(?:/openai)?|deployments/[^/]+)/|^/openai/")
-_API = re.compile(r"/(embeddings|(?:responses|conversations)(?:/[^/]+){0,3})$")
-_IDLE_QUERY = {("stream", "false")}
+_VERSION = re.compile(r"^.*/v\d\w*(?=/)")
+_HOST = re.compile(r"[A-Za-z][\w+.-]*://(?:[^/]*@)?(\[[^]/]*\]|[^/:?]*)")
 _FIELD = re.compile(r"(?:[^.\[\]\s]+)(?:\.[^.\[\]\s]+|\[(?:\d+|\*)\])*")
 
 
 class Endpoint(NamedTuple):
-    name: str
-    """The method, the path below any host's base URL, and the part of the query that asks for something."""
-    deployment: str | None
-    """Azure names the model in the path."""
-    reader: Reader | None
+    method: str
+    route: str
+    """The path below any host's base URL, and the part of the query that asks for something."""
+    deployment: str | None = None
+    """Some hosts name the model in the path."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.method} {self.route}"
 
 
 @lru_cache(maxsize=256)
 def endpoint_of(method: str, url: str) -> Endpoint:
-    address = unquote(_ORIGIN.sub("", url.partition("?")[0]))
+    address, deployment = unquote(_ORIGIN.sub("", url.partition("?")[0])), None
     path = re.sub("/+", "/", f"/{address}").rstrip("/")
-    deployment = found[1] if (found := _DEPLOYMENT.search(path)) else None
-    if path.endswith(f"/{CHAT}"):
-        return Endpoint(f"{method} /{CHAT}", deployment, reader_for(method, path))
+    for vendor in VENDORS:
+        path, named = vendor.split_path(path)
+        deployment = deployment or named
+    path = _VERSION.sub("", path) or "/"
+    if is_model_request(method, path):
+        return Endpoint(method, path, deployment)
+    if "/" not in address:
+        return Endpoint(method, ANY_ROUTE)
     pairs = sorted((unquote_plus(name), unquote_plus(value)) for name, value in query_pairs(url))
     query = "&".join(
-        f"{n}={v}" for n, v in pairs if n != "api-version" and not is_secret(n) and (n, v) not in _IDLE_QUERY
+        f"{name}={value}"
+        for name, value in pairs
+        if not (is_secret(name) or any(vendor.is_idle(name, value) for vendor in VENDORS))
     )
-    route = api[1] if (api := _API.search(path)) else _BASE.sub("", path).lstrip("/")
-    return Endpoint(f"{method} /{route}{'?' if query else ''}{query}", deployment, reader_for(method, path))
+    return Endpoint(method, path + (query and f"?{query}"), deployment)
+
+
+def host_of(url: str) -> str:
+    """Without the port. It is empty where a recorder kept no host."""
+    return found[1].strip("[]").lower() if (found := _HOST.match(url)) else ""
 
 
 def target_of(request: Request) -> str:
@@ -90,14 +103,14 @@ class BodyForm:
         self._ignored = [field_path(field) for field in ignore]
         self._normalize_ids = normalize_ids
 
-    def key(self, body: bytes, reader: Reader | None = None) -> bytes:
+    def key(self, body: bytes) -> bytes:
         try:
             tree = _decode(body)
             for path in self._ignored:
                 _remove(tree, path)
             for holder, name in credential_fields(tree):
                 holder[name] = MARK
-            if self._normalize_ids and reader:
+            for reader in READERS if self._normalize_ids else ():
                 reader.normalize_ids(tree)
             return _encode(self._masked(tree) if self._masks else tree)
         except SlowMask:

@@ -4,9 +4,12 @@ from typing import Any
 
 from mockserver.apis.openai.chat.decode import decode
 from mockserver.apis.reading import Reader, as_text, field_of, objects_in, text_and_attachments
-from mockserver.core.draft import Decoded
+from mockserver.core.draft import Decoded, Json
 from mockserver.core.event_stream import ServerEvent
+from mockserver.core.events import Event
 from mockserver.core.transcript import ToolCall, Turn
+
+_CHUNK_KEYS = {"choices", "type", "error", "usage"}
 
 
 class ChatReader(Reader):
@@ -19,6 +22,13 @@ class ChatReader(Reader):
 
     def is_last(self, event: ServerEvent) -> bool:
         return event.data.strip() == b"[DONE]"
+
+    def stream_from(self, chunks: list[Json]) -> bytes | None:
+        if all("type" in chunk for chunk in chunks) or not all(
+            chunk.keys() & _CHUNK_KEYS for chunk in chunks
+        ):
+            return None
+        return b"".join(Event(chunk).framed() for chunk in chunks) + b"data: [DONE]\n\n"
 
     def normalize_ids(self, body: Any) -> None:
         names: dict[str, str] = {}

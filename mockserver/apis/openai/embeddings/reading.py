@@ -4,9 +4,14 @@ from typing import Any
 
 import msgspec
 
+from mockserver.apis.api import Context
+from mockserver.apis.embeddings import EmbeddingsPrompt, EmbeddingsReader
 from mockserver.apis.openai.embeddings.decode import decode
-from mockserver.apis.reading import Reader, as_text, field_of
+from mockserver.apis.openai.embeddings.request import parse
+from mockserver.apis.reading import as_text, field_of
 from mockserver.core.draft import Decoded, Json, TokenCounts
+from mockserver.core.exchange import Request
+from mockserver.core.refusals import Refusal
 from mockserver.core.transcript import Turn
 
 
@@ -17,8 +22,12 @@ class _Reply(msgspec.Struct):
     error: Json | str | None = None
 
 
-class _Embeddings(Reader):
-    name = "embeddings"
+class _Embeddings(EmbeddingsReader):
+    def parse(self, request: Request, context: Context) -> EmbeddingsPrompt | Refusal:
+        return parse(request, context)
+
+    def vectors(self, body: bytes) -> list[list[float]]:
+        return decode(body)
 
     def decode(self, body: bytes, streamed: bool) -> Decoded:
         try:

@@ -10,7 +10,8 @@ from typing import TypeVar
 
 import msgspec
 
-from mockserver.apis import Api, Context, route
+from mockserver.apis import Api, Context, reader_for, route
+from mockserver.apis.history import History
 from mockserver.apis.reading import field_of
 from mockserver.cassettes.converting.replies import reply_for
 from mockserver.cassettes.interaction import Interaction
@@ -25,12 +26,12 @@ from mockserver.script.loading import load_reply, load_script
 T = TypeVar("T")
 
 
-class Rehearsal:
+class DryRun:
     def __init__(self) -> None:
         self._mock = ScriptResponder(load_script({"checks": False}))
         self._conversations: dict[str, str] = {}  # from a recorded id to the mock's own
         self.failing: set[str] = set()
-        """A recorded request is answered as recorded, so these checks are to be switched off."""
+        """The checks that would refuse a recorded request. The script switches them off."""
 
     def read(self, recorded: Interaction, parse: Callable[[Request, Context], T | Refusal]) -> T | Refusal:
         """Parse a request, and note each check that it fails."""
@@ -46,7 +47,7 @@ class Rehearsal:
 
     def prompt(self, recorded: Interaction, api: Api) -> Prompt | Refusal:
         prompt = self.read(recorded, api.parse)
-        if isinstance(prompt, Prompt) and api.name != "chat":  # later requests may refer to this reply
+        if isinstance(prompt, Prompt) and api.memory:  # later requests may refer to this reply
             with contextlib.suppress(DocumentError):
                 reply = load_reply(reply_for(recorded, api, prompt, exact=True))
                 self._mock.answer(api, prompt, reply, "", reusable=False)
@@ -62,7 +63,8 @@ class Rehearsal:
         answer = None if isinstance(endpoint, Api) else endpoint(request, self._mock.context)
         if not isinstance(answer, Answer):
             return True
-        if request.path.endswith("/conversations") and isinstance(answer.pieces, Iterable):
+        # With no exchange behind it, only a request that creates a conversation is stateful.
+        if History().is_stateful(request.method, request.path, None) and isinstance(answer.pieces, Iterable):
             made = b"".join(data for _, data in answer.pieces)
             theirs, ours = (field_of(parse_body(body), "id", str) for body in (recorded.body, made))
             if theirs and ours:
@@ -77,14 +79,12 @@ class Rehearsal:
 
 
 def with_polled_replies(interactions: list[Interaction]) -> Iterator[Interaction]:
-    """A request for a background response, as if it had been answered at once with its last poll's reply."""
+    """Where a client had to poll for a reply, its request gets the last poll's reply at once."""
     polls = {endpoint_of(each.method, each.url).name: each for each in interactions if each.status == 200}
     for each in interactions:
-        asked = parse_body(each.request_body)
-        if field_of(asked, "background", bool) and not each.streamed:
-            poll = polls.get(f"GET /responses/{field_of(parse_body(each.body), 'id', str)}")
-            if poll:
-                del asked["background"]
-                yield replace(each, request_body=msgspec.json.encode(asked), body=poll.body)
-                continue
-        yield each
+        reader = reader_for(each.method, each.url)
+        promised = reader.poll_for(parse_body(each.request_body), parse_body(each.body)) if reader else None
+        if promised and (poll := polls.get(f"GET {promised[0]}")):
+            yield replace(each, request_body=msgspec.json.encode(promised[1]), body=poll.body)
+        else:
+            yield each
