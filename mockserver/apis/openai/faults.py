@@ -1,0 +1,48 @@
+"""The faults of Chat Completions and Responses."""
+
+from functools import partial
+
+from mockserver.apis import damage, faults
+from mockserver.core.change import Fault, Hosts
+
+_OPENAI_MODELS = ("openai", "azure")
+
+
+def openai_faults(
+    token_limit_signs: tuple[str, ...], filter_signs: tuple[str, ...], error_event: Fault
+) -> tuple[Fault, ...]:
+    return (
+        *faults.content_faults(token_limit_signs),
+        error_event,
+        Fault(
+            name="content-filter",
+            sent="A content filter stops the text halfway.",
+            hosts=Hosts("Azure OpenAI and OpenAI.", _OPENAI_MODELS),
+            fix=faults.CHECK_REASON,
+            needs="a reply with text",
+            causes=("finish reason",),
+            damage=partial(damage.in_text, damage.content_filter),
+            target="text",
+            silent=faults.STOPPED_EARLY,
+            signs=filter_signs,
+        ),
+        Fault(
+            name="refusal",
+            sent="The model refuses to give structured output. Its words are in `refusal`, and there is no text.",
+            hosts=Hosts("OpenAI and Azure OpenAI.", _OPENAI_MODELS),
+            fix="Show the refusal, or raise.",
+            needs="a reply to a request for structured output with a schema",
+            damage=damage.refusal,
+            target="text",
+            silent="A refusal is taken for an empty answer.",
+            signs=(damage.REFUSAL,),
+        ),
+        *faults.http_faults(
+            {
+                400: ("context_length_exceeded",),
+                429: ("rate_limit_exceeded",),
+                500: ("server_error",),
+                503: ("server_error",),
+            }
+        ),
+    )
