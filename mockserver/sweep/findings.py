@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from mockserver.apis import VENDORS, dialect_at
 from mockserver.core.change import Change, Fault
-from mockserver.sweep.changes import ORDER, change_named
+from mockserver.sweep.choosing import ORDER, change_named
 from mockserver.sweep.places import Place, short_path
 
 BugVerdict = Literal["broke", "hung", "refused", "silent"]
