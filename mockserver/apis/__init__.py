@@ -7,6 +7,7 @@ from mockserver.apis.api import Api, Context
 from mockserver.apis.openai.vendor import OPENAI
 from mockserver.apis.reading import Reader
 from mockserver.apis.vendor import Route, Vendor
+from mockserver.core.change import Change, Variation
 from mockserver.core.errors import error_answer
 from mockserver.core.exchange import Answer, Outcome, Request
 
@@ -19,10 +20,15 @@ READERS = tuple(each.reader for vendor in VENDORS for each in vendor.routes if e
 APIS = tuple(each.serve for vendor in VENDORS for each in vendor.routes if isinstance(each.serve, Api))
 DIALECT_NAMES = tuple(name for vendor in VENDORS for name in vendor.dialects)
 CHECK_NAMES = tuple(dict.fromkeys(name for vendor in VENDORS for name in vendor.checks))
-VARIATION_NAMES = (
-    *dict.fromkeys(name for api in APIS for name in api.variations),
-    *("no-space", "no-charset", "comments", "crlf", "split-bytes"),
+VARIATION_NAMES = tuple(
+    dict.fromkeys(name for api in APIS for name, each in api.changes.items() if isinstance(each, Variation))
 )
+
+
+def all_changes() -> dict[str, list[Change]]:
+    """Variations, then faults. A name has a definition from each API that has the change."""
+    names = dict.fromkeys([*VARIATION_NAMES, *(name for api in APIS for name in api.changes)])
+    return {name: [api.changes[name] for api in APIS if name in api.changes] for name in names}
 
 
 def route(request: Request) -> tuple[Vendor, Route | None]:

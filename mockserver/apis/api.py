@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from mockserver.apis.reading import Reader
+from mockserver.core.change import Change
 from mockserver.core.draft import Draft, Json
+from mockserver.core.editing import Editor
 from mockserver.core.events import Encoded, Event
 from mockserver.core.exchange import Answer, Request
 from mockserver.core.ids import Ids
@@ -72,26 +74,11 @@ def with_resolved_names(
     return copy
 
 
-@dataclass
-class Varying:
-    """A reply that a variation changes in place: a body, or else events, the closing one among them."""
-
-    options: Options
-    encoded: Encoded
-    body: Json | None
-
-    @property
-    def chunks(self) -> list[Json]:
-        return [event.data for event in self.encoded.events if isinstance(event.data, dict)]
-
-
-Variations = Mapping[str, Callable[[Varying], None]]
-
-
 class Api(Reader):
     title: str  # its name in a sentence
     error_forms: tuple[str, ...] = ("error",)  # what a fault's `error_as` may ask for
-    variations: Variations  # other ways to put the same reply in this API's form
+    editor: type[Editor]
+    changes: Mapping[str, Change]  # its variations, in the order in which they are applied, and its faults
 
     @abstractmethod
     def parse(self, request: Request, context: Context) -> Prompt | Refusal:

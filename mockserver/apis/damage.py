@@ -58,12 +58,14 @@ def in_arguments(ending: Edit | None, reply: Editor, edited: Edited) -> Damage |
     if ending is cut and reply.body is not None:
         return None
     calls = reply.calls
-    for place, call in enumerate(calls):
-        mended = _mended(call.arguments) if _takes_json(reply, call.name) else None
-        if mended and (ending or not reply.is_strict(call.name)):
-            break
-    else:
+    free = [
+        call for call in calls if _takes_json(reply, call.name) and (ending or not reply.is_strict(call.name))
+    ]
+    found = next(((call, mended) for call in free if (mended := _mended(call.arguments))), None)
+    if found is None:
         return None
+    call, mended = found
+    place = calls.index(call)
 
     def calling(arguments: str) -> Edit:
         return _calling([*calls[:place], Call(call.name, arguments), *(() if ending else calls[place + 1 :])])

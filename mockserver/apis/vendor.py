@@ -58,6 +58,10 @@ class Vendor(ABC):
         """The checks that apply only if a script switches them on."""
 
     @abstractmethod
+    def certain_checks(self, request: Request, host: str | None) -> frozenset[str]:
+        """The checks that this host surely applies. None stands for a server on the user's own machine."""
+
+    @abstractmethod
     def key_refusal(self, request: Request, policy: Policy) -> Refusal | None:
         """It is asked only where the script demands a key."""
 

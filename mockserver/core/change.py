@@ -92,6 +92,12 @@ class Fault(Change):
     target: Literal["text", "calls", "request"]
     silent: str  # the title of a finding, if the app takes no notice
     silent_if_empty: str = ""  # the same, if the app makes an empty answer of it
-    signs: tuple[str, ...] = ()  # An app that hands one of these values to its caller has passed the fault on.
+    signs: tuple[
+        str, ...
+    ] = ()  # An app that hands one of these values to its caller has passed the fault on.
     retry: Literal["right", "wrong"] = "right"  # It is wrong if the same request can only fail again.
     retry_after: float | None = None  # the seconds for which the reply asks a client to wait
+
+
+def by_name(*changes: Change) -> dict[str, Change]:
+    return {change.name: change for change in changes}

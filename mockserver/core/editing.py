@@ -102,7 +102,7 @@ def text_in(slots: Sequence[Slot]) -> str:
 
 
 def spread(text: str, slots: Sequence[Slot]) -> list[Json]:
-    """Put a text in place of the slots' own, in pieces of the same sizes. Gives the holders that it empties."""
+    """Replace the slots' text, in pieces of the same sizes. Gives the holders that are left empty."""
     filled = [slot for slot in slots if text_in([slot])] or slots[:1]
     for number, (holder, key) in enumerate(filled, 1):
         size = len(text) if number == len(filled) else len(holder[key])

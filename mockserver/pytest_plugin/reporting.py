@@ -175,7 +175,9 @@ def _junit_cases(report: Report) -> list[pytest.TestReport]:
         name = f"{finding.first.test}[sweep-{finding.verdict}-{finding.first.change or finding.kind}]"
         names[name] += 1
         name += f"[{names[name]}]" if names[name] > 1 else ""
-        excuse = "" if report.fails_on(finding) else "It is known." if finding.known else "It needs another host."
+        excuse = (
+            "" if report.fails_on(finding) else "It is known." if finding.known else "It needs another host."
+        )
         cases.append(_case(name, report.describe(finding), excuse))
     if report.options.strict and not report.is_whole:
         text = "\n".join(line for line, _ in report.lines(110))
@@ -186,7 +188,9 @@ def _junit_cases(report: Report) -> list[pytest.TestReport]:
 def _case(name: str, text: str, excuse: str) -> pytest.TestReport:
     file = name.partition("::")[0]
     if excuse:
-        return pytest.TestReport(name, (file, None, name), {}, "skipped", (file, 0, f"{excuse}\n{text}"), "call")
+        return pytest.TestReport(
+            name, (file, None, name), {}, "skipped", (file, 0, f"{excuse}\n{text}"), "call"
+        )
     return pytest.TestReport(name, (file, None, name), {}, "failed", text, "call")
 
 

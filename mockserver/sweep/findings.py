@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from mockserver.apis import VENDORS, dialect_at
 from mockserver.core.change import Change, Fault
-from mockserver.sweep.choosing import ORDER, change_named
+from mockserver.sweep.names import ORDER, change_named
 from mockserver.sweep.places import Place, short_path
 
 BugVerdict = Literal["broke", "hung", "refused", "silent"]
@@ -76,12 +76,16 @@ class Planned(Struct, tag=True):
 
 
 def host_of(result: Result) -> str | None:
-    """The host that the app names, or None if we do not know it. An app that names none means the API's own."""
+    """The host that the app names, or None for one that we do not know. By default it is the API's own."""
     url = urlsplit(result.url)
     if known := dialect_at(url.netloc.rpartition("@")[2]):
         return known
-    own = (vendor.name for vendor in VENDORS if any(api.name == result.api for api in vendor.apis))
-    return next(own, VENDORS[0].name) if (url.hostname or "") in _THIS_MACHINE else None
+    own = (v for v in VENDORS for route in v.routes if route.reader and route.reader.name == result.api)
+    return next(own, VENDORS[0]).dialects[0] if is_on_this_machine(result.url) else None
+
+
+def is_on_this_machine(url: str) -> bool:
+    return (urlsplit(url).hostname or "") in _THIS_MACHINE
 
 
 def change_of(result: Result) -> Change | None:

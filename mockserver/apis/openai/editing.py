@@ -1,16 +1,20 @@
 """What the editors of OpenAI's two APIs share: the rules for tools, and the errors."""
 
 from abc import abstractmethod
+from typing import get_args
 
 from mockserver.apis.openai.errors import ApiError, scripted_error
 from mockserver.apis.openai.hosts import DIALECTS
+from mockserver.apis.openai.refusals import CheckName
 from mockserver.core.editing import Editor
+from mockserver.core.refusals import Policy
 from mockserver.core.reply import Error
 
 OPENAI = DIALECTS["openai"]
+UNCHECKED = Policy("openai", frozenset(get_args(CheckName)))
 
 
-class OpenAiEditor(Editor):
+class OpenAIEditor(Editor):
     @property
     def may_invent_tools(self) -> bool:
         limited = any(self.asked.get(key) not in (None, "auto") for key in ("tool_choice", "function_call"))

@@ -8,7 +8,7 @@ from mockserver.core.change import Fault, Hosts
 _OPENAI_MODELS = ("openai", "azure")
 
 
-def openai_faults(
+def _faults(
     token_limit_signs: tuple[str, ...], filter_signs: tuple[str, ...], error_event: Fault
 ) -> tuple[Fault, ...]:
     return (
@@ -28,7 +28,7 @@ def openai_faults(
         ),
         Fault(
             name="refusal",
-            sent="The model refuses to give structured output. Its words are in `refusal`, and there is no text.",
+            sent="The model refuses structured output. Its words are in `refusal`, and there is no text.",
             hosts=Hosts("OpenAI and Azure OpenAI.", _OPENAI_MODELS),
             fix="Show the refusal, or raise.",
             needs="a reply to a request for structured output with a schema",
@@ -46,3 +46,27 @@ def openai_faults(
             }
         ),
     )
+
+
+CHAT_FAULTS = _faults(
+    ("length",),
+    ("content_filter",),
+    faults.error_event(
+        "Halfway through the text comes a chunk that holds an `error`, though the status was 200.",
+        Hosts("OpenAI, OpenRouter and Groq, when a model fails part way.", ("openai", "openrouter", "groq")),
+        ("server_error",),
+    ),
+)
+RESPONSES_FAULTS = _faults(
+    (
+        "length",
+        "incomplete",
+        "max_output_tokens",
+    ),  # Libraries put this API's reasons in the older one's words.
+    ("content_filter", "incomplete"),
+    faults.error_event(
+        "Halfway through the text come an `error` event, with details under `error`, and `response.failed`.",
+        Hosts("OpenAI and Azure OpenAI, when a model fails part way.", _OPENAI_MODELS),
+        ("server_error", "failed"),
+    ),
+)

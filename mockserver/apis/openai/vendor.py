@@ -7,6 +7,7 @@ from mockserver.apis.api import Context
 from mockserver.apis.openai import embeddings, model_list
 from mockserver.apis.openai.chat import CHAT
 from mockserver.apis.openai.checks.access import key_refusal
+from mockserver.apis.openai.checks.certain import certain_checks
 from mockserver.apis.openai.embeddings.reading import EMBEDDINGS
 from mockserver.apis.openai.errors import envelope, refused
 from mockserver.apis.openai.hosts import DIALECTS, dialect_of
@@ -71,6 +72,9 @@ class OpenAI(Vendor):
     def checks_off(self, dialect: str, host: str | None) -> frozenset[str]:
         row = DIALECTS[host or dialect]
         return row.skipped_checks - set(row.refuses if host else ())
+
+    def certain_checks(self, request: Request, host: str | None) -> frozenset[str]:
+        return certain_checks(request, host)
 
     def key_refusal(self, request: Request, policy: Policy) -> Refusal | None:
         return key_refusal(request, policy)

@@ -27,8 +27,8 @@ class FindingEntry(Struct, kw_only=True):
     """One bug.
 
     `changes` names the variations and faults that show it, and is empty for a refused request. `place` is
-    `path:line`, from the project's root, and `code` is that line. `kind` names the exception, or the check that
-    refuses the request. `fails` says whether it fails the run, and `script` is the path of a script that
+    `path:line`, from the project's root, and `code` is that line. `kind` names the exception, or the check
+    that refuses the request. `fails` says whether it fails the run, and `script` is the path of a script that
     reproduces it.
     """
 

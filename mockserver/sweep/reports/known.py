@@ -6,8 +6,8 @@ from pathlib import Path
 from posixpath import normpath
 
 from mockserver.documents import did_you_mean, read_document
-from mockserver.sweep.choosing import CHANGES
 from mockserver.sweep.findings import CLEARED, Coverage, Finding, Result
+from mockserver.sweep.names import CHANGES
 from mockserver.sweep.reports.file_format import KnownFile, KnownFinding
 
 _PLACE = re.compile(r"(.*?)(?::(\d{1,9}))?", re.DOTALL)
@@ -22,7 +22,9 @@ def read_known(path: Path) -> list[KnownFinding]:
         if not entry.changes and entry.verdict != "refused":
             raise document.error(place, "name the variation or fault that shows the finding.")
         for name in (name for name in entry.changes if name not in CHANGES):
-            raise document.error(place, f"there is no variation or fault '{name}'. {did_you_mean(name, CHANGES)}")
+            raise document.error(
+                place, f"there is no variation or fault '{name}'. {did_you_mean(name, CHANGES)}"
+            )
     return entries
 
 

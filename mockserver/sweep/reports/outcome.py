@@ -68,4 +68,6 @@ class Outcome:
         return any(map(self.fails_on, self.findings)) or (self.options.strict and not self.is_whole)
 
     def fails_on(self, finding: Finding) -> bool:
-        return not finding.known and (self.options.strict or finding.on_named_host or finding.under_a_variation)
+        return not finding.known and (
+            self.options.strict or finding.on_named_host or finding.under_a_variation
+        )

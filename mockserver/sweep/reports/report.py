@@ -44,7 +44,9 @@ class Report(Outcome):
         self.results.sort(key=lambda result: result.test)  # Workers finish in any order.
         self.coverage.sort(key=lambda each: each.test)
         self.findings = findings_in(self.results)
-        self.mended = Comparison(self.results, self.coverage, options.root).mark_known(self._known, self.findings)
+        self.mended = Comparison(self.results, self.coverage, options.root).mark_known(
+            self._known, self.findings
+        )
         for finding in self.findings:
             if options.out and finding.first.script:
                 finding.script = self._write_script(finding, options.out)
@@ -66,7 +68,10 @@ class Report(Outcome):
         for finding in (each for each in self.findings if not each.known):
             keys = {"title": printable(f"chat sweep, {finding.verdict}: {finding.title[:200]}")}
             if (place := finding.place) and workspace in Path(place.file).parents:
-                keys = {"file": Path(place.file).relative_to(workspace).as_posix(), "line": str(place.number)} | keys
+                keys = {
+                    "file": Path(place.file).relative_to(workspace).as_posix(),
+                    "line": str(place.number),
+                } | keys
             properties = ",".join(f"{key}={_escaped(value, ':,')}" for key, value in keys.items())
             level = "error" if self.fails_on(finding) else "warning"
             yield f"::{level} {properties}::{_escaped(self.describe(finding))}"
@@ -79,7 +84,11 @@ class Report(Outcome):
         names = (out / f"{stem}{f'-{n}' if n > 1 else ''}.yaml" for n in range(1, len(taken) + 2))
         path = next(name for name in names if name not in taken)
         notes = [f"{first.change}: {change.sent}"] if change else []
-        lines = [line for note in (*notes, f"{first.verdict}: {finding.title}") for line in textwrap.wrap(note, 108)]
+        lines = [
+            line
+            for note in (*notes, f"{first.verdict}: {finding.title}")
+            for line in textwrap.wrap(note, 108)
+        ]
         lines += redact(self.options.use(first, path)).splitlines()
         if not finding.under_a_variation:
             lines.append("Assert what the app should do with the fault, such as raise.")
@@ -92,7 +101,9 @@ class Report(Outcome):
             swept=self.swept,
             findings=list(map(self._entry, self.findings)),
             mended=self.mended,
-            unchecked=[UncheckedEntry(each.test, each.change or None, each.reason) for each in self.unchecked],
+            unchecked=[
+                UncheckedEntry(each.test, each.change or None, each.reason) for each in self.unchecked
+            ],
             coverage=[CoverageEntry(each.test, each.status, each.detail) for each in self.coverage],
             reruns=self.reruns,
             interrupted=self.interrupted,

@@ -123,7 +123,9 @@ class Text:
 
     def _wrapped(self, text: str, indent: int = 3) -> list[str]:
         first, later = " " * indent, " " * (indent + 2)
-        wrapper = textwrap.TextWrapper(self._width, first, later, break_long_words=False, break_on_hyphens=False)
+        wrapper = textwrap.TextWrapper(
+            self._width, first, later, break_long_words=False, break_on_hyphens=False
+        )
         return wrapper.wrap(text)
 
     def _section(self, title: str, items: Sequence[str], limit: int | None = _LISTED) -> Iterator[str]:
@@ -138,7 +140,9 @@ class Text:
 
     def _brief(self, finding: Finding) -> str:
         place = finding.place
-        return _one_line(finding.verdict, place and (place.inside or self._where(place)), finding.changes)
+        return _one_line(
+            finding.verdict, (place.inside or self._where(place)) if place else None, finding.changes
+        )
 
     def _known(self) -> Iterator[str]:
         known = [self._brief(finding) for finding in self._outcome.findings if finding.known]
@@ -155,7 +159,9 @@ class Text:
             if result.verdict != "untried":
                 by_test[result.test].append(result)
         for test, results in by_test.items():
-            reasons = _grouped((f"{each.verdict}: {each.reason}".rstrip(": "), each.change) for each in results)
+            reasons = _grouped(
+                (f"{each.verdict}: {each.reason}".rstrip(": "), each.change) for each in results
+            )
             yield from self._section(f"Verdicts on {test}:", _with_names(reasons))
 
     def _unchecked(self) -> Iterator[str]:
@@ -165,7 +171,9 @@ class Text:
         items = {}
         for reason, results in groups.items():
             tests = self._some(list(dict.fromkeys(each.test for each in results)))
-            items[f"{tests}: {reason}" if self._options.of_tests else reason] = [each.change for each in results]
+            items[f"{tests}: {reason}" if self._options.of_tests else reason] = [
+                each.change for each in results
+            ]
         return self._section("Could not be judged:", _with_names(items))
 
     def _untried(self) -> Iterator[str]:
@@ -182,7 +190,9 @@ class Text:
         yield f"Of {_count(len(coverage), 'test')}:"
         for status, meaning in _STATUSES.items():
             if own := [each for each in coverage if each.status == status]:
-                yield from self._wrapped(f"{len(own)} {meaning}".replace("EXHAUSTIVE", self._options.flag("exhaustive")))
+                yield from self._wrapped(
+                    f"{len(own)} {meaning}".replace("EXHAUSTIVE", self._options.flag("exhaustive"))
+                )
             if self._options.verbose or status not in _NEED_NO_NAMES:
                 details = _grouped((each.detail, each.test) for each in own)
                 for detail, tests in list(details.items())[: None if self._options.verbose else 3]:
@@ -214,14 +224,17 @@ class Text:
         scope += f" of {_count(outcome.swept, 'test')}" if self._options.of_tests else ""
         bug = "new bug" if known else "bug"
         if self._new:
-            said = f"{_count(len(self._new), bug)} ({_tally((each.verdict for each in self._new), BUGS)}) in {scope}."
+            kinds = _tally((each.verdict for each in self._new), BUGS)
+            said = f"{_count(len(self._new), bug)} ({kinds}) in {scope}."
         elif outcome.is_whole:
             said = f"No {bug} found in {scope}."
         else:
             said = f"Not all could be judged, so there may be bugs that {scope} did not show."
         others = _tally((each.verdict for each in outcome.results), (*CLEARED, "unchecked"))
         said += f" {known} known." if known else ""
-        return said + (f" {'Other verdicts' if outcome.findings else 'Verdicts'}: {others}." if others else "")
+        return said + (
+            f" {'Other verdicts' if outcome.findings else 'Verdicts'}: {others}." if others else ""
+        )
 
 
 def _changes(finding: Finding) -> list[Change]:

@@ -3,21 +3,18 @@
 from collections.abc import Iterator, Sequence
 
 from mockserver.apis.openai.chat.parse import parse
-from mockserver.apis.openai.editing import OPENAI, OpenAiEditor
+from mockserver.apis.openai.editing import OPENAI, UNCHECKED, OpenAIEditor
 from mockserver.apis.openai.errors import ApiError, scripted_error
-from mockserver.apis.openai.refusals import CHECK_NAMES
 from mockserver.apis.reading import field_of, objects_in
 from mockserver.core.draft import Json
 from mockserver.core.editing import Call, Slot, spread, text_in
 from mockserver.core.events import Event
 from mockserver.core.exchange import Request
 from mockserver.core.prompt import Options, Prompt
-from mockserver.core.refusals import Policy
 from mockserver.core.reply import Error
 
 _WHOLE = ("stop", "tool_calls", "function_call")
 _SAYING = ("content", "refusal", "tool_calls", "function_call", "reasoning", "reasoning_content")
-_UNCHECKED = Policy(skipped=CHECK_NAMES)
 
 
 def said_in(whole: object) -> Iterator[tuple[Json, Json]]:
@@ -28,10 +25,10 @@ def said_in(whole: object) -> Iterator[tuple[Json, Json]]:
             yield choice, said
 
 
-class ChatEditor(OpenAiEditor):
+class ChatEditor(OpenAIEditor):
     @staticmethod
     def options_of(request: Request) -> Options | None:
-        prompt = parse(request, _UNCHECKED)
+        prompt = parse(request, UNCHECKED)
         return prompt.options if isinstance(prompt, Prompt) else None
 
     @property

@@ -3,14 +3,18 @@
 import msgspec
 
 from mockserver.apis.api import Api, Context, Encoder
+from mockserver.apis.openai.faults import RESPONSES_FAULTS
 from mockserver.apis.openai.headers import fresh_headers
 from mockserver.apis.openai.hosts import DIALECTS
 from mockserver.apis.openai.ids import call_ids
+from mockserver.apis.openai.responses.editing import ResponsesEditor
 from mockserver.apis.openai.responses.encode import ResponsesEncoder
 from mockserver.apis.openai.responses.parse import ResponsesOptions, ResponsesPrompt, parse
 from mockserver.apis.openai.responses.reader import ResponsesReader
 from mockserver.apis.openai.responses.store import Store, StoredResponse, store_of
 from mockserver.apis.openai.responses.variations import VARIATIONS
+from mockserver.apis.stream_variations import STREAM_VARIATIONS
+from mockserver.core.change import by_name
 from mockserver.core.exchange import Answer, Request
 from mockserver.core.prompt import Options, Prompt
 from mockserver.core.refusals import Refusal
@@ -22,7 +26,8 @@ class Responses(ResponsesReader, Api):
     name = "responses"
     title = "the Responses API"
     error_forms = ("error", "response.failed")
-    variations = VARIATIONS
+    editor = ResponsesEditor
+    changes = by_name(*VARIATIONS, *STREAM_VARIATIONS, *RESPONSES_FAULTS)
 
     def parse(self, request: Request, context: Context) -> Prompt | Refusal:
         return parse(request, context)

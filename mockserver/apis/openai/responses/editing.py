@@ -1,11 +1,11 @@
-"""Editing a response or its events. A stream repeats an item several times, and every copy is kept in step."""
+"""Editing a response or its events. A stream repeats each item, and every copy is kept in step."""
 
 from collections.abc import Iterable, Sequence
+from hashlib import sha256
 
 from mockserver.apis.openai.checks import shape
-from mockserver.apis.openai.editing import OPENAI, OpenAiEditor
+from mockserver.apis.openai.editing import OPENAI, UNCHECKED, OpenAIEditor
 from mockserver.apis.openai.errors import ApiError
-from mockserver.apis.openai.refusals import CHECK_NAMES
 from mockserver.apis.openai.responses.checks import CONTEXT_EXCEEDED
 from mockserver.apis.openai.responses.events import ItemWriter
 from mockserver.apis.openai.responses.items import CALL_TEXT, item_id, kind_of
@@ -18,7 +18,6 @@ from mockserver.core.editing import Call, Editor, spread
 from mockserver.core.events import Event
 from mockserver.core.exchange import Request
 from mockserver.core.prompt import Options
-from mockserver.core.refusals import Policy
 
 ADDED, DONE = "response.output_item.added", "response.output_item.done"
 FINAL = ("response.completed", "response.incomplete", "response.failed")
@@ -26,11 +25,17 @@ FINAL = ("response.completed", "response.incomplete", "response.failed")
 _TEXT = "response.output_text"
 _CALL_EVENTS = {"arguments": "response.function_call_arguments", "input": "response.custom_tool_call_input"}
 _INCOMPLETE = {"length": "max_output_tokens", "content_filter": "content_filter"}
-_UNCHECKED = Policy(skipped=CHECK_NAMES)
 
 
 def index_of(chunk: object) -> int | None:
     return field_of(chunk, "output_index", int)
+
+
+def stem_of(reply: Editor) -> str:
+    """For the ids of new items. It is the same each time, and differs from response to response."""
+    responses = [reply.body, *(chunk.get("response") for chunk in reply.chunks)]
+    named = next(filter(None, (field_of(each, "id", str) for each in responses)), "")
+    return sha256(named.encode()).hexdigest()[:42]
 
 
 def insert(reply: Editor, before: Event, chunks: Iterable[Json]) -> None:
@@ -45,10 +50,10 @@ def renumber(reply: Editor) -> None:
         chunk["sequence_number"] = number
 
 
-class ResponsesEditor(OpenAiEditor):
+class ResponsesEditor(OpenAIEditor):
     @staticmethod
     def options_of(request: Request) -> Options | None:
-        asked = shape.decode(request.raw, ResponsesRequest, _UNCHECKED)
+        asked = shape.decode(request.raw, ResponsesRequest, UNCHECKED)
         return options_of(asked) if isinstance(asked, ResponsesRequest) else None
 
     @property
@@ -68,7 +73,9 @@ class ResponsesEditor(OpenAiEditor):
     @property
     def calls(self) -> list[Call]:
         items = [self._items[index] for index in self._places_of(CALL_TEXT)]
-        return [Call(as_text(each.get("name")), as_text(each.get(CALL_TEXT[kind_of(each)]))) for each in items]
+        return [
+            Call(as_text(each.get("name")), as_text(each.get(CALL_TEXT[kind_of(each)]))) for each in items
+        ]
 
     def is_strict(self, tool: str) -> bool:
         """OpenAI makes a function strict unless the request, or the reply's copy of it, says otherwise."""
@@ -85,7 +92,9 @@ class ResponsesEditor(OpenAiEditor):
         index, item = list(self._items.items())[-1]
         part = len(objects_in(item, "content")) - 1
         chunks = [each for each in self._chunks_of(index) if each.get("content_index", part) == part]
-        holders = [each for copy in self._copies(index) for each in objects_in(copy, "content")[-1:]]
+        holders: list[object] = [
+            each for copy in self._copies(index) for each in objects_in(copy, "content")[-1:]
+        ]
         holders += [each.get("part") for each in chunks if each.get("type") == "response.content_part.done"]
         for holder in (each for each in holders if isinstance(each, dict)):
             # These point into the text that was there.
@@ -110,8 +119,11 @@ class ResponsesEditor(OpenAiEditor):
 
     def say_only(self, text: str | None, refusal: str | None = None) -> None:
         old = [self._items[index] for index in self._places_of(["message"])]
-        stem = as_text(self._response.get("id")).removeprefix("resp_")[:-8]
-        item = {"id": item_id("message", stem, 999_998), "type": "message", "status": "completed"}
+        item: Json = {
+            "id": item_id("message", stem_of(self), 999_998),
+            "type": "message",
+            "status": "completed",
+        }
         item = (old[-1] if old else item) | {"role": "assistant"}
         said = {"type": "output_text", "annotations": [], "logprobs": [], "text": text or ""}
         item["content"] = [{"type": "refusal", "refusal": refusal} if refusal else said]
@@ -145,12 +157,15 @@ class ResponsesEditor(OpenAiEditor):
 
     def fail(self) -> None:
         error = self.error(500)
-        begun = next((each["response"] for each in self.chunks if field_of(each, "response", dict)), {})
+        begun: Json = next((each["response"] for each in self.chunks if field_of(each, "response", dict)), {})
         details = {"code": error.type, "message": error.message}
         done = [each["item"] for each in self.chunks if each.get("type") == DONE and "item" in each]
         chunks: list[Json] = [
             {"type": "error", "error": error.to_json(OPENAI)["error"] | details},
-            {"type": "response.failed", "response": begun | {"status": "failed", "error": details, "output": done}},
+            {
+                "type": "response.failed",
+                "response": begun | {"status": "failed", "error": details, "output": done},
+            },
         ]
         named = not self.events or any(event.name for event in self.events)
         number = {"sequence_number": 0} if any("sequence_number" in each for each in self.chunks) else {}
@@ -158,7 +173,9 @@ class ResponsesEditor(OpenAiEditor):
         renumber(self)
 
     def too_long(self) -> ApiError:
-        return ApiError(400, CONTEXT_EXCEEDED.message, param=CONTEXT_EXCEEDED.param, code=CONTEXT_EXCEEDED.code)
+        return ApiError(
+            400, CONTEXT_EXCEEDED.message, param=CONTEXT_EXCEEDED.param, code=CONTEXT_EXCEEDED.code
+        )
 
     @property
     def _final(self) -> Event | None:
