@@ -124,7 +124,7 @@ def _read_chat(client, reply, stream):
     got = client.chat.completions.create(model="m", messages=[], stream=stream)
     said = Said("", [], None)
     for choice in (
-        choice for whole in (got if stream else [got]) for choice in whole.choices if not choice.index
+        choice for whole in (got if stream else [got]) for choice in whole.choices or () if not choice.index
     ):
         said.finish = choice.finish_reason or said.finish
         if (part := choice.delta if stream else choice.message) is None:
@@ -143,7 +143,8 @@ def _read_chat(client, reply, stream):
 def _add_fragment(calls, fragment):
     function = fragment.get("function") or fragment.get("custom") or fragment
     known = next((call for call in reversed(calls) if call["index"] == fragment.get("index")), None)
-    if function.get("name") and not (known and known["id"] and known["id"] == fragment.get("id")):
+    continues = known and (known["id"] == fragment["id"] if fragment.get("id") else "index" in fragment)
+    if function.get("name") and not continues:
         known = {
             "index": fragment.get("index"),
             "id": fragment.get("id"),

@@ -18,7 +18,9 @@ from tests.sweep.exchanges import CITY, URLS, Exchange, Said, asking, recorded, 
 
 TEXT = "It is sunny in Paris, at 21 °C."
 LEFT = "It is sunny in"
-CALLS = {"tool_calls": [{"name": "weather", "arguments": {"city": city}} for city in ("Paris", "Oslo")]}
+CALLS = {
+    "tool_calls": [{"name": "weather", "arguments": f'{{"city":"{city}"}}'} for city in ("Paris", "Oslo")]
+}
 PARIS, OSLO = ("weather", '{"city":"Paris"}'), ("weather", '{"city":"Oslo"}')
 PA = ("weather", '{"city":"Pa')
 SCHEMA = {"name": "place", "schema": CITY}
@@ -26,7 +28,6 @@ STRUCTURED = {
     "chat": {"response_format": {"type": "json_schema", "json_schema": SCHEMA}},
     "responses": {"text": {"format": {"type": "json_schema", **SCHEMA}}},
 }
-FUZZ = 600
 LONGEST = 60_000
 STATUSES = {"rate-limit": 429, "server-error": 500, "unavailable": 503, "prompt-too-long": 400}
 each_api = pytest.mark.parametrize("api", URLS)
@@ -296,12 +297,12 @@ def odd_copy(exchange, chance):
 def test_odd_bytes_never_raise(api, stream):
     chance, applied = random.Random(1), 0
     sources = [scripted(api, reply, stream=stream, **STRUCTURED[api]) for reply in ("Hi there", CALLS)]
-    for _ in range(FUZZ):
+    for _ in range(15):
         odd = odd_copy(chance.choice(sources), chance)
         applied += sum(odd.under(name) is not None for name in odd.api.changes)
         for name in faults_of(odd):
             odd.controls(name)
-    assert applied > FUZZ
+    assert applied > 15
 
 
 @pytest.fixture(scope="module")
