@@ -22,6 +22,7 @@ Status = Literal[
     "swept",
     "covered",
     "no-traffic",
+    "no-app",
     "mocked-above-http",
     "failed",
     "skipped",

@@ -22,6 +22,10 @@ _STATUSES: dict[Status, str] = {
     "swept": "swept.",
     "covered": "left out, as a swept test takes the same path. EXHAUSTIVE reruns them too.",
     "no-traffic": "with no model traffic. There is nothing to do, unless one was meant to call a model.",
+    "no-app": (
+        "calling the SDK directly, with none of the project's code in between. To sweep one, move the call "
+        "into a function of the app, and test that."
+    ),
     "mocked-above-http": (
         "mocked above HTTP, so that no reply passes through the SDK. To sweep one, mock its HTTP requests "
         "instead, with the chat_mock fixture or a cassette."
