@@ -1,8 +1,7 @@
 from contextlib import ExitStack
 
-import httpx2
 import pytest
-from openai import AsyncOpenAI
+from openai import AsyncOpenAI, DefaultAsyncHttpxClient
 
 from mockserver import MockServer
 from tests.reference.helpers import TLS, Host
@@ -22,7 +21,7 @@ async def host(server):
     async def keep(response):
         responses.append(response)
 
-    async with httpx2.AsyncClient(verify=TLS, event_hooks={"response": [keep]}) as http:
+    async with DefaultAsyncHttpxClient(verify=TLS, event_hooks={"response": [keep]}) as http:
         with ExitStack() as mounts:
 
             def start(*replies, **script):

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import httpx2
 import openai
 import pytest
 from pydantic import RootModel
@@ -35,7 +34,7 @@ class Person:
 
 
 def test_a_sync_client():
-    with openai.OpenAI(api_key="sk-test", http_client=httpx2.Client(verify=TLS)) as client:
+    with openai.OpenAI(api_key="sk-test", http_client=openai.DefaultHttpxClient(verify=TLS)) as client:
         with pytest.raises(InvalidConfigurationError, match="AsyncOpenAI"):
             OpenAIChatAgent(client, MODEL, "assistant")
         with pytest.raises(InvalidConfigurationError, match="AsyncOpenAI"):
