@@ -4,9 +4,13 @@ VENV ?= .venv
 MATRIX_VENV ?= .venv-matrix
 GATEWAY_VENV ?= .venv-gateway
 DOTNET ?= dotnet
+UV := $(or $(shell command -v uv),$(abspath build/uv/bin/uv))
 BIN := $(VENV)/bin
 FRAMEWORKS := conformance/adapters/frameworks
 RECIPES := examples/frameworks
+
+# The tests start hundreds of processes. Without cached bytecode, each would compile all that it imports.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: conformance test lint install generate constraints check-examples check-install check-node bench matrix matrix-check
 .PHONY: gateway mutation lint-js lint-go lint-java lint-cs
@@ -53,7 +57,7 @@ generate: install
 	$(BIN)/python -m tools.generate
 
 check-install: install
-	$(BIN)/python -m tools.check_install
+	$(BIN)/python -m tools.check_install --uv $(UV) $(ARGS)
 
 # The npm package.
 check-node: install
@@ -79,25 +83,29 @@ check-examples: $(MATRIX_VENV)/.installed
 gateway: install $(GATEWAY_VENV)/.installed
 	$(BIN)/python -m tools.litellm_proxy $(GATEWAY_VENV) $(ARGS)
 
-$(GATEWAY_VENV)/.installed: tools/litellm_proxy/requirements.txt
-	$(PYTHON) -m venv $(@D)
-	$(@D)/bin/python -m pip install --quiet --requirement $<
+$(GATEWAY_VENV)/.installed: tools/litellm_proxy/requirements.txt | $(UV)
+	$(UV) venv --quiet --allow-existing --python $(PYTHON) $(@D)
+	$(UV) pip install --quiet --python $(@D) --requirement $<
 	touch $@
 
 # Slow, so it stays out of CI. It forks, which Windows cannot.
 mutation: install
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[mutation]"
+	$(UV) pip install --quiet --python $(VENV) --constraint constraints.txt --editable ".[mutation]"
 	$(BIN)/python -m tools.mutation $(ARGS)
 
-# Needs uv, which resolves for every platform and Python version at once.
-constraints:
-	uv pip compile pyproject.toml --quiet --universal --python-version 3.10 \
-		--extra kernel --extra test --extra lint --extra frameworks \
+# For every platform and Python version at once.
+constraints: | $(UV)
+	$(UV) pip compile pyproject.toml --quiet --universal --python-version 3.10 \
+		--extra fast --extra kernel --extra test --extra lint --extra frameworks \
 		--no-annotate --no-header --output-file constraints.txt
 
 $(VENV)/.installed: EXTRAS := kernel,test,lint
 $(MATRIX_VENV)/.installed: EXTRAS := kernel,frameworks,lint
-$(VENV)/.installed $(MATRIX_VENV)/.installed: pyproject.toml constraints.txt
-	$(PYTHON) -m venv $(@D)
-	$(@D)/bin/python -m pip install --quiet --constraint constraints.txt --editable ".[$(EXTRAS)]"
+$(VENV)/.installed $(MATRIX_VENV)/.installed: pyproject.toml constraints.txt | $(UV)
+	$(UV) venv --quiet --allow-existing --python $(PYTHON) $(@D)
+	$(UV) pip install --quiet --python $(@D) --constraint constraints.txt --editable ".[$(EXTRAS)]"
 	touch $@
+
+$(abspath build/uv/bin/uv):
+	$(PYTHON) -m venv build/uv
+	build/uv/bin/python -m pip install --quiet uv

@@ -106,7 +106,7 @@ def describe_error(raised: Exception) -> Error:
             return Error(kind="http_error", message=message, status=cause.status_code)
         if isinstance(cause, openai.APIConnectionError):
             return Error(kind="connection_error", message=message)
-        if isinstance(cause, openai.ContentFilterFinishReasonError):
+        if isinstance(cause, getattr(openai, "ContentFilterFinishReasonError", ())):  # from openai 1.40
             return Error(kind="content_filtered", message=message)
     return Error(kind="other", message=message)
 

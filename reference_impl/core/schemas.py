@@ -105,7 +105,7 @@ def tool_name(name: str) -> str:
 
 
 def _model_schema(model: type[BaseModel]) -> Schema:
-    if not (isinstance(model, type) and issubclass(model, BaseModel)):
+    if not isinstance(model, type(BaseModel)):
         raise InvalidSchemaError(
             f"An output schema is a pydantic model's class or a JSON Schema, and {model!r} is neither. "
             "For a dataclass or a TypedDict, pass pydantic.TypeAdapter(the_class).json_schema()."

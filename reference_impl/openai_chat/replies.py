@@ -84,7 +84,8 @@ def text_of(message: ChatCompletionMessage | ChoiceDelta) -> str | None:
 
 def refusal_of(message: ChatCompletionMessage | ChoiceDelta) -> str:
     content: str | list[Json] | None = message.content
-    return message.refusal or (_joined(content, "refusal") if isinstance(content, list) else "")
+    refusal: str | None = getattr(message, "refusal", None)  # the SDK's types have it from openai 1.40
+    return refusal or (_joined(content, "refusal") if isinstance(content, list) else "")
 
 
 def read_call(call: Any) -> ToolCall:

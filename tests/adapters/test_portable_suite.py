@@ -10,7 +10,6 @@ from conformance.protocol import assistant
 from conformance.protocol.assistant import Answer
 from conformance.protocol.wire import Error, Observation
 from conformance.results.known_failures import read_known_failures
-from conformance.runner import AdapterCommand, run_cases
 
 
 @pytest.fixture(scope="module")
@@ -66,15 +65,6 @@ def test_refusing_to_build_passes_only_where_the_name_is_bad(cases):
     refusal = Observation(error=Error(kind="invalid_configuration"))
     passed = [case for case in cases if judge(case, [refusal] * len(case.steps), []).passed]
     assert {case.assistant.name for case in passed} == {"My Agent"}
-
-
-def test_the_reference_passes_every_case_that_applies_to_it(cases):
-    reference = ADAPTERS["reference"]
-    results = run_cases(cases, AdapterCommand(reference.command(), reference.environment))
-    not_run = {case.id for case in cases if {"output_parsing", "history_limit"} & set(case.features)}
-    assert {result.id: result.status for result in results.cases if result.status != "pass"} == dict.fromkeys(
-        not_run, "unsupported"
-    )
 
 
 @pytest.mark.parametrize("name", [name for name in ADAPTERS if name != "reference"])

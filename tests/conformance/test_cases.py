@@ -13,6 +13,7 @@ from conformance.runner.one_case import run_case, unsupported
 from mockserver import MockServer
 
 REFERENCE = ADAPTERS["reference"]
+NOT_IN_THE_REFERENCE = {"output_parsing", "history_limit"}
 KNOWN = read_known_failures(REFERENCE.known_failures).reasons if REFERENCE.known_failures else {}
 
 
@@ -28,7 +29,8 @@ def reference():
 def test_case(case, reference):
     adapter, greeting, mock = reference
     if skipped := unsupported(case, greeting):
-        assert not case.id.startswith("autogen/") or greeting.missing, skipped.reason
+        lacks_the_kernel = greeting.missing and case.id.startswith("autogen/")
+        assert lacks_the_kernel or NOT_IN_THE_REFERENCE & set(case.features), skipped.reason
         pytest.skip(skipped.reason)
     result = run_case(case, 1, adapter, mock)
     if case.id in KNOWN:

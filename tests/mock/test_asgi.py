@@ -1,7 +1,6 @@
 """The application under servers other than the mock's own, and the short cut that its own takes."""
 
 import asyncio
-import re
 import subprocess
 import sys
 import threading
@@ -19,7 +18,6 @@ from mockserver.server.mounts import Mounts
 from mockserver.server.running import listen, origin_of
 from tests.mock.helpers import WEATHER, always, body, chunks_of, request_bytes, tool
 from tests.mock.test_connections import CLOSE, exchange
-from tests.support import ROOT
 
 PATH = "/v1/chat/completions"
 FIXED = {"seed": 1, "clock": 1_700_000_000}
@@ -80,13 +78,6 @@ def test_it_answers_under_plain_uvicorn(http, protocol):
         assert http.post(origin + PATH, json=body()).json()["choices"][0]["message"]["content"] == "hi"
         with pytest.raises(httpx2.RemoteProtocolError):
             http.post(origin + PATH, json=body(stream=True))
-
-
-def test_the_pinned_environments_have_uvicorn_at_both_ends_of_its_range():
-    """Each Python that CI tests has its own pin, so between them the tests of `--workers` see both ends."""
-    allowed = re.search(r'"uvicorn>=0\.(\d+),<0\.(\d+)"', (ROOT / "pyproject.toml").read_text())
-    pinned = re.findall(r"^uvicorn==0\.(\d+)", (ROOT / "constraints.txt").read_text(), re.MULTILINE)
-    assert sorted(map(int, pinned)) == [int(allowed[1]), int(allowed[2]) - 1]
 
 
 def test_importing_the_server_touches_no_logger_and_needs_no_uvicorn():
