@@ -1,4 +1,4 @@
-"""Validate scripts, and warn of text lost to a YAML comment and of rules that can never answer.
+"""Validate scripts, and warn of rules that can never answer.
 
 The exit status is 2 if a script has a mistake. With --strict it is 1 if there is a warning.
 
@@ -9,7 +9,6 @@ examples:
 
 import argparse
 
-from mockserver.script.dead_rules import dead_rules
 from mockserver.script.loading import ScriptError, read_script
 from mockserver.terminal import note, printable
 
@@ -29,8 +28,7 @@ def _check(path: str, strict: bool) -> int:
     except ScriptError as error:
         note(str(error))
         return 2
-    dead = [script.document.error(rule.path or ("replies",), reason) for rule, reason in dead_rules(script)]
-    warnings = [*script.warnings, *dead]
+    warnings = script.dead_rules()
     for warning in warnings:
         print(printable(f"warning: {warning}"))
     verdict = "fails --strict" if strict and warnings else "valid"

@@ -2,6 +2,9 @@
 
 import math
 import re
+from collections.abc import Iterable
+
+import msgspec
 
 _TOKEN = re.compile(
     r"""
@@ -32,5 +35,5 @@ def in_messages(messages: int, characters: int, attachments: int) -> int:
     return _PER_PROMPT + _PER_MESSAGE * messages + _PER_ATTACHMENT * attachments + in_text(characters)
 
 
-def in_tools(characters: int) -> int:
-    return characters // _CHARACTERS_PER_TOKEN
+def in_tools(definitions: Iterable[object]) -> int:
+    return sum(len(msgspec.json.encode(each)) for each in definitions) // _CHARACTERS_PER_TOKEN

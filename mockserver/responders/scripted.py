@@ -77,7 +77,7 @@ class ScriptResponder(Responder):
         if callable(found.serve):
             outcome = found.serve(request, context)
         elif isinstance(outcome := found.serve.parse(request, context), Prompt):
-            return self._answer_prompt(found.serve, outcome, editor)
+            return self._answer_prompt(found.serve, outcome, context, editor)
         return outcome if isinstance(outcome, Answer) else vendor.refused(outcome, context)
 
     def context_for(self, request: Request) -> Context:
@@ -116,7 +116,9 @@ class ScriptResponder(Responder):
             self.context.state = previous.context.state
             self._contexts.clear()
 
-    def _answer_prompt(self, api: Api, prompt: Prompt, editor: Editor | None) -> Answer | Awaitable[Answer]:
+    def _answer_prompt(
+        self, api: Api, prompt: Prompt, context: Context, editor: Editor | None
+    ) -> Answer | Awaitable[Answer]:
         if editor and (again := editor.again(api, prompt)):
             return self.answer(api, prompt, *again, reusable=False)
         try:
@@ -129,7 +131,7 @@ class ScriptResponder(Responder):
         if not isinstance(reply, Reply):
             return self._call(api, prompt, reply, rule.label, editor)
         edited = editor.edit(api, prompt, reply, self.script) if editor else reply
-        return self.answer(api, prompt, edited, rule.label, reusable=edited is reply)
+        return self._answer(api, prompt, edited, rule.label, context, edited is reply)
 
     def _next_reply(self, rule: LoadedRule) -> Reply | ReplyFunction:
         if not rule.ordered:
@@ -157,7 +159,11 @@ class ScriptResponder(Responder):
 
     def answer(self, api: Api, prompt: Prompt, reply: Reply, source: str, *, reusable: bool) -> Answer:
         """Give this reply to this prompt. A `reusable` reply's rendering is kept for the next request."""
-        context = self.context_for(prompt.request)
+        return self._answer(api, prompt, reply, source, self.context_for(prompt.request), reusable)
+
+    def _answer(
+        self, api: Api, prompt: Prompt, reply: Reply, source: str, context: Context, reusable: bool
+    ) -> Answer:
         key = (reply, prompt.options, context.policy.dialect)
         template = _templates.get(key)
         if template is None:

@@ -2,33 +2,27 @@
 
 from collections.abc import Iterator
 
-from mockserver.apis import VENDORS
-from mockserver.script.loading import Script
+from mockserver.core.refusals import Policy
 from mockserver.script.matching import Condition, LoadedRule
 
 
-def dead_rules(script: Script) -> Iterator[tuple[LoadedRule, str]]:
+def dead_rules(rules: list[LoadedRule], policy: Policy) -> Iterator[tuple[LoadedRule, str]]:
     permanent: list[LoadedRule] = []
-    for rule in script.book.rules:
-        reason = _impossible(rule, script) or _shadowed(rule, permanent)
+    for rule in rules:
+        reason = _impossible(rule, policy) or _shadowed(rule, permanent)
         if reason:
             yield rule, f"can never answer: {reason}"
         elif not rule.ordered:
             permanent.append(rule)
 
 
-def _impossible(rule: LoadedRule, script: Script) -> str | None:
+def _impossible(rule: LoadedRule, policy: Policy) -> str | None:
     if not rule.replies:
         return "its list of replies is empty."
-    when, models = rule.when, script.settings.models
+    when, models = rule.when, policy.models
     if when is None:
         return None
-    if (
-        when.model
-        and models
-        and when.model not in models
-        and "model" not in script.policy(VENDORS[0]).skipped
-    ):
+    if when.model and models and when.model not in models and "model" not in policy.skipped:
         return f"'{when.model}' is not among the script's models."
     if when.tool_result_contains is not None and when.last_role not in (None, "tool", "function"):
         return f"with last_role: {when.last_role}, the request does not end in a tool result."

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from mockserver import limits
-from mockserver.apis import Vendor
+from mockserver.apis import VENDORS, Vendor
 from mockserver.core.exchange import Request
 from mockserver.core.refusals import Policy
 from mockserver.core.reply import Reply
@@ -18,13 +18,15 @@ from mockserver.documents.differences import JsonPath, format_path
 from mockserver.documents.errors import TOO_DEEP
 from mockserver.documents.nesting import nested_deeper_than
 from mockserver.script import mistakes
-from mockserver.script.doubts import doubts
+from mockserver.script.comments import reject_lost_text
+from mockserver.script.dead_rules import dead_rules
 from mockserver.script.format import VERSION, Rule, ScriptFile
 from mockserver.script.matching import LoadedRule, ReplyFunction, RuleBook, conditions_of
 from mockserver.terminal import printable
 from mockserver.warnings import ScriptWarning
 
 _CASSETTE_KEYS = {"interactions", "http_interactions", "Entries"}
+_MOST_RULES_COMPARED = 100  # as a script loads, since each pair of rules takes time
 
 
 class ScriptError(DocumentError):
@@ -37,8 +39,13 @@ class Script:
     def __init__(self, settings: ScriptFile, rules: list[LoadedRule], document: Document) -> None:
         self.settings = settings
         self.document = document
-        self.warnings = [str(doubt) for doubt in doubts(document)]
         self.book = RuleBook(rules)
+        self.warnings = self.dead_rules() if document.file and len(rules) <= _MOST_RULES_COMPARED else []
+
+    def dead_rules(self) -> list[str]:
+        """One line for each rule that can never answer."""
+        found = dead_rules(self.book.rules, self.policy(VENDORS[0]))
+        return [str(self.document.error(rule.path or ("replies",), reason)) for rule, reason in found]
 
     def policy(self, vendor: Vendor, host: str | None = None) -> Policy:
         """What it demands of a vendor's requests. `host` is the one in the request's URL.
@@ -101,6 +108,8 @@ def _load(source: Document) -> Script:
     document = Document(_without_functions(source.data, (), functions), source.file, source.text)
     _require_json(document)
     settings = document.convert(ScriptFile)
+    reject_lost_text(document)
+    _raise_first(mistakes.null_conditions(document.data), document)
     _raise_first(mistakes.in_settings(settings), document)
     placed: list[tuple[JsonPath, Rule]] = [(("rules", i), rule) for i, rule in enumerate(settings.rules)]
     if settings.replies is not None:

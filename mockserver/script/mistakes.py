@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import UNSET
 
+from mockserver.core.draft import Json
 from mockserver.core.reply import FAULT_KEYS, ORDINARY_KEYS, Choice, Embeddings, Error, Fault, Reply
 from mockserver.documents.differences import JsonPath
 from mockserver.documents.errors import not_allowed
@@ -24,6 +25,16 @@ def in_rule(rule: Rule, path: JsonPath) -> Mistakes:
         yield path, "a rule needs either 'reply' (never runs out) or 'replies' (one each, in order)."
     if rule.when:
         yield from _in_when(rule.when, (*path, "when"))
+
+
+def null_conditions(script: Json) -> Mistakes:
+    """These are looked for in the data, since the types cannot tell a null from a missing key."""
+    message = "is null, so it would match every request. Give it a value, or remove it."
+    for index, rule in enumerate(script.get("rules", ())):
+        if (when := rule.get("when", {})) is None:
+            yield ("rules", index, "when"), message
+        else:
+            yield from ((("rules", index, "when", key), message) for key in when if when[key] is None)
 
 
 def in_reply(reply: Reply, path: JsonPath) -> Mistakes:

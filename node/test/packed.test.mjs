@@ -53,7 +53,7 @@ const FAILURES = {
   "bad: changed prompt": /unmatched[^]*ping/,
   "bad: unused": /chat-mock: never given: replies\[0\]/,
   "bad: assertion": /^(?![^]*never given)[^]*another[^]*user: the first question[^]*the first reply/,
-  "bad: warning": /cut\.yaml:2.*#123 is ready/,
+  "bad: warning": /cut\.yaml:3.*can never answer/,
   "bad: hook": /from the hook/,
   "bad: option": /no option 'strikt'/,
   "bad: half used": /never given: replies\[1\]/,

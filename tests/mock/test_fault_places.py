@@ -4,7 +4,10 @@ import json
 
 import pytest
 
+from mockserver import Request, load_script
+from mockserver.apis import api_for
 from mockserver.apis.openai.hosts import DIALECTS
+from mockserver.responders.scripted import ScriptResponder
 from tests.mock.helpers import TIME, WEATHER, always, body, open_request, tool, wait_until
 
 REPLY = {"pieces": ["one ", "two ", "three ", "four"], "tool_calls": [WEATHER, TIME]}
@@ -87,3 +90,17 @@ def test_a_malformed_event_comes_between_two_calls_that_have_no_text_before_them
 def test_a_place_that_the_reply_lacks_is_a_bad_reply(mount, reply, place, words):
     error = mount(always({**reply, "fault": {"end_after": place}})).post(stream=True).json()["error"]
     assert error["code"] == "mock_bad_reply" and words in error["message"]
+
+
+@pytest.mark.parametrize("interleaved", [{"stream": {"interleave": True}}, {"variations": ["interleave"]}])
+@pytest.mark.parametrize("path", ["/v1/chat/completions", "/v1/responses"])
+def test_interleaved_calls_have_all_begun_at_half_arguments(path, interleaved):
+    reply = {"tool_calls": [WEATHER, TIME], "fault": {"end_after": "half_arguments"}, **interleaved}
+    asked = body(stream=True) if "chat" in path else {"model": "gpt-4o", "input": "hi", "stream": True}
+    request = Request("POST", path, "", [], json.dumps(asked).encode())
+    stream = b"".join(data for _, data in ScriptResponder(load_script(always(reply))).respond(request).pieces)
+    draft = api_for("POST", path).decode(stream, streamed=True)
+    assert ["".join(call.arguments) for call in draft.choices[0].calls] == ['{"city": "Pa', '{"zone": "C']
+    order = [delta.call for said in draft.deltas for delta in said if delta.call is not None]
+    assert order[:4] == [0, 1, 0, 1]
+    assert b".done" not in stream and not draft.done

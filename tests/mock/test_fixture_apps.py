@@ -141,7 +141,7 @@ async def test_async(stream):
 
 
 def test_warnings_about_replies_and_scripts_can_fail_a_test(pytester, run):
-    pytester.makefile(".yaml", cut="replies:\n  - Your order #123 is ready")
+    pytester.makefile(".yaml", dead="rules:\n  - reply: Your order\n  - reply: Never")
     tests = """
 CALL = {"tool_calls": [{"name": "get_weather"}]}
 fails = pytest.mark.filterwarnings("error::mockserver.warnings.MockWarning")
@@ -150,8 +150,8 @@ fails = pytest.mark.filterwarnings("error::mockserver.warnings.MockWarning")
 def test_dropped_tools():
     app.ask(app.cached())
 
-@pytest.mark.chat_mock("cut.yaml")
-def test_cut_text():
+@pytest.mark.chat_mock("dead.yaml")
+def test_dead_rule():
     assert app.ask(app.cached()) == "Your order"
 
 @fails
@@ -169,7 +169,7 @@ def test_bad_dropped_tools():
     result.stdout.fnmatch_lines_random(
         [
             "*test_app.py:*ReplyWarning: *calls get_weather, but the request offers no tools*",
-            "*ScriptWarning: *cut.yaml:2: replies[[]0]: *#123 is ready*",
+            "*ScriptWarning: *dead.yaml:3: rules[[]1]: can never answer*",
             "ERROR *test_bad_dropped_tools*",
         ]
     )

@@ -9,7 +9,6 @@ import pytest
 import mockserver
 from mockserver import ScriptError, limits, load_script
 from mockserver.documents import read_document
-from mockserver.script.dead_rules import dead_rules
 from mockserver.script.format import schema_text
 from tests.mock.helpers import always
 
@@ -141,8 +140,8 @@ def test_the_shipped_schema_is_current_and_agrees_with_the_loader():
 )
 def test_rules_that_can_never_answer(first, second, dead):
     script = load_script({"rules": [{"when": first, "reply": "1"}, {"when": second, "reply": "2"}]})
-    assert [rule.label for rule, _ in dead_rules(script)] == ["rules[1]"] * dead
+    assert [line.partition(":")[0] for line in script.dead_rules()] == ["rules[1]"] * dead
 
 
 def test_ordered_replies_shadow_nothing():
-    assert not list(dead_rules(load_script({"rules": [{"replies": ["1"]}, {"reply": "2"}]})))
+    assert not load_script({"rules": [{"replies": ["1"]}, {"reply": "2"}]}).dead_rules()

@@ -1,2 +1,3 @@
-replies:
-  - Your order #123 is ready
+rules:
+  - reply: Your order
+  - reply: Never

@@ -1,21 +1,18 @@
-"""From a request's bytes to a Prompt, or to the first refusal.
-
-A client sends the same tools and parameters again and again, so those are read and checked once.
-"""
+"""From a request's bytes to a Prompt, or to the first refusal."""
 
 from dataclasses import dataclass
 
 import msgspec
 
-from mockserver import limits
 from mockserver.apis.openai.chat import checks, host_checks
 from mockserver.apis.openai.chat.request import ChatRequest, Function, Message
 from mockserver.apis.openai.checks import access, shape
 from mockserver.apis.openai.encoder import OpenAIOptions, single_call
 from mockserver.apis.openai.hosts import leniencies
 from mockserver.apis.openai.models import Model, model_named
+from mockserver.apis.openai.refusals import Leniency
+from mockserver.apis.parsing import RequestParser
 from mockserver.core import tokens
-from mockserver.core.cache import SizedCache
 from mockserver.core.draft import Json
 from mockserver.core.exchange import Request
 from mockserver.core.prompt import Prompt, Tool, ToolChoice
@@ -28,34 +25,24 @@ class ChatOptions(OpenAIOptions, frozen=True, kw_only=True):
     demands_reasoning: bool = False  # the host refuses calls that come back without it
 
 
-class _Unread(ChatRequest, omit_defaults=True):
-    """Leaves the large parameters as bytes."""
-
-    tools: msgspec.Raw = msgspec.Raw(b"null")  # type: ignore[assignment]
-    response_format: msgspec.Raw = msgspec.Raw(b"null")  # type: ignore[assignment]
-
-
 @dataclass(frozen=True)
 class _Parameters:
     """All of a request but its messages."""
 
     options: ChatOptions
     model: Model
+    accepts: tuple[Leniency, ...]
     tool_tokens: int
     wants_json_word: bool
     model_refusal: Refusal | None
     option_refusal: Refusal | None
 
 
-_UNREAD = msgspec.json.Decoder(_Unread)
-_known: SizedCache[tuple[bytes, str, Policy], _Parameters] = SizedCache(limits.PARAMETER_CACHE_BYTES)
-
-
 def parse(request: Request, policy: Policy) -> Prompt | Refusal:
-    read = _read(request, policy)
+    read = _PARSER.read(request, policy)
     if isinstance(read, Refusal):
         return read
-    messages, parameters = read
+    (messages,), parameters = read
     options, message_tokens = parameters.options, _tokens_in(messages)
     if policy.host:
         if refusal := policy.first(host_checks.refusals(request.body, policy)):
@@ -64,7 +51,7 @@ def parse(request: Request, policy: Policy) -> Prompt | Refusal:
             options = msgspec.structs.replace(options, demands_reasoning=True)
     refusal = (
         parameters.model_refusal
-        or policy.first(checks.message_fields(messages, parameters.model, leniencies(policy)))
+        or policy.first(checks.message_fields(messages, parameters.model, parameters.accepts))
         or parameters.option_refusal
         or (policy.first(checks.json_word(messages)) if parameters.wants_json_word else None)
         or policy.first(checks.tool_pairing(messages))
@@ -74,34 +61,24 @@ def parse(request: Request, policy: Policy) -> Prompt | Refusal:
     return refusal or Prompt(request, messages, options, message_tokens + parameters.tool_tokens)
 
 
-def _read(request: Request, policy: Policy) -> tuple[list[Message], _Parameters] | Refusal:
-    unread = shape.decode_quickly(request.raw, _UNREAD)
-    key = None
-    if unread is not None:
-        messages, unread.messages = unread.messages, []
-        key = (msgspec.json.encode(unread), request.path, policy)
-        if parameters := _known.get(key):
-            return messages, parameters
-    chat = shape.decode(request.raw, ChatRequest, policy)
-    if isinstance(chat, Refusal):
-        return chat
-    parameters = _parameters(chat, access.deployment_in(request.path), policy)
-    if key:
-        _known.put(key, parameters, 2 * len(key[0]) + len(request.path))
-    return chat.messages, parameters
-
-
-def _parameters(chat: ChatRequest, deployment: str, policy: Policy) -> _Parameters:
+def _parameters(chat: ChatRequest, path: str, policy: Policy) -> _Parameters:
+    deployment = access.deployment_in(path)
     chat.model = chat.model or deployment
     definitions = [chat.functions] if chat.functions else chat.tools or []
     return _Parameters(
         options=_options(chat),
         model=access.model_behind(chat.model, deployment),
-        tool_tokens=tokens.in_tools(sum(len(msgspec.json.encode(each)) for each in definitions)),
+        accepts=leniencies(policy),
+        tool_tokens=tokens.in_tools(definitions),
         wants_json_word=chat.response_format is not None and chat.response_format.type == "json_object",
         model_refusal=policy.first(checks.model(chat, deployment, policy)),
         option_refusal=policy.first(checks.options(chat, leniencies(policy))),
     )
+
+
+_PARSER = RequestParser(
+    ChatRequest, shape.WORDING, _parameters, changing=("messages",), large=("tools", "response_format")
+)
 
 
 def _options(chat: ChatRequest) -> ChatOptions:

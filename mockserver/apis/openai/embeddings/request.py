@@ -6,6 +6,7 @@ from typing import Literal, cast
 from msgspec import Struct
 
 from mockserver import limits
+from mockserver.apis import parsing
 from mockserver.apis.api import Context
 from mockserver.apis.openai.checks import access, shape
 from mockserver.apis.openai.hosts import dialect_of
@@ -56,7 +57,7 @@ def parse(request: Request, context: Context) -> EmbeddingsRequest | Refusal:
         return Refusal(
             None, f"The body is past the mock's limit of {limit} for embeddings.", code="mock_limit"
         )
-    asked = shape.decode(request.raw, EmbeddingsRequest, context.policy)
+    asked = parsing.decode(request.raw, EmbeddingsRequest, context.policy, shape.WORDING)
     if isinstance(asked, Refusal):
         return asked
     deployment = access.deployment_in(request.path)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import msgspec
 
-from mockserver import limits
 from mockserver.apis.api import Context
 from mockserver.apis.openai.checks import access, shape
 from mockserver.apis.openai.encoder import OpenAIOptions, single_call
@@ -20,9 +19,9 @@ from mockserver.apis.openai.responses.store import (
     StoredConversation,
     store_of,
 )
+from mockserver.apis.parsing import RequestParser
 from mockserver.apis.reading import as_text, field_of, objects_in
 from mockserver.core import tokens
-from mockserver.core.cache import SizedCache
 from mockserver.core.draft import Json
 from mockserver.core.exchange import Request
 from mockserver.core.prompt import Prompt, Tool, ToolChoice
@@ -46,16 +45,9 @@ class ResponsesPrompt(Prompt, gc=False):
     conversation: StoredConversation | None = None
 
 
-class _Unread(ResponsesRequest, omit_defaults=True):
-    """Leaves the large parameters as bytes."""
-
-    tools: msgspec.Raw = msgspec.Raw(b"null")  # type: ignore[assignment]
-    text: msgspec.Raw = msgspec.Raw(b"null")  # type: ignore[assignment]
-
-
 @dataclass(frozen=True)
 class _Parameters:
-    """All of a request but its input and its previous response. A client repeats them, so they are kept."""
+    """All of a request but its input and its previous response."""
 
     options: ResponsesOptions
     instructions: list[Json]
@@ -65,16 +57,12 @@ class _Parameters:
     refusal: Refusal | None
 
 
-_UNREAD = msgspec.json.Decoder(_Unread)
-_known: SizedCache[tuple[bytes, str, Policy], _Parameters] = SizedCache(limits.PARAMETER_CACHE_BYTES)
-
-
 def parse(request: Request, context: Context) -> Prompt | Refusal:
     policy = context.policy
-    read = _read(request, policy)
+    read = _PARSER.read(request, policy)
     if isinstance(read, Refusal):
         return read
-    given, previous_id, parameters = read
+    (given, previous_id), parameters = read
     prompt = ResponsesPrompt(request, (), parameters.options, 0, input_items(given), previous_id)
     history: list[Json] = []
     refusal = parameters.refusal
@@ -156,39 +144,26 @@ def _resolve(items: list[Json], stores: bool, store: Store | None) -> Iterator[R
             yield checks.unknown_item(wanted) if store else NEEDS_ONE_PROCESS
 
 
-def _read(
-    request: Request, policy: Policy
-) -> tuple[str | list[Json] | None, str | None, _Parameters] | Refusal:
-    unread = shape.decode_quickly(request.raw, _UNREAD)
-    key = None
-    if unread is not None:
-        given, previous_id = unread.input, unread.previous_response_id
-        unread.input = unread.previous_response_id = None
-        key = (msgspec.json.encode(unread), request.path, policy)
-        if parameters := _known.get(key):
-            return given, previous_id, parameters
-    asked = shape.decode(request.raw, ResponsesRequest, policy)
-    if isinstance(asked, Refusal):
-        return asked
-    given, previous_id = asked.input, asked.previous_response_id
-    asked.input = asked.previous_response_id = None
-    asked.model = asked.model or access.deployment_in(request.path)
-    parameters = _parameters(asked, policy)
-    if key:
-        _known.put(key, parameters, 4 * len(key[0]) + len(request.path))
-    return given, previous_id, parameters
-
-
-def _parameters(asked: ResponsesRequest, policy: Policy) -> _Parameters:
+def _parameters(asked: ResponsesRequest, path: str, policy: Policy) -> _Parameters:
+    asked.model = asked.model or access.deployment_in(path)
     system = asked.instructions
     return _Parameters(
         options=options_of(asked),
         instructions=[{"role": "system", "content": system}] if isinstance(system, str) else system or [],
         conversation_id=asked.conversation_id,
         needs_input=not asked.prompt and not asked.conversation,
-        tool_tokens=tokens.in_tools(sum(len(msgspec.json.encode(tool)) for tool in asked.tools or ())),
+        tool_tokens=tokens.in_tools(asked.tools or ()),
         refusal=policy.first(checks.parameters(asked, policy)),
     )
+
+
+_PARSER = RequestParser(
+    ResponsesRequest,
+    shape.WORDING,
+    _parameters,
+    changing=("input", "previous_response_id"),
+    large=("tools", "text"),
+)
 
 
 def options_of(asked: ResponsesRequest) -> ResponsesOptions:

@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl
 
 from msgspec import Struct
 
+from mockserver.apis import parsing
 from mockserver.apis.api import Context
 from mockserver.apis.openai.checks import shape
 from mockserver.apis.openai.headers import whole_answer
@@ -107,7 +108,7 @@ def _conversation(request: Request, context: Context, store: Store) -> Served:
     path = _CONVERSATION.fullmatch(request.path)
     assert path
     conversation_id, items, item_id = path.groups()
-    asked = shape.decode(request.raw or b"{}", _ConversationRequest, context.policy)
+    asked = parsing.decode(request.raw or b"{}", _ConversationRequest, context.policy, shape.WORDING)
     if isinstance(asked, Refusal):
         return asked
     stem = store.new_stem(context.ids, stored=True).decode()

@@ -1,14 +1,12 @@
-"""Places where a valid script file probably says less than its author typed."""
+"""Text in a script file that YAML would drop as a comment, such as the end of `Your order #123`."""
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 from mockserver.documents import Document, DocumentError
 from mockserver.documents.differences import JsonPath, show
 
-_LISTED = 50
 _LINE_BREAK = re.compile("\r\n|[\r\n\x85\u2028\u2029]")  # as YAML counts lines
 # People set a comment off with a space after the #, or with two before it. Text has neither.
 _GLUED = re.compile(r"#(?!\s|TODO|FIXME|NOTE|XXX)")
@@ -21,29 +19,11 @@ _NOT_PROSE = re.compile(
 )
 
 
-def doubts(document: Document) -> list[DocumentError]:
-    """For a document that is known to be a valid script."""
-    if document.text is None or document.file is None:
-        return []
-    found: dict[JsonPath, DocumentError] = {}
-    if "#" in document.text and not document.file.lower().endswith(".json"):
-        for path, line, message in islice(_lost_text(document.text), _LISTED):
-            found[path] = DocumentError(message, path, document.file, line)
-    for path in islice(_null_conditions(document.data), _LISTED):
-        if path not in found:
-            found[path] = document.error(
-                path, "is null, so it matches everything. Give it a value, or remove it."
-            )
-    return sorted(found.values(), key=lambda doubt: doubt.line or 0)
-
-
-def _null_conditions(script: Any) -> Iterator[JsonPath]:
-    for index, rule in enumerate(script.get("rules", ())):
-        when = rule.get("when", {})
-        if when is None:
-            yield ("rules", index, "when")
-        else:
-            yield from (("rules", index, "when", key) for key, value in when.items() if value is None)
+def reject_lost_text(document: Document) -> None:
+    """Raises DocumentError. The document must be known to be a valid script."""
+    if document.file and not document.file.lower().endswith(".json") and "#" in (document.text or ""):
+        for path, line, message in _lost_text(document.text or ""):
+            raise DocumentError(message, path, document.file, line)
 
 
 def _lost_text(text: str) -> Iterator[tuple[JsonPath, int, str]]:
@@ -60,7 +40,7 @@ def _lost_text(text: str) -> Iterator[tuple[JsonPath, int, str]]:
             # An empty `content` is common beside tool calls, and so is a remark on it.
             remark = path[-1] == "content" and not _GLUED.match(comment)
             lost = comment.startswith("#") and not remark
-            effect = "the condition is null and matches everything" if "when" in path else "the value is null"
+            effect = "the value is null"
         else:
             wrapped = not rest.strip() and len(below) - len(below.lstrip()) > indent
             comment = below.strip() if wrapped else rest[1:].rstrip() if rest[:1] == " " else ""

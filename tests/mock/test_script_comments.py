@@ -1,15 +1,17 @@
-"""Scripts that are valid, and say less than their author typed."""
+"""Scripts that would say less than their author typed."""
 
+import json
 import sys
 
 import pytest
 
-from mockserver import MockServer, load_script
+from mockserver import MockServer, ScriptError, load_script
 from mockserver.cli import main
 from mockserver.warnings import ScriptWarning
 from tests.mock.helpers import serving
 
 URGENT = "rules:\n  - when:\n      user_contains: #urgent\n    reply: On it\n"
+SHADOWED = "rules:\n  - reply: Hello\n  - {when: {user: help}, reply: On it}\n"
 CALL = "replies:\n  - tool_calls:\n      - name: f\n        arguments:\n          "
 
 
@@ -21,11 +23,19 @@ def file(tmp_path):
 @pytest.mark.parametrize(
     ("text", "line", "words"),
     [
-        (URGENT, 3, 'user_contains: YAML reads "#urgent" as a comment, so the condition is null'),
-        (URGENT.replace("#urgent", "# Title"), 3, "matches everything"),
-        (URGENT.replace("#urgent", ""), 3, "is null, so it matches everything"),
-        (URGENT.replace("user_contains: #urgent", "system: null"), 3, "is null, so it matches everything"),
-        (URGENT.replace("user_contains: #urgent", "model: #gpt"), 3, "is null, so it matches everything"),
+        (URGENT, 3, 'user_contains: YAML reads "#urgent" as a comment, so the value is null'),
+        (URGENT.replace("#urgent", "# Title"), 3, "Put the text in quotes"),
+        (URGENT.replace("#urgent", ""), 3, "is null, so it would match every request"),
+        (
+            URGENT.replace("user_contains: #urgent", "system: null"),
+            3,
+            "is null, so it would match every request",
+        ),
+        (
+            URGENT.replace("user_contains: #urgent", "model: #gpt"),
+            3,
+            "is null, so it would match every request",
+        ),
         (URGENT.replace("user_contains: #urgent", "# user: hi"), 2, "rules[0].when: is null"),
         (URGENT.replace("#urgent", "ticket #7"), 3, 'the text is only "ticket"'),
         (URGENT.replace("#urgent", "\n        - a\n        - tag #b"), 5, "user_contains[1]"),
@@ -48,13 +58,25 @@ def file(tmp_path):
     ],
 )
 @pytest.mark.parametrize(("start", "ending"), [("", "\n"), ("\ufeff", "\r\n")], ids=["unix", "windows"])
-def test_lost_text_is_a_warning(file, text, line, words, start, ending):
+def test_lost_text_is_an_error(file, text, line, words, start, ending):
     file.write_bytes((start + text.replace("\n", ending)).encode())
-    with pytest.warns(ScriptWarning) as caught:
-        script = load_script(file)
-    [warning] = script.warnings
-    assert warning.startswith(f"{file}:{line}: ") and words in warning
-    assert [str(each.message) for each in caught] == [warning]
+    with pytest.raises(ScriptError) as caught:
+        load_script(file)
+    assert str(caught.value).startswith(f"{file}:{line}: ") and words in str(caught.value)
+
+
+def test_a_null_condition_is_an_error_in_json_and_in_python(tmp_path):
+    script = {"rules": [{"when": {"user": "hi", "tools": None}, "reply": "Hello"}]}
+    file = tmp_path / "script.json"
+    file.write_text(json.dumps(script, indent=1))
+    with pytest.raises(ScriptError, match=r"script.json:6: rules\[0\].when.tools: is null"):
+        load_script(file)
+    with pytest.raises(ScriptError, match=r"rules\[0\].when.tools: is null"):
+        load_script(script)
+
+
+def test_a_body_condition_may_ask_for_a_null():
+    assert load_script({"rules": [{"when": {"body": {"user": None}}, "reply": "Hello"}]}).warnings == []
 
 
 def test_ordinary_comments_are_not(file):
@@ -97,8 +119,8 @@ rules: #in order
     assert load_script(file).warnings == []
 
 
-def test_every_way_to_load_a_script_warns(file, capsys):
-    file.write_text(URGENT)
+def test_every_way_to_load_a_script_warns_of_a_rule_that_can_never_answer(file, capsys):
+    file.write_text(SHADOWED)
     assert [main(["check", *strict, str(file)]) for strict in ([], ["--strict"])] == [0, 1]
     assert capsys.readouterr().out.count(f"warning: {file}:3: ") == 2
     assert main(["run", str(file), "--", sys.executable, "-c", ""]) == 0
@@ -107,5 +129,5 @@ def test_every_way_to_load_a_script_warns(file, capsys):
         MockServer().load(file)
     with serving(file) as process:
         assert process.stderr.readline().startswith(f"warning: {file}:3: ")
-        file.write_text("\n" + URGENT)
+        file.write_text("\n" + SHADOWED)
         assert process.stderr.readline().startswith(f"warning: {file}:4: ")
