@@ -10,6 +10,8 @@ from conformance.results.files import to_json
 from conformance.results.known_failures import KnownFailuresFile
 from mockserver.documents.schemas import json_schema
 from mockserver.script.format import schema_text
+from mockserver.sweep.reports.file_format import ReportFile
+from tools.changes import changes_page
 from tools.checks import checks_page
 from tools.compatibility import committed_page
 from tools.protocol import protocol_page
@@ -39,6 +41,8 @@ def generated_files() -> dict[str, str]:
         f"conformance/schemas/{name}.json": to_json(json_schema(shape)) for name, shape in _SCHEMAS.items()
     }
     files["mockserver/script/script.schema.json"] = schema_text()
+    files["mockserver/sweep/reports/report.schema.json"] = to_json(json_schema(ReportFile))
+    files["docs/changes.md"] = changes_page()
     files["docs/checks.md"] = checks_page()
     files["docs/protocol.md"] = protocol_page()
     files["docs/compatibility.md"] = committed_page()

@@ -11,6 +11,7 @@ import msgspec
 
 from mockserver.redaction import redact
 from mockserver.sweep.findings import Coverage, Finding, Result, change_of, findings_in
+from mockserver.sweep.names import ORDER
 from mockserver.sweep.places import short_path
 from mockserver.sweep.reports import text
 from mockserver.sweep.reports.file_format import CoverageEntry, FindingEntry, ReportFile, UncheckedEntry
@@ -41,7 +42,7 @@ class Report(Outcome):
     def finish(self, interrupted: bool = False) -> None:
         """Group the results, and write the files. Raises OSError."""
         options, self.interrupted = self.options, interrupted
-        self.results.sort(key=lambda result: result.test)  # Workers finish in any order.
+        self.results.sort(key=lambda each: (each.test, ORDER.get(each.change, 0)))  # They come in any order.
         self.coverage.sort(key=lambda each: each.test)
         self.findings = findings_in(self.results)
         self.mended = Comparison(self.results, self.coverage, options.root).mark_known(
