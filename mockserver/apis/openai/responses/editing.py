@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
 
+from mockserver.apis import parsing
 from mockserver.apis.openai.checks import shape
 from mockserver.apis.openai.editing import OPENAI, UNCHECKED, OpenAIEditor
 from mockserver.apis.openai.errors import ApiError
@@ -53,7 +54,7 @@ def renumber(reply: Editor) -> None:
 class ResponsesEditor(OpenAIEditor):
     @staticmethod
     def options_of(request: Request) -> Options | None:
-        asked = shape.decode(request.raw, ResponsesRequest, UNCHECKED)
+        asked = parsing.decode(request.raw, ResponsesRequest, UNCHECKED, shape.WORDING)
         return options_of(asked) if isinstance(asked, ResponsesRequest) else None
 
     @property
