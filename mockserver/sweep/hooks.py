@@ -1,0 +1,174 @@
+"""Where a rerun's requests meet its Traffic: at the taps, and at our server for clients that have no tap."""
+
+import math
+import sys
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import cast
+
+from mockserver.apis import api_for, no_match
+from mockserver.cassettes.recording.recorder import Recorder
+from mockserver.core.change import HttpReply
+from mockserver.core.event_stream import event_ends
+from mockserver.core.exchange import Answer, Ending, Piece, Request, Responder, parse_body
+from mockserver.server.app import App
+from mockserver.sweep.clock import Clock, let_deadlines_pass
+from mockserver.sweep.isolation import REFUSAL
+from mockserver.sweep.observations import Hang, Hung
+from mockserver.sweep.places import Line, place_at
+from mockserver.sweep.tracing import Tracer, frames_from
+from mockserver.sweep.traffic import PATIENCE, Exchange, Traffic
+from mockserver.sweep.values import Value, values_in
+from mockserver.taps import Call, Replace, Reply, Step, Watch, is_miss, tap
+from mockserver.taps.calls import without_framing
+from mockserver.taps.misses import withdraw
+
+Intercept = Callable[[Responder, Request], Answer | Awaitable[Answer]]
+
+
+@contextmanager
+def intercepting(intercept: Intercept) -> Iterator[None]:
+    """On every server of this process."""
+    previous, App.intercept = App.intercept, intercept
+    try:
+        yield
+    finally:
+        App.intercept = previous
+
+
+def answer_with(reply: HttpReply) -> Answer:
+    """Unless the reply says where reads end, each event is a read of its own, as from a real host."""
+    if reply.splits:
+        return Answer(reply.status, reply.headers, reply.pieces, reply.ending)
+    ends = tuple(end for end in event_ends(reply.body) if end < len(reply.body))
+    pieces = [(0.0, data) for _, data in replace(reply, splits=ends).pieces]
+    return Answer(reply.status, reply.headers, pieces, reply.ending)
+
+
+class Hooks:
+    def __init__(self, traffic: Traffic, tracer: Tracer, clock: Clock) -> None:
+        self._traffic, self._tracer, self._clock = traffic, tracer, clock
+        self._witness = tracer.witness
+        self._tapped: list[tuple[bytes, Exchange | None]] = []  # on their way from a tap to the test's mock
+        self._responses: list[Reply] = []
+        self._steps = -1
+        self.asked_a_model = False  # whether anything did, be it the app or the test
+
+    @contextmanager
+    def attached(self) -> Iterator[None]:
+        with tap(self._at_tap), intercepting(self._at_server):
+            yield
+        for number, reply in enumerate(self._responses, 1):
+            body = parse_body(reply.body)
+            values = values_in(reply.body if body is None else body, "response")
+            self._witness.seen.results[f"response#{number}"] = [Value("status", str(reply.status), True), *values]
+
+    def _at_tap(self, call: Call) -> Step | None:
+        frame = sys._getframe()
+        stack = self._tracer.stack(frame)
+        by_test = not stack and any(each.f_code in self._tracer.app.tests for each in frames_from(frame))
+        api = api_for(call.method, call.path)
+        if call.to_app and not stack:
+            return Watch(self._responses.append)  # It is what an endpoint gives its caller.
+        if api is None:
+            return self._other_request(call)
+        self.asked_a_model = True
+        if by_test or not (stack or self._tracer.entries):
+            self._tapped.append((call.body, None))
+            return None
+        timeout = math.inf if call.read_timeout is None else call.read_timeout
+        exchange = self._open(call.request(), call.url, timeout, stack)
+        if not exchange.reaches_mock:
+            return self._played(exchange, call)
+        self._tapped.append((call.body, exchange))
+        return Replace(lambda reply: self._closed(exchange, call, reply))
+
+    def _other_request(self, call: Call) -> Step | None:
+        if not self._witness.started:
+            return None
+        self._witness.seen.effects += [Value("request", call.url), Value("request", call.body.decode(errors="replace"))]
+
+        def note(reply: Reply) -> None:
+            if reply.error and (is_miss(reply.error) or not reply.live or REFUSAL in str(reply.error)):
+                self._witness.seen.missed = f"{call.method} {call.host}{call.path}"
+
+        return Watch(note)
+
+    def _open(self, request: Request, url: str, timeout: float | None, stack: list[Line]) -> Exchange:
+        tracer, traffic, api = self._tracer, self._traffic, api_for(request.method, request.path)
+        assert api
+        line = stack[0] if stack else tracer.last_line
+        exchange = traffic.open(api, request, url, timeout, line and place_at(line))
+        exchange.by_app, self._steps = tracer.steps != self._steps, tracer.steps
+        self._witness.request_made(exchange.tool_names)
+        self._witness.seen.lines.update(stack)
+        self._clock.request_made()
+        self._clock.skipping = traffic.first_changed is not None
+        if traffic.retries and self._clock.is_replaced:
+            traffic.times_retries = False
+        if exchange.reply:
+            self._witness.reply_sent(exchange.reply)
+        return exchange
+
+    def _closed(self, exchange: Exchange, call: Call, reply: Reply) -> Answer | None:
+        self._tapped.remove((call.body, exchange))
+        # The test's mock has run since the request was opened, and its lines are not a retry's.
+        self._steps = self._tracer.steps
+        if self._traffic.healthy is None or exchange.reply is None:
+            self._traffic.close(exchange, None if reply.error else HttpReply(reply.status, reply.headers, reply.body))
+            return exchange.reply and answer_with(exchange.reply)
+        if reply.error and is_miss(reply.error):
+            withdraw(reply.error)
+        return self._played(exchange, call)
+
+    def _played(self, exchange: Exchange, call: Call) -> Answer:
+        assert exchange.reply
+        if self._traffic.is_endless:
+            self._witness.seen.hang = Hang("It went on making requests.", exchange.place)
+            raise Hung
+        answer = answer_with(exchange.reply)
+        if exchange is self._traffic.stalled:
+            if call.is_async:
+                answer.pieces = self._stalling(cast(list[Piece], answer.pieces))
+            elif self._tracer.works_for_another_thread():
+                self._traffic.stall_is_certain = False
+        return answer
+
+    async def _stalling(self, pieces: list[Piece]) -> AsyncIterator[bytes]:
+        """An async app may have a deadline around the request, in place of a timeout on it."""
+        traffic = self._traffic
+        for _, data in pieces:
+            yield data
+        stalled, traffic.stalled = traffic.stalled, None
+        trio = sys.modules.get("trio")
+        if trio and trio.lowlevel.in_trio_task():
+            if trio.current_effective_deadline() - trio.current_time() < PATIENCE:
+                return
+        else:
+            traffic.stall_is_certain = await let_deadlines_pass(PATIENCE - 1)
+        traffic.stalled = stalled
+
+    def _at_server(self, responder: Responder, request: Request) -> Answer | Awaitable[Answer]:
+        if isinstance(responder, Recorder):
+            return no_match(request, "The sweep does not record.")
+        self.asked_a_model |= bool(api_for(request.method, request.path))
+        tapped = [exchange for body, exchange in list(self._tapped) if body == request.raw]
+        if tapped or not self._tracer.entries or api_for(request.method, request.path) is None:
+            for exchange in filter(None, tapped):
+                exchange.by_our_mock = True
+            return responder.respond(request)
+        exchange = self._open(request, request.url or "", None, [])
+        exchange.by_our_mock = True
+        if exchange.reaches_mock:
+            answer = responder.respond(request)
+            if isinstance(answer, Answer) and isinstance(answer.pieces, Iterable):
+                answer.pieces = list(answer.pieces)
+                headers = without_framing(answer.headers)
+                body = b"".join(data for _, data in answer.pieces)
+                whole = answer.ending is Ending.COMPLETE
+                self._traffic.close(exchange, HttpReply(answer.status, headers, body) if whole else None)
+            if self._traffic.healthy is None or exchange.reply is None:
+                return answer
+        assert exchange.reply
+        return answer_with(exchange.reply)

@@ -1,0 +1,77 @@
+"""What the app's source says of a line that ran."""
+
+import ast
+import linecache
+import re
+from functools import cache
+
+from mockserver.sweep.places import Line
+
+_CATCH_ALL = ("Exception", "BaseException")
+_DEBUG = re.compile(r"(?:\w+\.)*_*(?:\w*_)?(?:debug|trace)\w*\(|(?:\w+\.)*log\((?:\w+\.)?DEBUG")
+_SIMPLE = (ast.Expr, ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Return, ast.Raise, ast.Assert, ast.Delete)
+
+
+def raises(line: Line) -> bool:
+    return isinstance(_statement(line), ast.Raise)
+
+
+def gives_a_value(line: Line) -> bool:
+    return isinstance(_statement(line), ast.Return | ast.Assign)
+
+
+def acts(line: Line) -> bool:
+    """Whether it may change something outside its function. Debug logging does not count."""
+    statement = _statement(line)
+    if isinstance(statement, ast.Expr):
+        call = statement.value.value if isinstance(statement.value, ast.Await) else statement.value
+        return isinstance(call, ast.Call) and not _DEBUG.match(ast.unparse(call))
+    if statement is None:
+        return False
+    shared = {
+        name for node in _enclosing(line)[:1] for name in _declared_shared(node)
+    }
+    return any(
+        not isinstance(node, ast.Name | ast.Tuple | ast.List) or getattr(node, "id", None) in shared
+        for node in ast.walk(statement)
+        if isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)
+    )
+
+
+def catches_by_name(line: Line, error: BaseException) -> bool:
+    """Whether a `try` around the line names this kind of error, and so expects it."""
+    names = {kind.__name__ for kind in type(error).__mro__}.difference(_CATCH_ALL)
+    for node in _nodes(line.file):
+        if isinstance(node, ast.Try) and any(_spans(each, line) for each in node.body):
+            types = (handler.type for handler in node.handlers if handler.type)
+            if any(names.intersection(re.findall(r"\w+", ast.unparse(each))) for each in types):
+                return True
+    return False
+
+
+def _statement(line: Line) -> ast.AST | None:
+    return next((each for each in _nodes(line.file) if isinstance(each, _SIMPLE) and _spans(each, line)), None)
+
+
+def _enclosing(line: Line) -> list[ast.stmt]:
+    """The functions around a line, innermost first."""
+    functions = (each for each in _nodes(line.file) if isinstance(each, ast.FunctionDef | ast.AsyncFunctionDef))
+    return [each for each in functions if _spans(each, line)][::-1]
+
+
+def _declared_shared(function: ast.stmt) -> list[str]:
+    declarations = (each for each in ast.walk(function) if isinstance(each, ast.Global | ast.Nonlocal))
+    return [name for each in declarations for name in each.names]
+
+
+def _spans(node: ast.stmt, line: Line) -> bool:
+    return node.lineno <= line.number <= (node.end_lineno or node.lineno)
+
+
+@cache
+def _nodes(file: str) -> list[ast.stmt]:
+    try:
+        tree = ast.parse("".join(linecache.getlines(file)))
+    except (SyntaxError, ValueError):
+        return []
+    return [node for node in ast.walk(tree) if isinstance(node, ast.stmt)]

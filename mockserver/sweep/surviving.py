@@ -1,0 +1,118 @@
+"""The verdict under a variation: the app must make the same of the reply as before.
+
+A test that fails is not enough, since it may have a snapshot of ids, chunks or usage, which rightly differ.
+"""
+
+from collections.abc import Iterator
+
+from mockserver.core.exchange import parse_body
+from mockserver.sweep.comparing import new_errors, pieces_of, shown, values_of
+from mockserver.sweep.findings import Logged
+from mockserver.sweep.observations import Run
+from mockserver.sweep.traffic import Exchange
+from mockserver.sweep.values import Values, masked, squeezed, texts_in, words_in
+from mockserver.sweep.verdicts import Judgement, broke_with, hung, mock_missed
+
+
+def judge_variation(run: Run, healthy: Run) -> Judgement:
+    seen = run.seen
+    if run.traffic.first_changed is None:
+        return Judgement("unchecked", "The app did not make the request again. Does it keep a cache?")
+    if seen.missed and not healthy.seen.missed:
+        return mock_missed(seen.missed)
+    if seen.hang:
+        return hung(seen.hang)
+    errors = new_errors(run, healthy)
+    if seen.raised and seen.raised in errors:
+        return broke_with(seen.raised)
+    if complaint := next(_complaints(run, healthy), None):
+        caught = max(errors, key=lambda error: (error.logged, error.accidental), default=None)
+        return Judgement("broke", complaint, logged=caught and Logged(caught.summary, caught.place))
+    if not seen.failure:
+        return Judgement("passed", "The app made the same of it, and the test passed.")
+    if _went_as_far(run, healthy) and _shows_the_reply(healthy):
+        return Judgement("passed", "The app kept all that the model said. The test also checks how it was sent.")
+    return Judgement("unchecked", f"The app lost nothing that we can see, but the test failed: {seen.failure}")
+
+
+def _complaints(run: Run, healthy: Run) -> Iterator[str]:
+    pieces = _said(healthy)
+    whole = _went_as_far(run, healthy)
+    thoughts = [squeezed(each.said.reasoning) for each in run.traffic.exchanges if each.said.reasoning]
+    for exchange in run.traffic.exchanges:
+        yield from _other_request(exchange)
+    made, usual = len(run.traffic.exchanges), len(healthy.traffic.exchanges)
+    if made > usual or (made < usual and whole):
+        yield f"The app made {made} request{'s' * (made != 1)}, where it usually makes {usual}."
+    for name, before in healthy.seen.results.items():
+        if name in run.seen.results and name not in run.seen.unfinished:
+            yield from _other_result(run.seen.results[name], before, pieces, thoughts)
+    if whole and shown(values_of(healthy, "output"), pieces) - shown(values_of(run, "output"), pieces):
+        printed = run.seen.output.strip()[-160:]
+        yield f"The app no longer prints what the model said. It printed {printed!r}."
+    if run.seen.failure and whole and not _shows_the_reply(healthy):
+        yield from _other_conclusion(run, healthy)
+
+
+def _other_request(exchange: Exchange) -> Iterator[str]:
+    if (original := exchange.original) is None:
+        return
+    usual = list(map(masked, original.tool_results))
+    if odd := [each for each in exchange.tool_results if masked(each) not in usual]:
+        yield f"The app sent the model another tool result than usual: {odd[0][:160]!r}."
+    elif len(exchange.tool_results) < len(usual):
+        yield f"The app sent the results of {len(exchange.tool_results)} of the {len(usual)} tool calls."
+    elif odd := [each for each in _calls(exchange) if each not in _calls(original)]:
+        yield f"The app sent back a call that the model did not make: {odd[0][:160]}."
+
+
+def _calls(exchange: Exchange) -> list[str]:
+    calls = (call for turn in exchange.turns for call in turn.calls)
+    return [f"{call.name}({parse_body(call.arguments.encode()) or call.arguments})" for call in calls]
+
+
+def _other_result(now: Values, before: Values, pieces: list[str], thoughts: list[str]) -> Iterator[str]:
+    if shown(before, pieces) - shown(now, pieces):
+        path = next(path for path, text in texts_in(before).items() if any(each in text for each in pieces))
+        yield f"The app's result lacks some of what the model said: {_text_at(now, path)}."
+    texts = texts_in(now)
+    for path, text in texts_in(before).items():
+        # An app may show the model's reasoning along with its answer.
+        changed = text in pieces and text in texts.get(path, "") and texts[path].replace(text, "")
+        if changed and not any(thought in texts[path] for thought in thoughts) and not _is_list(before, now, path):
+            yield f"The app's result has more than the model said: {_text_at(now, path)}."
+
+
+def _is_list(before: Values, now: Values, path: str) -> bool:
+    """Whether the usual value is still there whole, beside others of its kind."""
+    usual = [value for value in before if value.path == path and value.text]
+    return len(usual) == 1 and usual[0] in now
+
+
+def _other_conclusion(run: Run, healthy: Run) -> Iterator[str]:
+    """The app gives only something that it works out from the reply, such as a label."""
+    if not healthy.seen.results:
+        yield f"The test fails: {run.seen.failure}"
+    for name, before in healthy.seen.results.items():
+        now = run.seen.results.get(name, before)
+        if [value.path for value in before] == [""] and words_in(now) != words_in(before):
+            yield f"The app's result is {_text_at(now, '')}, and not {_text_at(before, '')}."
+
+
+def _text_at(values: Values, path: str) -> str:
+    texts = [text for each, text, _ in values if each == path and text is not None]
+    return repr("".join(texts)[:160]) if texts else "nothing"
+
+
+def _said(run: Run) -> list[str]:
+    return [piece for exchange in run.traffic.exchanges for piece in pieces_of(exchange.said)]
+
+
+def _shows_the_reply(run: Run) -> bool:
+    return bool(shown(values_of(run, "result"), _said(run)))
+
+
+def _went_as_far(run: Run, healthy: Run) -> bool:
+    """False if a failed assertion kept the test from calling the app as it usually does."""
+    seen, usual = run.seen, healthy.seen
+    return not seen.failure or (usual.results.keys() <= seen.results.keys() and seen.unfinished <= usual.unfinished)

@@ -1,0 +1,63 @@
+"""Ends a rerun in this process when its time is up."""
+
+import ctypes
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from types import FrameType
+
+from mockserver.sweep.observations import Hung
+from mockserver.sweep.tracing import frames_from
+
+_AGAIN_SECONDS = 0.2
+
+
+class TimeLimit:
+    def __init__(self, seconds: float, inside: tuple[str, ...], on_time: Callable[[], None]) -> None:
+        """It interrupts only below a function that `inside` names, and so never the test runner's own work."""
+        self._seconds = seconds
+        self._inside = inside
+        self._on_time = on_time
+        self._has_alarm = hasattr(signal, "SIGALRM") and threading.current_thread() is threading.main_thread()
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        with self._by_signal() if self._has_alarm else self._by_timer():
+            yield
+
+    def restart(self) -> None:
+        if self._has_alarm:
+            signal.setitimer(signal.ITIMER_REAL, self._seconds, _AGAIN_SECONDS)
+
+    @contextmanager
+    def _by_signal(self) -> Iterator[None]:
+        previous = signal.signal(signal.SIGALRM, self._interrupt)
+        self.restart()
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            signal.signal(signal.SIGALRM, previous)
+
+    def _interrupt(self, _: int, frame: FrameType | None) -> None:
+        """The signal comes again and again, since the app may catch the exception."""
+        if any(each.f_code.co_name in self._inside for each in frames_from(frame)):
+            self._on_time()
+            raise Hung
+
+    @contextmanager
+    def _by_timer(self) -> Iterator[None]:
+        """Without signals, a loop can be ended, but a call that blocks cannot."""
+        thread = ctypes.c_ulong(threading.get_ident())
+
+        def interrupt() -> None:
+            self._on_time()
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(Hung))
+
+        timer = threading.Timer(self._seconds, interrupt)
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()

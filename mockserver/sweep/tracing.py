@@ -1,0 +1,182 @@
+"""Follows the app's own frames through a rerun, and tells a Witness what they do."""
+
+import gc
+import inspect
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from opcode import opname
+from types import FrameType
+from typing import Any, ClassVar
+
+from mockserver.sweep.app import App
+from mockserver.sweep.places import Line
+from mockserver.sweep.witness import Witness
+
+Trace = Callable[[FrameType, str, Any], Any]
+
+_GENERATORS = inspect.CO_GENERATOR | inspect.CO_ASYNC_GENERATOR
+_SUSPENDS = _GENERATORS | inspect.CO_COROUTINE
+_RAISING = ("RERAISE", "RAISE_VARARGS", "END_ASYNC_FOR", "CLEANUP_THROW")
+
+
+@dataclass(eq=False)
+class _Entry:
+    """The time from a caller's entry into the app until the app returns or yields to it."""
+
+    thread: int
+    parent: "_Entry | None"  # the entry whose task or thread this seems to work for
+
+
+_entry: ContextVar[_Entry | None] = ContextVar("chat_sweep_entry", default=None)
+
+
+class Tracer:
+    current: ClassVar["Tracer | None"] = None
+
+    def __init__(self, app: App, witness: Witness) -> None:
+        self.app = app
+        self.witness = witness
+        self.entries: list[_Entry] = []
+        self.last_line: Line | None = None
+        self.steps = 0  # how many of the app's lines have run
+        self._may_be_app: dict[str, bool] = {}
+
+    @contextmanager
+    def tracing(self) -> Iterator[None]:
+        previous, for_threads = sys.gettrace(), threading.gettrace()
+        Tracer.current = self
+        threading.settrace(_trace_thread)
+        sys.settrace(self.on_call)
+        try:
+            yield
+        finally:
+            sys.settrace(previous)
+            threading.settrace(for_threads)  # type: ignore[arg-type]
+            Tracer.current = None
+
+    def on_call(self, frame: FrameType, _event: str, _arg: Any) -> Trace | None:
+        """Python calls this for every function, so most must leave it at once."""
+        code, witness = frame.f_code, self.witness
+        if (may_be_app := self._may_be_app.get(code.co_filename)) is None:
+            may_be_app = self._may_be_app[code.co_filename] = self.app.owner(code.co_filename) in ("app", "test")
+        if code.co_name in witness.watched_names and frame.f_trace is None:
+            witness.named_call(frame)
+        if may_be_app and self.app.has(code):
+            traced = frame.f_trace
+            if not isinstance(traced, _Frame) or traced.tracer is not self:
+                traced = _Frame(self, frame)
+            return traced.resumed(frame)
+        if witness.started and (caller := frame.f_back) and type(caller.f_trace) is _Frame:
+            if not code.co_flags & _GENERATORS:
+                witness.call_out(frame)
+        return None
+
+    def stack(self, frame: FrameType | None) -> list[Line]:
+        """The app's lines that led to this frame, innermost first."""
+        frames = (each for each in frames_from(frame) if self.app.has(each.f_code))
+        return [Line(each.f_code.co_filename, each.f_lineno) for each in frames]
+
+    def works_for_another_thread(self) -> bool:
+        return any(entry.thread != threading.get_ident() for entry in self.entries)
+
+    def enter(self) -> _Entry:
+        thread, inherited = threading.get_ident(), _entry.get()
+        others = (each for each in self.entries if each.thread != thread)
+        entry = _Entry(thread, inherited if inherited in self.entries else next(others, None))
+        self.entries.append(entry)
+        _entry.set(entry)
+        return entry
+
+    def leave(self, entry: _Entry) -> bool:
+        """Whether it ends in the app's caller, and not in another part of the app that waits for it."""
+        self.entries.remove(entry)
+        _entry.set(entry.parent)
+        return entry.parent not in self.entries
+
+
+class _Frame:
+    """The trace function of one of the app's frames."""
+
+    def __init__(self, tracer: Tracer, frame: FrameType) -> None:
+        self.tracer = tracer
+        self._file = frame.f_code.co_filename
+        self._entry: _Entry | None = None
+        self._name = ""
+        self._error: BaseException | None = None
+        self._just_raised = False
+
+    def resumed(self, frame: FrameType) -> "_Frame":
+        if self._entry is None and not any(type(each.f_trace) is _Frame for each in frames_from(frame.f_back)):
+            self._entry = self.tracer.enter()
+        return self
+
+    def __call__(self, frame: FrameType, event: str, arg: Any) -> "_Frame | None":
+        tracer = self.tracer
+        if Tracer.current is not tracer:
+            return None
+        if event == "line":
+            tracer.last_line = line = Line(self._file, frame.f_lineno)
+            tracer.steps += 1
+            self._just_raised = False
+            if tracer.witness.started:
+                tracer.witness.seen.lines.add(line)
+        elif event == "exception" and not self._is_an_await_ending(frame, arg[1]):
+            self._error, self._just_raised = arg[1], True
+            tracer.witness.met(arg[1])
+        elif event == "return" and self._entry:
+            self._left(frame, arg, self._entry)
+        return self
+
+    def _is_an_await_ending(self, frame: FrameType, error: BaseException) -> bool:
+        ends_a_loop = isinstance(error, StopIteration | StopAsyncIteration)
+        return ends_a_loop and frame.f_code.co_name not in ("__next__", "__anext__")
+
+    def _left(self, frame: FrameType, value: Any, entry: _Entry) -> None:
+        code, witness = frame.f_code, self.tracer.witness
+        operation = opname[code.co_code[frame.f_lasti]]
+        returned = operation.startswith("RETURN")
+        raised = not returned and (not code.co_flags & _SUSPENDS or self._just_raised or operation in _RAISING)
+        if not returned and not raised:
+            if type(value).__name__ == "async_generator_wrapped_value":
+                value = gc.get_referents(value)[0]
+            elif not code.co_flags & inspect.CO_GENERATOR:
+                return  # It awaits something.
+        self._entry = None
+        if not self.tracer.leave(entry):
+            return
+        self._name = self._name or witness.name_call(frame)
+        if raised:
+            witness.raised(self._name, self._error)
+        elif returned and code.co_flags & _GENERATORS:
+            witness.finished(self._name, frame)
+        else:
+            witness.gave(self._name, frame, value, more=not returned or code.co_name.endswith("next__"))
+
+
+def frames_from(frame: FrameType | None) -> Iterator[FrameType]:
+    while frame:
+        yield frame
+        frame = frame.f_back
+
+
+def trace_new_threads() -> None:
+    """A pool's threads outlive the test that starts them, and a thread can only be traced from its start."""
+    if threading.gettrace() is None:
+        threading.settrace(_trace_thread)
+
+
+def stop_tracing_new_threads() -> None:
+    if threading.gettrace() is _trace_thread:
+        threading.settrace(None)  # type: ignore[arg-type]
+
+
+def _trace_thread(frame: FrameType, event: str, arg: Any) -> Trace | None:
+    if tracer := Tracer.current:
+        return tracer.on_call(frame, event, arg)
+    if frame.f_globals.get("__name__") == "mockserver.server.running":
+        sys.settrace(None)  # The mock's own thread runs none of the app.
+    return None
