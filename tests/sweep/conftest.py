@@ -1,26 +1,40 @@
-import re
+import json
+import pkgutil
 import textwrap
 from importlib import import_module
 
 import pytest
 
+import mockserver
+
 # pytester unloads what a run imports. That is slow, and leaves two copies of a class.
+_OURS = [each.name for each in pkgutil.walk_packages(mockserver.__path__, "mockserver.")]
 for _module in (
+    *(name for name in _OURS if not name.endswith("__main__")),
     "openai.resources.chat",
     "openai.resources.responses",
-    "httpcore2",
     "jsonschema",
-    "sqlite3",
-    "mockserver.apis.openai.chat.variations",
-    "mockserver.apis.openai.chat.reader",
-    "mockserver.apis.openai.responses.variations",
-    "mockserver.apis.openai.responses.decode",
-    "mockserver.pytest_plugin.sweeping",
-    "mockserver.pytest_plugin.teardown",
-    "mockserver.harness.mounting",
+    "starlette.testclient",
+    "anyio._backends._asyncio",
 ):
     import_module(_module)
 
+# It writes down all that the sweep reports, since the JSON report has only the findings.
+LISTENER = """
+import msgspec, pytest
+from mockserver.pytest_plugin.reporting import Reporter
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure(config):
+    receive, file = Reporter.receive, open(config.rootpath / "news.jsonl", "ab", buffering=0)
+
+    def written(self, news):
+        file.write(msgspec.json.encode(news) + b"\\n")
+        receive(self, news)
+
+    Reporter.receive = written
+    config.add_cleanup(lambda: (file.close(), setattr(Reporter, "receive", receive)))
+"""
 PRELUDE = """
 import asyncio, json, logging, os, time, unittest, warnings
 import httpx2, openai, pytest
@@ -44,24 +58,46 @@ def streamed(text="hi"):
 
 
 class Swept:
-    def __init__(self, result):
+    def __init__(self, result, news):
         self.result = result
         self.status = result.ret
         self.text = result.stdout.str()
         self.report = " ".join(self.text.partition("chat sweep report")[2].split())
-        self.marks = dict(re.findall(r"^\S+?::(\S+) ([.BHS?]*) \[\d+/\d+\]", self.text, re.MULTILINE))
-        self.bugs = re.findall(r"^\d+\. ([A-Z]+): (.*)", self.text, re.MULTILINE)
+        self.results = [each for each in news if each["type"] == "Result" and each["verdict"] != "untried"]
+        self.coverage = {_name(each): each["status"] for each in news if each["type"] == "Coverage"}
+        self.verdicts = {}
+        for each in self.results:
+            self.verdicts[_name(each)] = f"{self.verdicts.get(_name(each), '')} {each['verdict']}".strip()
+
+
+def _name(news):
+    return news["test"].partition("::")[2]
 
 
 @pytest.fixture
-def sweep(pytester, monkeypatch):
-    """Write an app and its tests, and sweep them."""
+def sweep_folder(pytester, monkeypatch):
+    """Sweep the tests that are in pytester's folder."""
     monkeypatch.setenv("COLUMNS", "120")
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    pytester.makepyfile(listener=LISTENER)
+    pytester.syspathinsert()
+
+    def run(*arguments, subprocess=False):
+        news = pytester.path / "news.jsonl"
+        news.write_bytes(b"")
+        runner = pytester.runpytest_subprocess if subprocess else pytester.runpytest_inprocess
+        result = runner("-p", "mockserver.pytest_plugin", "-p", "listener", "--chat-sweep", *arguments)
+        return Swept(result, list(map(json.loads, news.read_bytes().splitlines())))
+
+    return run
+
+
+@pytest.fixture
+def sweep(pytester, sweep_folder):
+    """Write an app and its tests, and sweep them."""
 
     def run(app, tests, *arguments, subprocess=False):
         pytester.makepyfile(app=APP + textwrap.dedent(app), test_app=PRELUDE + textwrap.dedent(tests))
-        runner = pytester.runpytest_subprocess if subprocess else pytester.runpytest_inprocess
-        return Swept(runner("-p", "mockserver.pytest_plugin", "--chat-sweep", *arguments))
+        return sweep_folder(*arguments, subprocess=subprocess)
 
     return run
