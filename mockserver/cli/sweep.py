@@ -16,7 +16,6 @@ import shlex
 import shutil
 import signal
 import sys
-import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
@@ -29,11 +28,11 @@ from mockserver.cli.relay import Relay
 from mockserver.cli.replay_options import add_matching_options, matching
 from mockserver.in_process import MockServer, Source
 from mockserver.script.loading import read_script
-from mockserver.sweep.changes import chosen
 from mockserver.sweep.command import Command
-from mockserver.sweep.judging import Finding, FirstRun, Sweep
-from mockserver.sweep.report import Report, mark
-from mockserver.sweep.traffic import Traffic
+from mockserver.sweep.findings import Coverage, Result
+from mockserver.sweep.judging import Sweep
+from mockserver.sweep.names import chosen
+from mockserver.sweep.reports import Report, ReportOptions, mark
 from mockserver.terminal import note, paint
 
 _INTERRUPTED = 130
@@ -70,23 +69,30 @@ def execute(args: argparse.Namespace) -> int:
     if args.out:
         args.out.mkdir(parents=True, exist_ok=True)
     relay = Relay(partial(serve, swept=True))
+    rerun, use = partial(_rerun, args), partial(_use, args, relay)
     report = Report(
-        partial(_rerun, args), partial(_use, args, relay), "--strict", args.strict, False, args.verbose
+        ReportOptions(
+            rerun=rerun, use=use, strict=args.strict, verbose=args.verbose, out=args.out, of_tests=False
+        )
     )
     interrupted = False
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with closing(relay), MockServer(keep_alive=False) as server:
             command = Command(args.command, server, source, relay.environment)
-            sweep = Sweep(command, _first_run(command, server), args.timeout, bool(args.out))
-            report.findings.extend(_with_progress(sweep.findings(changes), changes))
+            sweep = Sweep(command, args.timeout or 60, bool(args.out))
+            if failure := sweep.start():
+                raise CommandError(f"the command fails with nothing changed: {failure}")
+            for result in _with_progress(sweep.results(changes), changes):
+                report.add(result)
+            report.add(Coverage(command.name, "swept"))
     except KeyboardInterrupt:
         interrupted = True
     finally:
         signal.signal(signal.SIGTERM, previous)
-    report.conclude(args.out)
+    report.finish(interrupted)
     print()
-    for line, colour in report.lines(shutil.get_terminal_size((110, 24)).columns, interrupted):
+    for line, colour in report.lines(shutil.get_terminal_size((110, 24)).columns):
         print(paint(line, colour, sys.stdout) if colour else line)
     if interrupted:
         return _INTERRUPTED
@@ -107,24 +113,7 @@ def _source(args: argparse.Namespace) -> Callable[[], Source]:
     return lambda: script
 
 
-def _first_run(command: Command, server: MockServer) -> FirstRun:
-    traffic, started = Traffic(first=True), time.monotonic()
-    note("Running the command as it stands.")
-    with traffic.intercepting():
-        outcome = command.run(None)
-    if outcome.ending != "passed" or server.problems:
-        output = (outcome.seen["stdout"] + outcome.seen["stderr"]).splitlines()[-30:]
-        note("\n".join([*output, *server.problems]))
-        raise CommandError("the command fails with nothing changed, so there is nothing to sweep.")
-    if not traffic.requests:
-        raise CommandError(
-            "the command asked the mock for no reply. Does it read OPENAI_BASE_URL? "
-            "For tests that use the chat_mock fixture, run pytest --chat-sweep."
-        )
-    return FirstRun([asked.conversation for asked in traffic.requests], time.monotonic() - started)
-
-
-def _with_progress(findings: Iterator[Finding], changes: list[str]) -> Iterator[Finding]:
+def _with_progress(findings: Iterator[Result], changes: list[str]) -> Iterator[Result]:
     for finding in findings:
         if finding.change:
             colour = mark(finding.verdict)[1]
@@ -134,7 +123,7 @@ def _with_progress(findings: Iterator[Finding], changes: list[str]) -> Iterator[
         yield finding
 
 
-def _rerun(args: argparse.Namespace, finding: Finding) -> str:
+def _rerun(args: argparse.Namespace, finding: Result) -> str:
     options = [f"--{name}={value}" for name in ("ignore", "mask") for value in getattr(args, name)]
     flags = ("normalize_ids", "in_order", "no_repeat", "realtime", "strict")
     options += [f"--{name.replace('_', '-')}" for name in flags if getattr(args, name)]
@@ -145,7 +134,7 @@ def _rerun(args: argparse.Namespace, finding: Finding) -> str:
     )
 
 
-def _use(args: argparse.Namespace, relay: Relay, _: Finding, script: Path) -> str:
+def _use(args: argparse.Namespace, relay: Relay, _: Result, script: Path) -> str:
     if relay.was_used:
         return f"Load it in the test, after any other script: mock.load({json.dumps(str(script))})"
     return shlex.join(["chat-mock", "run", str(script), "--", *args.command])

@@ -90,7 +90,10 @@ class FirstRun:
     def _functions(self) -> list[object]:
         """The test, and its fixtures."""
         fixtures = getattr(getattr(self.item, "_fixtureinfo", None), "name2fixturedefs", {})
-        return [getattr(self.item, "function", None), *(each.func for named in fixtures.values() for each in named)]
+        return [
+            getattr(self.item, "function", None),
+            *(each.func for named in fixtures.values() for each in named),
+        ]
 
     def _own_code(self) -> Iterator[CodeType]:
         for function in filter(callable, self._functions()):

@@ -43,7 +43,9 @@ class Rerunner:
         self._witness = Witness(self._app)
         self._tracer = Tracer(self._app, self._witness)
         self._files = Files(item.config.rootpath)
-        self._limit = TimeLimit(seconds, _USERS_PHASES, lambda: self._hang(f"Still running after {seconds:g} s."))
+        self._limit = TimeLimit(
+            seconds, _USERS_PHASES, lambda: self._hang(f"Still running after {seconds:g} s.")
+        )
         if getattr(item, "cls", None):  # A method gets a fresh `self`.
             vars(item).pop("_instance", None)
             item._obj = None  # type: ignore[attr-defined]

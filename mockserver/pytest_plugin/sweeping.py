@@ -8,7 +8,7 @@ from typing import Any
 import pytest
 
 from mockserver.pytest_plugin.first_run import FirstRun
-from mockserver.pytest_plugin.markers import UNJUDGED, marker_options
+from mockserver.pytest_plugin.markers import marker_options
 from mockserver.pytest_plugin.reporting import News, publisher
 from mockserver.pytest_plugin.rerunning import Rerunner
 from mockserver.sweep.files import watch_sqlite
@@ -111,7 +111,6 @@ class Sweeper:
             while self._waiting:
                 first = self._waiting[0]
                 _tear_down(first.item.session, first.item)
-                first.item.stash[UNJUDGED] = True
                 coverage = self._sweep(first)
                 self._rerunner = None
                 self._waiting.pop(0)
@@ -129,7 +128,9 @@ class Sweeper:
                 return self._unswept(item, "unrepeatable", f"{cause}Run again unchanged, it fails: {failure}")
             if sweep.healthy.traffic.exchanges:
                 verdicts = set()
-                for result in chain(sweep.refusals(rerunner.isolation.recorded), sweep.results(self._changes_for(item))):
+                for result in chain(
+                    sweep.refusals(rerunner.isolation.recorded), sweep.results(self._changes_for(item))
+                ):
                     verdicts.add(result.verdict)
                     self._publish(result)
                 covered = "covered" in verdicts and verdicts <= {"covered", "untried"}

@@ -40,6 +40,10 @@ def _owner(file: str, root: Path) -> Owner:
     if package := package_of(file):  # tox and nox install the project among the libraries.
         is_ours = owner == "library" and any((each / package).is_dir() for each in (root, root / "src"))
         return "app" if is_ours else owner
-    if owner == "app" and root in path.parents and _TEST_FOLDERS.intersection(path.relative_to(root).parts[:-1]):
+    if (
+        owner == "app"
+        and root in path.parents
+        and _TEST_FOLDERS.intersection(path.relative_to(root).parts[:-1])
+    ):
         return "test"
     return owner

@@ -56,7 +56,9 @@ class Clock:
     def is_replaced(self) -> bool:
         """Whether the test has put a sleep of its own in place, so that we cannot tell how long the app waits."""
         ours = _stand_ins().values()
-        return any(getattr(module, name) not in ours for module, name in _places_to_patch() if "sleep" in name)
+        return any(
+            getattr(module, name) not in ours for module, name in _places_to_patch() if "sleep" in name
+        )
 
     def request_made(self) -> None:
         self._since_request = 0.0

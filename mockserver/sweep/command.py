@@ -12,9 +12,11 @@ from urllib.request import url2pathname
 
 from mockserver.in_process import MockServer, Source
 from mockserver.processes import Child, tail
-from mockserver.sweep.effects import Folder
+from mockserver.sweep.folder import Folder
+from mockserver.sweep.hooks import serving
+from mockserver.sweep.observations import Error, Hang, Observation
 from mockserver.sweep.places import Line, place_in
-from mockserver.sweep.runs import Outcome
+from mockserver.sweep.traffic import Traffic
 
 _KEPT_BYTES = 1 << 20
 _ESCAPE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
@@ -31,8 +33,6 @@ _OTHER_FRAME = re.compile(r"((?:file://|[A-Za-z]:)?[^\s():]+\.(?:[cm]?[jt]sx?|go
 
 
 class Command:
-    asserts = False
-
     def __init__(
         self, words: list[str], server: MockServer, source: Callable[[], Source], environment: dict[str, str]
     ) -> None:
@@ -43,11 +43,11 @@ class Command:
         self._environment = environment
         self._folder = Folder()
 
-    def run(self, seconds: float | None) -> Outcome:
+    def run(self, traffic: Traffic, seconds: float) -> Observation:
         """Raises OSError."""
         self._server.load(self._source())
         # Files, not pipes: a child that the command leaves behind would hold a pipe open.
-        with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
+        with serving(traffic), tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
             environment = self._server.environment | self._environment
             child = Child(self._words, environment, stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr)
             started = time.time_ns()
@@ -56,30 +56,29 @@ class Command:
             finally:
                 child.stop()  # What it leaves behind would take the next run's replies.
             if status is None:
-                return Outcome(
-                    "hung", f"Still running after {seconds:g} s.", seen={"stdout": "", "stderr": ""}
-                )
-            outcome = _outcome(status, _text(stdout), _text(stderr))
-        outcome.seen |= self._folder.written_since(started)
-        return outcome
+                return Observation(hang=Hang(f"Still running after {seconds:g} s."))
+            seen = observed(status, _text(stdout), _text(stderr))
+        seen.effects = self._folder.written_since(started)
+        return seen
 
 
 def _text(file: IO[bytes]) -> str:
     return _ESCAPE.sub("", tail(file, _KEPT_BYTES))
 
 
-def _outcome(status: int, stdout: str, stderr: str) -> Outcome:
-    seen, output = {"stdout": stdout, "stderr": stderr, "status": str(status)}, f"{stdout}\n{stderr}"
+def observed(status: int, stdout: str, stderr: str) -> Observation:
+    seen, output = Observation(output=stdout, warnings=stderr.splitlines()), f"{stdout}\n{stderr}"
     if status == 0:
-        return Outcome("passed", seen=seen)
+        return seen
     last_line = (stderr.strip() or stdout.strip()).rpartition("\n")[2].strip()
     errors = _ERROR.findall(output) or [f"{name}: {text}" for text, name in _TAP_ERROR.findall(output)[:1]]
     if "Traceback (most recent call last):" in stderr and _ANY_EXCEPTION.fullmatch(last_line):
         errors = [last_line]
     error = errors[-1].strip() if errors else f"Exit status {status}: {last_line}".removesuffix(": ")
-    return Outcome(
-        "failed" if _ASSERTION.search(output) else "raised", error[:300], place_in(_stack(output)), seen
-    )
+    seen.failure = error
+    if not _ASSERTION.search(output):
+        seen.raised = Error(error, place_in(_stack(output)))
+    return seen
 
 
 def _stack(output: str) -> list[Line]:

@@ -39,8 +39,12 @@ def signs(run: Run, other: Run) -> set[Sign]:
         ours, theirs = values_of(run, channel), values_of(other, channel)
         found |= {Sign(channel, *each) for each in words_in(ours) - words_in(theirs)}
         # A caller can tell None from an empty text.
-        absent = {path for path, text, _ in ours if text is None} - {path for path, text, _ in theirs if text is None}
-        emptied = {path for path, text, _ in theirs if text == ""} - {path for path, text, _ in ours if text == ""}
+        absent = {path for path, text, _ in ours if text is None} - {
+            path for path, text, _ in theirs if text is None
+        }
+        emptied = {path for path, text, _ in theirs if text == ""} - {
+            path for path, text, _ in ours if text == ""
+        }
         found |= {Sign(channel, path, "None") for path in absent & emptied}
     return found
 
@@ -61,7 +65,9 @@ def shown(values: Values, pieces: list[str]) -> set[str]:
 def lost(run: Run, other: Run, said: Turn) -> bool:
     """Whether `other` passes on something that the model said, and `run` does not."""
     pieces = pieces_of(said)
-    return any(shown(values_of(other, each), pieces) - shown(values_of(run, each), pieces) for each in CHANNELS)
+    return any(
+        shown(values_of(other, each), pieces) - shown(values_of(run, each), pieces) for each in CHANNELS
+    )
 
 
 def words_of(said: Turn) -> set[str]:

@@ -20,7 +20,9 @@ def describe(error: BaseException, is_app: IsApp, *, logged: bool = False) -> Er
     chain = [error]
     while (cause := chain[-1].__cause__ or chain[-1].__context__) and cause not in chain:
         chain.append(cause)
-    crash = next((each for each in chain if _is_crash(each, is_app, handled=logged or each is not error)), None)
+    crash = next(
+        (each for each in chain if _is_crash(each, is_app, handled=logged or each is not error)), None
+    )
     shown = crash or error
     lines = _lines(shown, is_app) or _lines(error, is_app)
     return Error(summary(shown), place_at(lines[-1]) if lines else None, crash is not None, logged)
@@ -46,7 +48,9 @@ def _is_crash(error: BaseException, is_app: IsApp, *, handled: bool) -> bool:
     if not handled:
         return True
     catcher, number = entries[0]
-    return is_app(catcher.f_code) and not source.catches_by_name(Line(catcher.f_code.co_filename, number), error)
+    return is_app(catcher.f_code) and not source.catches_by_name(
+        Line(catcher.f_code.co_filename, number), error
+    )
 
 
 def _lines(error: BaseException, is_app: IsApp) -> list[Line]:

@@ -52,7 +52,9 @@ class Files:
     @property
     def stored(self) -> Values:
         """Without the folders, which are often made anew for each run."""
-        files = [Value(masked(path.suffix), data.decode(errors="replace")) for path, data in self._written.items()]
+        files = [
+            Value(masked(path.suffix), data.decode(errors="replace")) for path, data in self._written.items()
+        ]
         return [*files, *(Value("SQL", statement) for statement in self._statements)]
 
     def _is_the_projects(self, path: Path) -> bool:

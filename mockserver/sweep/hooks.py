@@ -3,7 +3,7 @@
 import math
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from typing import cast
 
@@ -46,6 +46,30 @@ def answer_with(reply: HttpReply) -> Answer:
     return Answer(reply.status, reply.headers, pieces, reply.ending)
 
 
+def served(traffic: Traffic, exchange: Exchange, responder: Responder) -> Answer | Awaitable[Answer]:
+    """The answer to a request that has come to our own server."""
+    if exchange.reaches_mock:
+        answer = responder.respond(exchange.request)
+        if isinstance(answer, Answer) and isinstance(answer.pieces, Iterable):
+            answer.pieces = list(answer.pieces)
+            body = b"".join(data for _, data in answer.pieces)
+            reply = HttpReply(answer.status, without_framing(answer.headers), body)
+            traffic.close(exchange, reply if answer.ending is Ending.COMPLETE else None)
+        if traffic.healthy is None or exchange.reply is None:
+            return answer
+    assert exchange.reply
+    return answer_with(exchange.reply)
+
+
+def serving(traffic: Traffic) -> AbstractContextManager[None]:
+    def intercept(responder: Responder, request: Request) -> Answer | Awaitable[Answer]:
+        if (api := api_for(request.method, request.path)) is None:
+            return responder.respond(request)
+        return served(traffic, traffic.open(api, request, request.url or ""), responder)
+
+    return intercepting(intercept)
+
+
 class Hooks:
     def __init__(self, traffic: Traffic, tracer: Tracer, clock: Clock) -> None:
         self._traffic, self._tracer, self._clock = traffic, tracer, clock
@@ -62,7 +86,10 @@ class Hooks:
         for number, reply in enumerate(self._responses, 1):
             body = parse_body(reply.body)
             values = values_in(reply.body if body is None else body, "response")
-            self._witness.seen.results[f"response#{number}"] = [Value("status", str(reply.status), True), *values]
+            self._witness.seen.results[f"response#{number}"] = [
+                Value("status", str(reply.status), True),
+                *values,
+            ]
 
     def _at_tap(self, call: Call) -> Step | None:
         frame = sys._getframe()
@@ -87,7 +114,10 @@ class Hooks:
     def _other_request(self, call: Call) -> Step | None:
         if not self._witness.started:
             return None
-        self._witness.seen.effects += [Value("request", call.url), Value("request", call.body.decode(errors="replace"))]
+        self._witness.seen.effects += [
+            Value("request", call.url),
+            Value("request", call.body.decode(errors="replace")),
+        ]
 
         def note(reply: Reply) -> None:
             if reply.error and (is_miss(reply.error) or not reply.live or REFUSAL in str(reply.error)):
@@ -116,7 +146,9 @@ class Hooks:
         # The test's mock has run since the request was opened, and its lines are not a retry's.
         self._steps = self._tracer.steps
         if self._traffic.healthy is None or exchange.reply is None:
-            self._traffic.close(exchange, None if reply.error else HttpReply(reply.status, reply.headers, reply.body))
+            self._traffic.close(
+                exchange, None if reply.error else HttpReply(reply.status, reply.headers, reply.body)
+            )
             return exchange.reply and answer_with(exchange.reply)
         if reply.error and is_miss(reply.error):
             withdraw(reply.error)
@@ -160,15 +192,4 @@ class Hooks:
             return responder.respond(request)
         exchange = self._open(request, request.url or "", None, [])
         exchange.by_our_mock = True
-        if exchange.reaches_mock:
-            answer = responder.respond(request)
-            if isinstance(answer, Answer) and isinstance(answer.pieces, Iterable):
-                answer.pieces = list(answer.pieces)
-                headers = without_framing(answer.headers)
-                body = b"".join(data for _, data in answer.pieces)
-                whole = answer.ending is Ending.COMPLETE
-                self._traffic.close(exchange, HttpReply(answer.status, headers, body) if whole else None)
-            if self._traffic.healthy is None or exchange.reply is None:
-                return answer
-        assert exchange.reply
-        return answer_with(exchange.reply)
+        return served(self._traffic, exchange, responder)

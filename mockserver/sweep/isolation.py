@@ -27,7 +27,9 @@ class Isolation:
         self.refused: list[str] = []  # the hosts that the run tried to reach
         self.recorded: list[Any] = []  # the bodies of the requests in the test's VCR.py cassettes
         # A proxy on this machine leads off it.
-        proxies = [urlsplit(url if "//" in url else f"//{url}") for name, url in getproxies().items() if name != "no"]
+        proxies = [
+            urlsplit(url if "//" in url else f"//{url}") for name, url in getproxies().items() if name != "no"
+        ]
         self._proxy_ports = {proxy.port for proxy in proxies if is_local(proxy.hostname or "")}
 
     @contextmanager

@@ -8,12 +8,12 @@ from functools import partial
 from mockserver.apis.reshaping import controls, reshape
 from mockserver.core.change import Control, Fault, HttpReply, Variation
 from mockserver.core.exchange import Ending, Request
-from mockserver.sweep.repeats import Tried
 from mockserver.sweep.findings import Result, host_of
 from mockserver.sweep.noticing import FaultTrial
 from mockserver.sweep.observations import Run, Subject
 from mockserver.sweep.refusals import refused
 from mockserver.sweep.regression import script_for
+from mockserver.sweep.repeats import Tried
 from mockserver.sweep.surviving import judge_variation
 from mockserver.sweep.traffic import Exchange, Traffic
 from mockserver.sweep.verdicts import Judgement
@@ -94,7 +94,9 @@ class Sweep:
         """A failure may come of chance, or of what an earlier rerun left behind."""
         unchanged = self._run_with({each: each.reply for each in changed if each.reply})
         if judge_variation(unchanged, self.healthy).verdict != "passed":
-            return Judgement("unchecked", f"It failed, but then also with nothing changed: {judgement.reason}")
+            return Judgement(
+                "unchecked", f"It failed, but then also with nothing changed: {judgement.reason}"
+            )
         if judge_variation(self._run_with(changed), self.healthy).verdict != "broke":
             return Judgement("unchecked", f"It failed once, and then passed: {judgement.reason}")
         return judgement
@@ -155,7 +157,9 @@ class Sweep:
         """It goes on to the conversation's end, for the day that the app is mended."""
         reached = {each.original for each in run.traffic.exchanges}
         exchanges = [*run.traffic.exchanges, *(each for each in self._exchanges if each not in reached)]
-        return script_for([(each.api, each.request, each.reply) for each in exchanges if each.reply], refusal=refusal)
+        return script_for(
+            [(each.api, each.request, each.reply) for each in exchanges if each.reply], refusal=refusal
+        )
 
 
 def _refusal_of(exchange: Exchange, test: str = "") -> Result | None:

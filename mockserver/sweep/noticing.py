@@ -51,7 +51,9 @@ class FaultTrial:
         if seen.missed and not self.healthy.seen.missed:
             return mock_missed(seen.missed)
         if seen.hang and traffic.improvised:
-            return Judgement("unchecked", "It made requests for which the test has no replies, and did not end.")
+            return Judgement(
+                "unchecked", "It made requests for which the test has no replies, and did not end."
+            )
         if seen.hang:
             return hung(seen.hang)
         errors = new_errors(run, self.healthy)
@@ -60,7 +62,9 @@ class FaultTrial:
         for error in errors:
             if error.accidental and (error is seen.raised or (error.logged and not went_on)):
                 if self._got_unfit_reply(run):
-                    return Judgement("unchecked", f"It went on, and a reply that did not fit led to {error.summary}")
+                    return Judgement(
+                        "unchecked", f"It went on, and a reply that did not fit led to {error.summary}"
+                    )
                 return broke_with(error)
         if seen.raised in errors and seen.raised:
             return Judgement("noticed", f"It raised {seen.raised.summary}", seen.raised.place, "error")
@@ -78,9 +82,9 @@ class FaultTrial:
         # An SDK's retries of a lasting fault all fail, and what counts is what the app does then.
         if any(each.by_app or self.fault.target != "request" for each in run.traffic.retries):
             return Judgement("noticed", "It asked again.")
-        if self.fault.target == "request" and any(each.said.finish_reason for each in self._next(run)[:1]):
-            if run.traffic.improvised or self._next(run)[0].original is self.target:
-                return Judgement("noticed", "It asked again, in another way.")
+        following = self._next(run)[:1] if self.fault.target == "request" else []
+        if any(run.traffic.improvised or each.original is self.target for each in following):
+            return Judgement("noticed", "It asked again, in another way.")
         return None
 
     def _next(self, run: Run) -> list[Exchange]:
@@ -123,7 +127,9 @@ class FaultTrial:
 
     def _unlike_any(self, run: Run) -> Judgement:
         if found := _plain(signs(run, self.healthy)):
-            return Judgement("noticed", f"It gave another result than for any whole reply: {quoted(run, found)}.")
+            return Judgement(
+                "noticed", f"It gave another result than for any whole reply: {quoted(run, found)}."
+            )
         if self.controls:
             return Judgement("noticed", "It did not go on as it does after a whole reply that says the same.")
         return Judgement("unchecked", "No whole reply says just what was left of this one.")
@@ -137,14 +143,17 @@ class FaultTrial:
         if line := min(filter(source.acts, own), default=None):
             return _unseen(line)
         added = {sign for sign in _plain(signs(run, healthy)) if sign.word.isalpha() and sign.word != "None"}
-        if fallback := {sign for sign in added if sign.word not in words_of(said) and sign.channel != "request"}:
-            if control.empty or run.seen.lines - healthy.seen.lines:
-                return Judgement("noticed", f"It did not use the reply, and gave {quoted(run, fallback)}.")
+        spoken = words_of(said)
+        fallback = {sign for sign in added if sign.word not in spoken and sign.channel != "request"}
+        if fallback and (control.empty or run.seen.lines - healthy.seen.lines):
+            return Judgement("noticed", f"It did not use the reply, and gave {quoted(run, fallback)}.")
         chose = control.empty and not self.controls[0].empty and not new_errors(run, healthy)
         if chose and any(map(source.gives_a_value, own)):
             return Judgement("noticed", "It threw away what it had read, and gave an empty result.")
         if not (signs(healthy, run) or lost(run, healthy, self.target.said)):
-            return Judgement("unchecked", "Nothing that it returns, prints or sends depends on the lost part.")
+            return Judgement(
+                "unchecked", "Nothing that it returns, prints or sends depends on the lost part."
+            )
         reason = f"The app did just what it does when the model has {control.summary}."
         return Judgement("silent", reason, emptied=control.empty)
 
@@ -166,7 +175,9 @@ class FaultTrial:
             reason = f"The app ran the tool, and sent back {(odd or results)[0][:160]!r}."
             return Judgement("silent", reason, title="A tool runs on a call that is not valid.")
         if run.seen.tool_runs and run.seen.tool_runs.total() >= self.healthy.seen.tool_runs.total():
-            return Judgement("unchecked", f"The tool ran, and its result {odd[0][:160]!r} may be a complaint.")
+            return Judgement(
+                "unchecked", f"The tool ran, and its result {odd[0][:160]!r} may be a complaint."
+            )
         return Judgement("noticed", f"It told the model {odd[0][:160]!r}.")
 
     @property

@@ -56,9 +56,11 @@ def _kind_of(exchange: Exchange) -> object:
         frozenset(tool.strict for tool in options.tools),
         bool(exchange.tool_results),
     )
-    text = min(len(said.text), 2), said.text.isascii(), isinstance(parse_body(said.text.encode()), dict | list)
+    text = (
+        min(len(said.text), 2),
+        said.text.isascii(),
+        isinstance(parse_body(said.text.encode()), dict | list),
+    )
     calls = min(len(said.calls), 2), any(parse_body(call.arguments.encode()) for call in said.calls)
     reply = exchange.reply and exchange.reply.status, said.finish_reason, bool(said.reasoning), text, calls
     return exchange.api, urlsplit(exchange.url).hostname, exchange.timeout, exchange.place, asked, reply
-
-

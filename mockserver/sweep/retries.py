@@ -1,6 +1,7 @@
 """The verdict on how an app waits and retries."""
 
 import math
+from itertools import pairwise
 
 from mockserver.core.change import Fault
 from mockserver.sweep.observations import Run
@@ -14,7 +15,9 @@ def judge_stall(run: Run) -> Judgement | None:
     if (stalled := run.traffic.stalled) is None:
         return None
     if not run.traffic.stall_is_certain:
-        return Judgement("unchecked", "The request has no timeout, but the app may wait for it with one elsewhere.")
+        return Judgement(
+            "unchecked", "The request has no timeout, but the app may wait for it with one elsewhere."
+        )
     timeout = stalled.timeout or math.inf
     wait = "for ever" if timeout == math.inf else f"for {timeout / 60:g} minutes"
     title = "The app sets no timeout, so a stream that stalls holds it up."
@@ -28,12 +31,14 @@ def judge_retries(run: Run, healthy: Run, fault: Fault, target: Exchange) -> Jud
     if not retries or first is None:
         return None
     if len(retries) >= MOST_RETRIES:
-        reason = f"It sent the same request {MOST_RETRIES} times, and stopped only when it got a healthy reply."
+        reason = (
+            f"It sent the same request {MOST_RETRIES} times, and stopped only when it got a healthy reply."
+        )
         return Judgement("hung", reason, title="A request that keeps failing is retried without end.")
-    if twice := [name for name, runs in run.seen.tool_runs.items() if runs > healthy.seen.tool_runs[name] > 0]:
-        if target.tool_results and not traffic.improvised and _started_again(run):
-            reason = f"It began the conversation again, so {twice[0]} ran again for a call that it had answered."
-            return Judgement("broke", reason, title="A retry runs a tool twice.")
+    twice = [name for name, runs in run.seen.tool_runs.items() if runs > healthy.seen.tool_runs[name] > 0]
+    if twice and target.tool_results and not traffic.improvised and _started_again(run):
+        reason = f"It began the conversation again, so {twice[0]} ran again for a call that had its result."
+        return Judgement("broke", reason, title="A retry runs a tool twice.")
     if sum(each.asked == target.asked for each in healthy.traffic.exchanges) > 1:
         return None  # The test asks this more than once anyway, so a repeat need not be a retry.
     if fault.retry == "wrong" and any(each.fingerprint == first.fingerprint for each in retries):
@@ -48,7 +53,7 @@ def _started_again(run: Run) -> bool:
 
 
 def _too_soon(run: Run, attempts: list[Exchange], seconds: float) -> Judgement | None:
-    for earlier, later in zip(attempts, attempts[1:], strict=False):
+    for earlier, later in pairwise(attempts):
         if later.by_app and later.at - earlier.at < seconds - _CLOCK_ERROR:
             if not run.traffic.times_retries:
                 return Judgement("unchecked", "It retried at once, but the test has replaced its sleep.")

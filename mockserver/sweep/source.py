@@ -28,9 +28,7 @@ def acts(line: Line) -> bool:
         return isinstance(call, ast.Call) and not _DEBUG.match(ast.unparse(call))
     if statement is None:
         return False
-    shared = {
-        name for node in _enclosing(line)[:1] for name in _declared_shared(node)
-    }
+    shared = {name for node in _enclosing(line)[:1] for name in _declared_shared(node)}
     return any(
         not isinstance(node, ast.Name | ast.Tuple | ast.List) or getattr(node, "id", None) in shared
         for node in ast.walk(statement)
@@ -50,12 +48,16 @@ def catches_by_name(line: Line, error: BaseException) -> bool:
 
 
 def _statement(line: Line) -> ast.AST | None:
-    return next((each for each in _nodes(line.file) if isinstance(each, _SIMPLE) and _spans(each, line)), None)
+    return next(
+        (each for each in _nodes(line.file) if isinstance(each, _SIMPLE) and _spans(each, line)), None
+    )
 
 
 def _enclosing(line: Line) -> list[ast.stmt]:
     """The functions around a line, innermost first."""
-    functions = (each for each in _nodes(line.file) if isinstance(each, ast.FunctionDef | ast.AsyncFunctionDef))
+    functions = (
+        each for each in _nodes(line.file) if isinstance(each, ast.FunctionDef | ast.AsyncFunctionDef)
+    )
     return [each for each in functions if _spans(each, line)][::-1]
 
 

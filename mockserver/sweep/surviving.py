@@ -31,8 +31,12 @@ def judge_variation(run: Run, healthy: Run) -> Judgement:
     if not seen.failure:
         return Judgement("passed", "The app made the same of it, and the test passed.")
     if _went_as_far(run, healthy) and _shows_the_reply(healthy):
-        return Judgement("passed", "The app kept all that the model said. The test also checks how it was sent.")
-    return Judgement("unchecked", f"The app lost nothing that we can see, but the test failed: {seen.failure}")
+        return Judgement(
+            "passed", "The app kept all that the model said. The test also checks how it was sent."
+        )
+    return Judgement(
+        "unchecked", f"The app lost nothing that we can see, but the test failed: {seen.failure}"
+    )
 
 
 def _complaints(run: Run, healthy: Run) -> Iterator[str]:
@@ -79,7 +83,11 @@ def _other_result(now: Values, before: Values, pieces: list[str], thoughts: list
     for path, text in texts_in(before).items():
         # An app may show the model's reasoning along with its answer.
         changed = text in pieces and text in texts.get(path, "") and texts[path].replace(text, "")
-        if changed and not any(thought in texts[path] for thought in thoughts) and not _is_list(before, now, path):
+        if (
+            changed
+            and not any(thought in texts[path] for thought in thoughts)
+            and not _is_list(before, now, path)
+        ):
             yield f"The app's result has more than the model said: {_text_at(now, path)}."
 
 
@@ -115,4 +123,6 @@ def _shows_the_reply(run: Run) -> bool:
 def _went_as_far(run: Run, healthy: Run) -> bool:
     """False if a failed assertion kept the test from calling the app as it usually does."""
     seen, usual = run.seen, healthy.seen
-    return not seen.failure or (usual.results.keys() <= seen.results.keys() and seen.unfinished <= usual.unfinished)
+    return not seen.failure or (
+        usual.results.keys() <= seen.results.keys() and seen.unfinished <= usual.unfinished
+    )

@@ -62,7 +62,10 @@ class Tracer:
         """Python calls this for every function, so most must leave it at once."""
         code, witness = frame.f_code, self.witness
         if (may_be_app := self._may_be_app.get(code.co_filename)) is None:
-            may_be_app = self._may_be_app[code.co_filename] = self.app.owner(code.co_filename) in ("app", "test")
+            may_be_app = self._may_be_app[code.co_filename] = self.app.owner(code.co_filename) in (
+                "app",
+                "test",
+            )
         if code.co_name in witness.watched_names and frame.f_trace is None:
             witness.named_call(frame)
         if may_be_app and self.app.has(code):
@@ -70,9 +73,9 @@ class Tracer:
             if not isinstance(traced, _Frame) or traced.tracer is not self:
                 traced = _Frame(self, frame)
             return traced.resumed(frame)
-        if witness.started and (caller := frame.f_back) and type(caller.f_trace) is _Frame:
-            if not code.co_flags & _GENERATORS:
-                witness.call_out(frame)
+        caller = frame.f_back if witness.started else None
+        if caller and type(caller.f_trace) is _Frame and not code.co_flags & _GENERATORS:
+            witness.call_out(frame)
         return None
 
     def stack(self, frame: FrameType | None) -> list[Line]:
@@ -110,7 +113,9 @@ class _Frame:
         self._just_raised = False
 
     def resumed(self, frame: FrameType) -> "_Frame":
-        if self._entry is None and not any(type(each.f_trace) is _Frame for each in frames_from(frame.f_back)):
+        if self._entry is None and not any(
+            type(each.f_trace) is _Frame for each in frames_from(frame.f_back)
+        ):
             self._entry = self.tracer.enter()
         return self
 
@@ -139,7 +144,9 @@ class _Frame:
         code, witness = frame.f_code, self.tracer.witness
         operation = opname[code.co_code[frame.f_lasti]]
         returned = operation.startswith("RETURN")
-        raised = not returned and (not code.co_flags & _SUSPENDS or self._just_raised or operation in _RAISING)
+        raised = not returned and (
+            not code.co_flags & _SUSPENDS or self._just_raised or operation in _RAISING
+        )
         if not returned and not raised:
             if type(value).__name__ == "async_generator_wrapped_value":
                 value = gc.get_referents(value)[0]

@@ -149,7 +149,10 @@ class Witness:
             with suppress(AttributeError, ValueError, OSError):
                 stream.flush()
                 text = stream.getvalue() if hasattr(stream, "getvalue") else stream.buffer.getvalue()  # type: ignore[attr-defined]
-                self._streams[id(stream)] = stream, text if isinstance(text, str) else text.decode(errors="replace")
+                self._streams[id(stream)] = (
+                    stream,
+                    text if isinstance(text, str) else text.decode(errors="replace"),
+                )
 
     def _without_debug(self, text: str) -> str:
         quiet = [message for message in self._quiet if len(message) > 2]

@@ -62,7 +62,7 @@ def after_tool(message, result):
 class Store:
     """It stands for a service that we cannot see into."""
 
-    statuses = []  # noqa: RUF012
+    statuses = []
 
 
 # Correct apps
@@ -169,7 +169,9 @@ def logs_for_debugging():
 
 @expect(cut_text="silent")
 def gives_the_time():
-    text, _ = streamed(f"It is {datetime.datetime.now().isoformat()}. {random.choice(['Hi', 'Hey'])}, weather?")
+    text, _ = streamed(
+        f"It is {datetime.datetime.now().isoformat()}. {random.choice(['Hi', 'Hey'])}, weather?"
+    )
     print(uuid.uuid4(), "answered")
     return text
 

@@ -11,7 +11,9 @@ pytestmark = pytest.mark.chat_mock(apps.SCRIPT)
 each_app = pytest.mark.parametrize(
     "name",
     [
-        pytest.param(name, marks=pytest.mark.chat_mock(sweep_skip=sorted(set(names_in("all")) - set(expected))))
+        pytest.param(
+            name, marks=pytest.mark.chat_mock(sweep_skip=sorted(set(names_in("all")) - set(expected)))
+        )
         for name, expected in apps.EXPECTED.items()
     ],
 )
