@@ -61,7 +61,7 @@ class FirstRun:
         return None
 
     def apps(self) -> list[App]:
-        """Where the app may be, the likeliest first. A stack shows it, unless a thread or task began the stack."""
+        """Where the app may be, the likeliest first. A request's stack shows it, unless a task made it."""
         outside = App(self.item.config.rootpath, str(self.item.path), frozenset(self._own_code()))
         candidates = [outside, replace(outside, in_test_files=True)]
         for app in candidates:

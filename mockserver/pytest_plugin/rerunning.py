@@ -10,20 +10,18 @@ from typing import Any
 import pytest
 from _pytest.runner import runtestprotocol
 
+from mockserver.pytest_plugin.time_limit import Hung, TimeLimit
 from mockserver.sweep.app import App
-from mockserver.sweep.clock import LONGEST_WAIT, Clock
+from mockserver.sweep.clock import Clock
 from mockserver.sweep.errors import summary
 from mockserver.sweep.files import Files
 from mockserver.sweep.hooks import Hooks
 from mockserver.sweep.isolation import Isolation
-from mockserver.sweep.observations import Hang, Hung, Observation
+from mockserver.sweep.observations import Hang, Observation
 from mockserver.sweep.places import Line, place_at
-from mockserver.sweep.time_limit import TimeLimit
 from mockserver.sweep.tracing import Tracer
 from mockserver.sweep.traffic import Traffic
 from mockserver.sweep.witness import Witness
-
-_USERS_PHASES = ("runtest", "call_fixture_func", "_teardown_yield_fixture")  # functions of pytest's
 
 
 class Rerunner:
@@ -43,9 +41,7 @@ class Rerunner:
         self._witness = Witness(self._app)
         self._tracer = Tracer(self._app, self._witness)
         self._files = Files(item.config.rootpath)
-        self._limit = TimeLimit(
-            seconds, _USERS_PHASES, lambda: self._hang(f"Still running after {seconds:g} s.")
-        )
+        self._limit = TimeLimit(seconds, lambda: self._hang(f"Still running after {seconds:g} s."))
         if getattr(item, "cls", None):  # A method gets a fresh `self`.
             vars(item).pop("_instance", None)
             item._obj = None  # type: ignore[attr-defined]
@@ -62,8 +58,8 @@ class Rerunner:
 
     def protocol(self) -> None:
         item, output = self._item, io.StringIO()
-        clock = Clock(self._usual_sleeps, self._overslept)
-        hooks = Hooks(self._traffic, self._tracer, clock)
+        clock = Clock(self._usual_sleeps, self._end)
+        hooks = Hooks(self._traffic, self._tracer, clock, self._end)
         with ExitStack() as stack:
             warned = stack.enter_context(warnings.catch_warnings(record=True))
             if item.config.getoption("capture", "no") == "no":
@@ -86,7 +82,7 @@ class Rerunner:
         self._witness.finish("\n".join([output.getvalue(), *captured]), self._files.stored)
 
     def note(self, call: pytest.CallInfo[Any]) -> None:
-        """The first thing to go wrong is the test's failure. After a changed reply, its mock may object last."""
+        """The first thing to go wrong is the failure. A mock's objection to a changed run is none."""
         self._files.read()
         seen = self._witness.seen
         if seen.hang and call.when == "call":
@@ -101,8 +97,8 @@ class Rerunner:
         elif seen.hang is None:
             seen.hang = Hang(f"{reason} The test was waiting, and the app was not.", certain=False)
 
-    def _overslept(self) -> None:
-        self._hang(f"It sleeps for more than {LONGEST_WAIT // 60} minutes without asking again.")
+    def _end(self, reason: str) -> None:
+        self._hang(reason)
         raise Hung
 
     def _is_the_apps(self, warning: warnings.WarningMessage) -> bool:

@@ -26,7 +26,7 @@ class Clock:
 
     current: ClassVar["Clock | None"] = None
 
-    def __init__(self, usual: set[Line], on_hang: Callable[[], None]) -> None:
+    def __init__(self, usual: set[Line], on_hang: Callable[[str], None]) -> None:
         self.skipping = False
         self.skipped = 0.0
         self._usual = usual
@@ -54,7 +54,7 @@ class Clock:
 
     @property
     def is_replaced(self) -> bool:
-        """Whether the test has put a sleep of its own in place, so that we cannot tell how long the app waits."""
+        """Whether the test has its own sleep in place, so that we cannot tell how long the app waits."""
         ours = _stand_ins().values()
         return any(
             getattr(module, name) not in ours for module, name in _places_to_patch() if "sleep" in name
@@ -74,7 +74,7 @@ class Clock:
             return False
         self._since_request += seconds
         if self._since_request > LONGEST_WAIT:
-            self._on_hang()
+            self._on_hang(f"It sleeps for more than {LONGEST_WAIT // 60} minutes without asking again.")
         self.skipped += seconds
         return True
 
@@ -129,7 +129,7 @@ def _places_to_patch() -> list[tuple[ModuleType, str]]:
 
 
 async def let_deadlines_pass(seconds: float) -> bool:
-    """Move the clock on, so that a deadline around the caller cancels it. False if the loop has its own clock."""
+    """Move the clock on, so that a deadline cancels the caller. False if the loop has its own clock."""
     if not isinstance(asyncio.get_running_loop(), asyncio.BaseEventLoop) or Clock.current is None:
         return False
     Clock.current.skipped += seconds

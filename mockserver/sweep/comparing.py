@@ -50,7 +50,7 @@ def signs(run: Run, other: Run) -> set[Sign]:
 
 
 def pieces_of(said: Turn) -> list[str]:
-    """What an app may keep of a reply: its text, the strings in its JSON, and its calls. They are squeezed."""
+    """What an app may keep of a reply, squeezed: its text, the strings in its JSON, and its calls."""
     texts = [said.text, *_strings(parse_body(said.text.encode()))]
     for call in said.calls:
         texts += [call.name, *_strings(parse_body(call.arguments.encode()))]

@@ -15,7 +15,6 @@ from mockserver.core.exchange import Answer, Ending, Piece, Request, Responder, 
 from mockserver.server.app import App
 from mockserver.sweep.clock import Clock, let_deadlines_pass
 from mockserver.sweep.isolation import REFUSAL
-from mockserver.sweep.observations import Hang, Hung
 from mockserver.sweep.places import Line, place_at
 from mockserver.sweep.tracing import Tracer, frames_from
 from mockserver.sweep.traffic import PATIENCE, Exchange, Traffic
@@ -71,8 +70,11 @@ def serving(traffic: Traffic) -> AbstractContextManager[None]:
 
 
 class Hooks:
-    def __init__(self, traffic: Traffic, tracer: Tracer, clock: Clock) -> None:
+    def __init__(
+        self, traffic: Traffic, tracer: Tracer, clock: Clock, on_hang: Callable[[str], None]
+    ) -> None:
         self._traffic, self._tracer, self._clock = traffic, tracer, clock
+        self._on_hang = on_hang
         self._witness = tracer.witness
         self._tapped: list[tuple[bytes, Exchange | None]] = []  # on their way from a tap to the test's mock
         self._responses: list[Reply] = []
@@ -149,7 +151,7 @@ class Hooks:
             self._traffic.close(
                 exchange, None if reply.error else HttpReply(reply.status, reply.headers, reply.body)
             )
-            return exchange.reply and answer_with(exchange.reply)
+            return answer_with(exchange.reply) if exchange.reply else None
         if reply.error and is_miss(reply.error):
             withdraw(reply.error)
         return self._played(exchange, call)
@@ -157,8 +159,7 @@ class Hooks:
     def _played(self, exchange: Exchange, call: Call) -> Answer:
         assert exchange.reply
         if self._traffic.is_endless:
-            self._witness.seen.hang = Hang("It went on making requests.", exchange.place)
-            raise Hung
+            self._on_hang("It goes on making requests.")
         answer = answer_with(exchange.reply)
         if exchange is self._traffic.stalled:
             if call.is_async:

@@ -102,7 +102,7 @@ class Sweep:
         return judgement
 
     def _refusal(self, run: Run, variation: object) -> Judgement | None:
-        """The app may send a reply back in a form that the API refuses. Another host may accept it, though."""
+        """The app may send a reply back in a form that its own host refuses."""
         if not isinstance(variation, Variation):
             return None
         for exchange in run.traffic.exchanges:
@@ -150,8 +150,15 @@ class Sweep:
             judgement = replace(judgement, place=target.place)
         script = self._script(run) if self._with_scripts and judgement.verdict in _FINDINGS else ""
         reruns, self._reruns = self._reruns, 0
-        where = {"api": target.api.name, "url": target.url}
-        return Result(self._subject.name, name, **vars(judgement), **where, script=script, reruns=reruns)
+        return Result(
+            self._subject.name,
+            name,
+            api=target.api.name,
+            url=target.url,
+            **vars(judgement),
+            script=script,
+            reruns=reruns,
+        )
 
     def _script(self, run: Run, refusal: Result | None = None) -> str:
         """It goes on to the conversation's end, for the day that the app is mended."""

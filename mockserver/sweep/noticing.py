@@ -108,7 +108,7 @@ class FaultTrial:
             return self._unlike_any(run)
         control, found = min(differences, key=lambda each: (bool(_plain(each[1])), len(each[1])))
         if not any(sign.word in self.fault.signs for sign in found):
-            # The control runs between two runs of the fault, so a time of day cannot be in both and not in it.
+            # The control runs between two runs of the fault, so it has any time of day that they share.
             other = self.rerun_control(control)
             found &= signs(run, other) & signs(self.run_fault(), other)
         if plain := _plain(found):

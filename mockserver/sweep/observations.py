@@ -9,10 +9,6 @@ from mockserver.sweep.traffic import Traffic
 from mockserver.sweep.values import Values
 
 
-class Hung(BaseException):
-    """Ends a run that would never end by itself. `except Exception` does not catch it."""
-
-
 @dataclass(frozen=True)
 class Error:
     summary: str  # "IndexError: list index out of range"
@@ -22,7 +18,7 @@ class Error:
 
     @property
     def key(self) -> tuple[str, str | None]:
-        return self.summary.partition(":")[0], self.place and self.place.key
+        return self.summary.partition(":")[0], self.place.key if self.place else None
 
 
 @dataclass(frozen=True)

@@ -72,12 +72,15 @@ def is_from_sdk(kind: type) -> bool:
     return str(kind.__module__).partition(".")[0] in _SDKS
 
 
-@cache
 def is_machinery(kind: type) -> bool:
     """Whether its objects differ from run to run, and say nothing of what the app made of a reply."""
-    package = str(kind.__module__).partition(".")[0]
     if is_from_sdk(kind):
         return not hasattr(kind, "__fields__") and not hasattr(kind, "__dataclass_fields__")
+    return _is_machinery(str(kind.__module__).partition(".")[0])
+
+
+@cache
+def _is_machinery(package: str) -> bool:
     file = getattr(sys.modules.get(package), "__file__", None) or ""
     return bool(_MACHINERY.fullmatch(package)) and owner_of(file) != "app"
 

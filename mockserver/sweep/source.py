@@ -53,7 +53,7 @@ def _statement(line: Line) -> ast.AST | None:
     )
 
 
-def _enclosing(line: Line) -> list[ast.stmt]:
+def _enclosing(line: Line) -> list[ast.FunctionDef | ast.AsyncFunctionDef]:
     """The functions around a line, innermost first."""
     functions = (
         each for each in _nodes(line.file) if isinstance(each, ast.FunctionDef | ast.AsyncFunctionDef)

@@ -27,7 +27,7 @@ def judge_variation(run: Run, healthy: Run) -> Judgement:
         return broke_with(seen.raised)
     if complaint := next(_complaints(run, healthy), None):
         caught = max(errors, key=lambda error: (error.logged, error.accidental), default=None)
-        return Judgement("broke", complaint, logged=caught and Logged(caught.summary, caught.place))
+        return Judgement("broke", complaint, logged=Logged(caught.summary, caught.place) if caught else None)
     if not seen.failure:
         return Judgement("passed", "The app made the same of it, and the test passed.")
     if _went_as_far(run, healthy) and _shows_the_reply(healthy):

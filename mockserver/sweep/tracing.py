@@ -55,7 +55,7 @@ class Tracer:
             yield
         finally:
             sys.settrace(previous)
-            threading.settrace(for_threads)  # type: ignore[arg-type]
+            threading.settrace(for_threads)
             Tracer.current = None
 
     def on_call(self, frame: FrameType, _event: str, _arg: Any) -> Trace | None:
@@ -178,7 +178,7 @@ def trace_new_threads() -> None:
 
 def stop_tracing_new_threads() -> None:
     if threading.gettrace() is _trace_thread:
-        threading.settrace(None)  # type: ignore[arg-type]
+        threading.settrace(None)
 
 
 def _trace_thread(frame: FrameType, event: str, arg: Any) -> Trace | None:

@@ -71,7 +71,7 @@ class Witness:
             self.finished(call, frame)
 
     def finished(self, call: str, frame: FrameType) -> None:
-        """An object that the app returned earlier is part of its result. Others merely keep what they keep."""
+        """The state of an object that the app returned earlier is part of its result."""
         self.seen.unfinished.discard(call)
         if not self.started:
             return
@@ -131,7 +131,7 @@ class Witness:
         streams = [text for _, text in self._streams.values()]
         seen.output = self._without_debug("\n".join([output, *streams]))
         seen.effects += [Value(path, self._without_debug(text or "")) for path, text, _ in stored]
-        seen.raised = self._raised and describe(self._raised, is_app)
+        seen.raised = describe(self._raised, is_app) if self._raised else None
         caught = (each for each in self._errors.values() if each is not self._raised)
         seen.caught = [describe(each, is_app, logged=id(each) in self._logged) for each in caught]
 
@@ -148,7 +148,7 @@ class Witness:
         for stream in (sys.stdout, sys.stderr):
             with suppress(AttributeError, ValueError, OSError):
                 stream.flush()
-                text = stream.getvalue() if hasattr(stream, "getvalue") else stream.buffer.getvalue()  # type: ignore[attr-defined]
+                text = stream.getvalue() if hasattr(stream, "getvalue") else stream.buffer.getvalue()  # type: ignore[union-attr]
                 self._streams[id(stream)] = (
                     stream,
                     text if isinstance(text, str) else text.decode(errors="replace"),

@@ -7,17 +7,21 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
 
-from mockserver.sweep.observations import Hung
+import pytest
+
 from mockserver.sweep.tracing import frames_from
 
 _AGAIN_SECONDS = 0.2
+_USERS_PHASES = ("runtest", "call_fixture_func", "_teardown_yield_fixture")  # functions of pytest's
+
+
+class Hung(pytest.fail.Exception):  # type: ignore[name-defined,misc]
+    """Ends a rerun. `except Exception` does not catch it, and pytest still ends a fixture that raises it."""
 
 
 class TimeLimit:
-    def __init__(self, seconds: float, inside: tuple[str, ...], on_time: Callable[[], None]) -> None:
-        """It interrupts only below a function that `inside` names, and so never the test runner's own work."""
+    def __init__(self, seconds: float, on_time: Callable[[], None]) -> None:
         self._seconds = seconds
-        self._inside = inside
         self._on_time = on_time
         self._has_alarm = hasattr(signal, "SIGALRM") and threading.current_thread() is threading.main_thread()
 
@@ -41,8 +45,8 @@ class TimeLimit:
             signal.signal(signal.SIGALRM, previous)
 
     def _interrupt(self, _: int, frame: FrameType | None) -> None:
-        """The signal comes again and again, since the app may catch the exception."""
-        if any(each.f_code.co_name in self._inside for each in frames_from(frame)):
+        """The signal comes again and again, since the app may catch it. pytest's own work is spared."""
+        if any(each.f_code.co_name in _USERS_PHASES for each in frames_from(frame)):
             self._on_time()
             raise Hung
 
