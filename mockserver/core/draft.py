@@ -21,7 +21,7 @@ class Part:
 class DraftText(Part):
     kind: TextKind
     pieces: Pieces
-    signature: str | None = None  # by which a host knows its own reasoning when a client sends it back
+    signature: str | None = None  # A host checks this when a client sends its reasoning back.
 
 
 @dataclass
@@ -43,7 +43,8 @@ class DraftNative(Part):
 class DraftChoice:
     parts: list[Part] = field(default_factory=list)  # in the order in which the model gives them
     finish_reason: str | None = None  # `stop`, `tool_calls`, `length`, `content_filter` or a host's own
-    scripted_finish: bool = field(default=False, compare=False)  # so an API may not put it in its own words
+    scripted_finish: bool = field(default=False, compare=False)  # if so, an API must not reword the reason
+    stop_sequence: str | None = field(default=None, compare=False)  # the request's, if one ended the text
 
     def pieces(self, kind: TextKind) -> Pieces | None:
         """All the text of one kind, or None where no part is of that kind."""
@@ -81,7 +82,7 @@ class TokenCounts:
     completion: int = 0
     cached: int = 0
     reasoning: int = 0
-    detailed: bool = field(default=False, compare=False)  # report the last two even where a host does not
+    detailed: bool = field(default=False, compare=False)  # if so, every host reports the last two
 
 
 @dataclass

@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from msgspec import Struct
+
 
 @dataclass(frozen=True)
 class Refusal:
-    check: str | None  # None for what cannot be switched off
+    check: str | None  # It is None where no script can switch the refusal off.
     message: str
     param: str | None = None
     code: str | None = None
@@ -15,8 +17,7 @@ class Refusal:
     body: bytes | None = None  # the whole error, where a host has a form of its own for it
 
 
-@dataclass(frozen=True)
-class Policy:
+class Policy(Struct, frozen=True, cache_hash=True):
     """What a script demands of the requests to one vendor."""
 
     dialect: str
@@ -24,7 +25,7 @@ class Policy:
     api_key: str | None = None
     models: tuple[str, ...] = ()
     context_window: int | None = None
-    host: str | None = None  # whose own refusals apply
+    host: str | None = None  # the host whose own refusals apply
 
     def first(self, refusals: Iterable[Refusal]) -> Refusal | None:
         """The first refusal by a check that is on."""

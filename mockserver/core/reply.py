@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from mockserver.core.draft import TokenCounts
+from mockserver.core.draft import Json, TokenCounts
 
 NAMES_KEY = "$names"
 
@@ -36,7 +36,7 @@ class ToolCall(Closed):
     """A call to a tool. Arguments given as a string are sent as they are."""
 
     name: str
-    arguments: str | dict[str, Any] | None = None
+    arguments: str | Json | None = None
     pieces: list[str] | None = None
     id: str | None = None
     resolve: bool = False
@@ -120,10 +120,10 @@ class Reply(Choice):
     variations: list[VariationName] = []
     fault: Fault | None = None
     delay: Seconds = 0
-    items: list[dict[str, Any]] | None = None
-    message: dict[str, Any] | None = None
-    events: list[str | dict[str, Any]] | None = None
-    chunks: list[str | dict[str, Any]] | None = None
+    items: list[Json] | None = None
+    message: Json | None = None
+    events: list[str | Json] | None = None
+    chunks: list[str | Json] | None = None
     body: Any = UNSET
     raw: Any = None
     status: Status | None = None

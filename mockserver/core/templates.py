@@ -72,7 +72,7 @@ class Template:
     ending: Ending
     delay: float
     write_size: int | None
-    sends_length: bool  # or else the body is chunked
+    sends_length: bool  # Without a content-length, the body is chunked.
     fresh_ids: int
     completion_tokens: int
     usage_padding: int
@@ -94,7 +94,8 @@ class Template:
     ) -> list[bytes]:
         """What goes into each slot, in the order of their numbers."""
         total = prompt_tokens + self.completion_tokens
-        return [reply_id, created, b"%d" % prompt_tokens, b"%d" % total, *own, *call_ids[::-1]]
+        values = [reply_id, created, b"%d" % prompt_tokens, b"%d" % total, *own]
+        return values + call_ids[::-1] if call_ids else values
 
     def fill(self, fresh: Headers, values: list[bytes], source: str) -> Answer:
         """`fresh` has the headers that differ each time."""

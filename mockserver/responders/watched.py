@@ -46,7 +46,7 @@ class WatchedScript(Responder):
         while True:
             time.sleep(_POLL_SECONDS)
             previous, latest = latest, _fingerprint(self._path)
-            if latest != self._loaded and latest == previous:  # steady, so the editor has finished writing
+            if latest != self._loaded and latest == previous:  # The editor has finished writing.
                 self._loaded = latest
                 self._reload()
 

@@ -44,13 +44,18 @@ class Drafter:
             choice = structured_choice(choice, self._options)
         scripted = self._reply.finish_reason if choice.finish_reason is UNSET else choice.finish_reason
         content = self._content(choice)
-        stopped = _stopped(content, self._options.stop) if scripted is UNSET and content else None
+        text = "".join(content or ()) if scripted is UNSET else ""
+        stop = min(
+            (each for each in self._options.stop if each and each in text), key=text.index, default=None
+        )
+        if content and stop:
+            content = first_characters(content, text.index(stop))
         budget = _Budget(self._options.token_limit if scripted is UNSET else None)
         reasoning = budget.spend(self._pieces(choice.reasoning))
         self._reasoning_tokens += budget.spent
-        content = budget.spend(content if stopped is None else stopped)
+        content = budget.spend(content)
         refusal = budget.spend(self._pieces(choice.refusal))
-        calls = list(self._calls(choice.tool_calls, budget)) if stopped is None else []
+        calls = list(self._calls(choice.tool_calls, budget)) if stop is None else []
         if budget.exhausted and not calls and content is None and refusal is None:
             content = []
         self._tokens += budget.spent
@@ -61,7 +66,9 @@ class Drafter:
             "refusal": refusal,
         }
         parts = [DraftText(kind, pieces) for kind, pieces in texts.items() if pieces is not None]
-        return DraftChoice([*parts, *calls], finish, scripted is not UNSET)
+        return DraftChoice(
+            [*parts, *calls], finish, scripted is not UNSET, None if budget.exhausted else stop
+        )
 
     def _copy(self, choice: DraftChoice) -> DraftChoice:
         parts = [
@@ -138,13 +145,6 @@ class _Budget:
             pieces = first_characters(pieces, sum(map(len, counted)))
         self.spent += len(counted)
         return pieces
-
-
-def _stopped(pieces: Pieces, stops: tuple[str, ...]) -> Pieces | None:
-    """The text before the first stop sequence, or None if it holds none."""
-    text = "".join(pieces)
-    found = [text.index(stop) for stop in stops if stop and stop in text]
-    return first_characters(pieces, min(found)) if found else None
 
 
 def _arguments_text(arguments: str | Json | None, spaced: bool) -> str:

@@ -26,7 +26,7 @@ from mockserver.terminal import printable
 from mockserver.warnings import ScriptWarning
 
 _CASSETTE_KEYS = {"interactions", "http_interactions", "Entries"}
-_MOST_RULES_COMPARED = 100  # as a script loads, since each pair of rules takes time
+_MOST_RULES_COMPARED = 100  # Every pair of rules is compared, which would slow a long script's load.
 
 
 class ScriptError(DocumentError):

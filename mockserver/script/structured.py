@@ -81,7 +81,7 @@ def implausible_calls(draft: Draft, options: Options) -> Iterator[str]:
     parts = [part for choice in draft.choices for part in choice.parts]
     hosted_tools = [part.hosted_tool for part in parts if isinstance(part, DraftNative) and part.hosted_tool]
     for hosted in hosted_tools:
-        if not any(name.startswith(hosted) for name in offered):  # as `web_search_preview` does
+        if not any(name.startswith(hosted) for name in offered):  # An offered name may have a suffix.
             yield f"uses the hosted tool {hosted}, but the request offers {', '.join(offered) or 'no tools'}"
     for choice in draft.choices:
         if choice.calls and options.tool_choice == "none":

@@ -27,7 +27,7 @@ IdStyle = Literal[
 ]
 ErrorStyle = Literal["openai", "azure", "flat", "numeric", "compact", "vllm", "llamacpp"]
 
-_UNPROVEN = frozenset({"empty_tools"})  # reports on OpenAI conflict
+_UNPROVEN = frozenset({"empty_tools"})  # Reports conflict on whether OpenAI refuses it.
 _OPENAI_ONLY = _UNPROVEN | {
     *("unknown_parameter", "content_part", "reasoning_model", "output_limit", "web_search"),
     *("schema", "strict_keyword", "schema_name", "tool_name_length", "call_id_length"),
@@ -50,7 +50,7 @@ class Dialect:
     # Its own refusals, for a script that names it as `host`.
     refuses: tuple[CheckName, ...] = ()
     refused_fields: tuple[str, ...] = ()  # a parameter, or a role and a key of its messages
-    own_fields: tuple[str, ...] | None = None  # if given, it takes no others beyond OpenAI's
+    own_fields: tuple[str, ...] | None = None  # If given, the host takes only these and OpenAI's.
     wording: Literal["google", "mistral", "deepseek", "groq"] | None = None
     # Bodies.
     openai_models: bool = False  # snapshots, refusal, annotations, token details, obfuscation

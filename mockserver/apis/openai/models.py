@@ -14,9 +14,9 @@ _DATE = re.compile(r"-(\d{4}-\d\d-\d\d|\d{4})$")
 @dataclass(frozen=True)
 class Model:
     # What it takes.
-    reasoning: bool = False  # so it refuses `max_tokens`
+    reasoning: bool = False  # A reasoning model refuses `max_tokens`.
     refuses: tuple[Feature, ...] = ()
-    efforts: tuple[str, ...] = ()  # all that it takes, where that is known
+    efforts: tuple[str, ...] = ()  # the reasoning efforts that it takes, where they are known
     output_limit: int | None = None
     refuses_tools: Literal["with_effort", "by_default"] | None = None  # on Chat Completions, while it reasons
     # How it replies.

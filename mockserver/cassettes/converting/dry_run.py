@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 import msgspec
+from msgspec import structs
 
 from mockserver.apis import Api, Context, reader_for, route
 from mockserver.apis.history import History
@@ -39,7 +40,7 @@ class DryRun:
         if isinstance(parsed := parse(request, self._mock.context), Refusal):
             return parsed
         while True:
-            policy = replace(self._mock.context.policy, skipped=frozenset(self.failing))
+            policy = structs.replace(self._mock.context.policy, skipped=frozenset(self.failing))
             verdict = parse(request, replace(self._mock.context, policy=policy))
             if not isinstance(verdict, Refusal) or verdict.check is None or verdict.check in self.failing:
                 return parsed

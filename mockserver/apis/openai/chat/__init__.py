@@ -36,7 +36,7 @@ class Chat(ChatReader, Api):
         ids, dialect = context.ids, DIALECTS[template.dialect]
         reply_id = ID_MAKERS[dialect.completion_id](ids)
         calls = call_ids(dialect.call_id, ids, template.fresh_ids) if template.fresh_ids else []
-        padding = usage_padding(template, prompt.tokens)
+        padding = usage_padding(template, prompt.tokens) if prompt.options.stream else b""
         values = template.values(reply_id, ids.created, prompt.tokens, [padding], calls)
         return template.fill(fresh_headers(dialect, ids), values, source)
 

@@ -3,7 +3,6 @@
 import base64
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from mockserver.apis.openai.chat.request import ChatRequest, Message, Part
 from mockserver.apis.openai.checks import names
@@ -20,6 +19,7 @@ from mockserver.apis.openai.refusals import (
     unsupported_parameter,
     wrong_type,
 )
+from mockserver.core.draft import Json
 from mockserver.core.refusals import Policy, Refusal
 from mockserver.documents.validation import json_type
 
@@ -262,8 +262,8 @@ def _tools(chat: ChatRequest, accepts: tuple[Leniency, ...]) -> Iterator[Refusal
             yield from tool_schema(function.name, function.parameters, function.strict, f"{param}.parameters")
 
 
-def _tool_choice(choice: dict[str, Any]) -> Iterator[Refusal]:
-    """Only its shape. Reports conflict on a choice that names a tool which is not offered."""
+def _tool_choice(choice: Json) -> Iterator[Refusal]:
+    """Only the shape is checked. Reports conflict on a choice that names a tool which is not offered."""
     kind = choice.get("type")
     if kind is None:
         yield missing("tool_choice.type", "tool_choice")
@@ -292,7 +292,7 @@ def _dependent_options(chat: ChatRequest) -> Iterator[Refusal]:
         yield _needs("stream_options", "stream")
     if chat.top_logprobs and not chat.logprobs:
         yield _needs("top_logprobs", "logprobs")
-    if chat.tools is None:  # nothing shows what happens beside an empty list
+    if chat.tools is None:  # No recording shows these options beside an empty list of tools.
         for name in ("tool_choice", "parallel_tool_calls"):
             if getattr(chat, name) is not None:
                 message = f"Invalid value for '{name}': '{name}' is only allowed when 'tools' are specified."

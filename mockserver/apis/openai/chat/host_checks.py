@@ -147,7 +147,7 @@ def _refusal(host: Dialect, check: CheckName, message: str, param: str) -> Refus
         "deepseek": {"error": {"message": message, "type": kind, "param": None, "code": kind}},
         "groq": {"error": {"message": message, "type": kind}},
     }
-    body = bodies.get(host.wording or "")  # without one, the dialect's usual error
+    body = bodies.get(host.wording or "")  # Other hosts send their usual error.
     return Refusal(check, message, param, body=body and msgspec.json.encode(body))
 
 

@@ -9,6 +9,8 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
+from mockserver.core.draft import Json
+
 Penalty = Annotated[float, Meta(ge=-2, le=2)]
 TokenLimit = Annotated[int, Meta(ge=1)]
 
@@ -16,7 +18,7 @@ TokenLimit = Annotated[int, Meta(ge=1)]
 class Part(Struct, gc=False):
     type: str
     text: str | None = None
-    image_url: str | dict[str, Any] | None = None
+    image_url: str | Json | None = None
 
 
 class CalledFunction(Struct, gc=False):
@@ -36,9 +38,9 @@ class Message(Struct, gc=False):
     name: str | None = None
     tool_calls: list[Call] | None = None
     tool_call_id: str | None = None
-    function_call: dict[str, Any] | None = None
+    function_call: Json | None = None
     refusal: str | None = None
-    audio: dict[str, Any] | None = None
+    audio: Json | None = None
 
     @property
     def text(self) -> str:
@@ -50,7 +52,7 @@ class Message(Struct, gc=False):
 class Function(Struct, gc=False, omit_defaults=True):
     name: str
     description: str | None = None
-    parameters: dict[str, Any] | None = None
+    parameters: Json | None = None
     strict: bool | None = None
 
 
@@ -62,7 +64,7 @@ class Tool(Struct, omit_defaults=True):
 
 class JsonSchema(Struct):
     name: str
-    schema: dict[str, Any] | None = None
+    schema: Json | None = None
     strict: bool | None = None
 
 
@@ -82,10 +84,10 @@ class ChatRequest(Struct, forbid_unknown_fields=True, gc=False):
     stream: bool | None = None
     stream_options: StreamOptions | None = None
     tools: Annotated[list[Tool], Meta(max_length=128)] | None = None
-    tool_choice: str | dict[str, Any] | None = None
+    tool_choice: str | Json | None = None
     parallel_tool_calls: bool | None = None
     functions: Annotated[list[Function], Meta(max_length=128)] | None = None
-    function_call: Literal["none", "auto"] | dict[str, Any] | None = None
+    function_call: Literal["none", "auto"] | Json | None = None
     response_format: ResponseFormat | None = None
     n: Annotated[int, Meta(ge=1, le=128)] | None = None
     stop: str | list[str] | None = None
@@ -101,11 +103,11 @@ class ChatRequest(Struct, forbid_unknown_fields=True, gc=False):
     seed: int | None = None
     store: bool | None = None
     user: str | None = None
-    metadata: dict[str, Any] | None = None
+    metadata: Json | None = None
     modalities: list[str] | None = None
-    audio: dict[str, Any] | None = None
-    prediction: dict[str, Any] | None = None
-    web_search_options: dict[str, Any] | None = None
+    audio: Json | None = None
+    prediction: Json | None = None
+    web_search_options: Json | None = None
     # These gain new values often, so only their types are checked.
     service_tier: str | None = None
     reasoning_effort: str | None = None

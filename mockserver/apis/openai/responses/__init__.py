@@ -66,7 +66,7 @@ def _remember(
         kept.status = "queued"
     if options.store:
         store.keep(kept)
-    if prompt.conversation and not template.cut_short:  # the client will send that turn again
+    if prompt.conversation and not template.cut_short:  # A client sends a failed turn again.
         store.add_items(prompt.conversation, [*kept.input, *kept.output])
 
 

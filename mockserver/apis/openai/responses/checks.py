@@ -170,7 +170,7 @@ def call_pairing(history: list[Json], items: list[Json]) -> Iterator[Refusal]:
     called, answered, compacted = {}, set(), False
     for item in (*history, *items):
         kind = kind_of(item)
-        compacted |= kind == "compaction"  # it may hold calls that cannot be seen
+        compacted |= kind == "compaction"  # A compaction may hide calls.
         if call_id := field_of(item, "call_id", str):
             if kind.endswith("_output"):
                 answered.add(call_id)

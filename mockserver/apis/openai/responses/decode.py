@@ -116,6 +116,8 @@ class _ResponsesDecoder(Decoder):
     def _close(self, item: Json, index: int) -> None:
         self._open(item, index)
         self._items[index] = item
+        if (parts := self._said[index].parts) and isinstance(parts[0], DraftText):
+            parts[0].signature = field_of(item, "encrypted_content", str)
         if index in self._in_deltas:
             return
         if (kind := kind_of(item)) in CALL_TEXT:

@@ -58,7 +58,7 @@ class ResponsesEncoder(OpenAIEncoder):
         events = [*self._opening(), *self._item_events(outputs)]
         events.append({"type": f"response.{finished['status']}", "response": finished})
         *encoded.events, encoded.closing = (_numbered(event, number) for number, event in enumerate(events))
-        if options.background:  # its stream can be asked for again
+        if options.background:  # A client can ask for a background stream again.
             encoded.stored = b"".join(event.framed() for event in (*encoded.events, encoded.closing))
         return encoded
 

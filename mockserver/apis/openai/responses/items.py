@@ -5,7 +5,7 @@ from mockserver.core import tokens
 from mockserver.core.draft import Json
 from mockserver.core.transcript import Turn
 
-CALL_TEXT = {"function_call": "arguments", "custom_tool_call": "input"}  # where each keeps what it was given
+CALL_TEXT = {"function_call": "arguments", "custom_tool_call": "input"}  # the key of each call's text
 ID_PREFIXES = {
     "message": "msg",
     "reasoning": "rs",

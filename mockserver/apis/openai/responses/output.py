@@ -37,8 +37,8 @@ def from_choice(
             outputs.append(Output(first.source))
         elif isinstance(first, DraftCall):
             outputs.append(_call(first))
-        elif said.reasoning is not None:
-            outputs.append(_reasoning(said.reasoning, asked, dialect))
+        elif isinstance(first, DraftText) and first.kind == "reasoning":
+            outputs.append(_reasoning(first, asked, dialect))
         else:
             outputs.append(_message(said, bool(choice.calls), asked.model or "", top_logprobs))
         outputs[-1].unfinished = said.parts[-1].unfinished
@@ -57,7 +57,7 @@ def _item_of(part: Part) -> object:
 
 
 def _usual_parts(choice: DraftChoice, asked: ResponsesRequest) -> list[Part]:
-    """With the reasoning that some models always open with, and an empty message only where it must be."""
+    """Some models always open with reasoning. An empty message is sent only when nothing else is said."""
     if any(part.source is not None for part in choice.parts):
         return choice.parts
     empty = [
@@ -77,18 +77,18 @@ def _always_reasons(asked: ResponsesRequest) -> bool:
     return model_named(model).reasoning and gpt_version(model) < (5, 1)
 
 
-def _reasoning(pieces: Pieces, asked: ResponsesRequest, dialect: Dialect) -> Output:
+def _reasoning(part: DraftText, asked: ResponsesRequest, dialect: Dialect) -> Output:
     """OpenAI shows only a summary, and only when asked. Other hosts show the reasoning itself."""
-    text = "".join(pieces)
+    text = "".join(part.pieces)
     item: Json = {"type": "reasoning", "content": []}
     if "reasoning.encrypted_content" in (asked.include or ()):
-        item["encrypted_content"] = ENCRYPTED
+        item["encrypted_content"] = part.signature or ENCRYPTED
     item["summary"] = []
     if text and not dialect.openai_models:
         item["content"] = [{"type": "reasoning_text", "text": text}]
     elif text and asked.reasoning and (asked.reasoning.summary or asked.reasoning.generate_summary):
         item["summary"] = [{"type": "summary_text", "text": text}]
-    return Output(item, {text: pieces})
+    return Output(item, {text: part.pieces})
 
 
 def _message(choice: DraftChoice, beside_calls: bool, model: str, top_logprobs: int | None) -> Output:

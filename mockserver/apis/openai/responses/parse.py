@@ -98,7 +98,7 @@ def _refusals(
         *_resolve(prompt.items, parameters.options.store, store),
     ]
     yield from unknown
-    if not unknown:  # with such a check off, part of the conversation cannot be seen
+    if not unknown:  # The checks below need the whole conversation.
         yield from checks.duplicates(history, prompt.items)
         yield from checks.call_pairing(history, prompt.items)
         if parameters.options.store:
@@ -135,7 +135,7 @@ def _resolve(items: list[Json], stores: bool, store: Store | None) -> Iterator[R
         wanted = as_text(item.get("id"))
         unstored = not stores or (store is not None and store.never_stored(wanted))
         if kind == "reasoning" and not (wanted and unstored):
-            continue  # it may have been stored before this mount began
+            continue  # The item may have been stored before this mount began.
         if found := store and store.item(wanted):
             items[index] = found
         elif unstored:

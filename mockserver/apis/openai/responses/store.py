@@ -98,7 +98,7 @@ class Store:
         self._size = 0
 
     def new_stem(self, ids: Ids, stored: bool) -> bytes:
-        while True:  # a script that is loaded again starts its seed again
+        while True:  # A reloaded script restarts its seed, so a stem may be taken.
             stem = b"%b0%d%08x%016x" % (self._tag, not stored, int(ids.created) % 2**32, ids.bits(64))
             if stem.decode() not in self._kept:
                 return stem
@@ -138,7 +138,7 @@ class Store:
         if parts := self._parts(some_id):
             found = None if parts["unstored"] == "1" else self._used(parts["stem"], some_id)
             return found if isinstance(found, StoredResponse) else None
-        quoted = msgspec.json.encode(some_id)  # a script chose this id
+        quoted = msgspec.json.encode(some_id)  # The id is not the mock's own, so a script chose it.
         responses = (kept for kept in reversed(self._kept.values()) if isinstance(kept, StoredResponse))
         return next((kept for kept in responses if any(quoted in text for text in kept.texts)), None)
 
