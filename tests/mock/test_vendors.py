@@ -5,20 +5,73 @@ import json
 import pytest
 
 from mockserver import Request, apis, load_script
+from mockserver.apis.api import Api, Encoder
 from mockserver.apis.vendor import Route, Vendor
+from mockserver.core import templates
+from mockserver.core.draft import DraftCall
+from mockserver.core.events import Encoded, Event
 from mockserver.core.exchange import URL_HEADER, Answer
+from mockserver.core.prompt import Options, Prompt
 from mockserver.core.refusals import Refusal
+from mockserver.core.transcript import Turn
 from mockserver.responders.scripted import ScriptResponder
-from tests.mock.helpers import always, body
+from tests.mock.helpers import TIME, WEATHER, always, body
 
 
 def own_models(request, context):
     return Answer(200, [], [(0, json.dumps({"dialect": context.policy.dialect}).encode())])
 
 
+class GreetEncoder(Encoder):
+    malformed_event = Event("data: {\n\n")
+
+    def __init__(self, stream):
+        self.stream = stream
+
+    def encode(self, draft):
+        blocks = [
+            {"id": part.id} if isinstance(part, DraftCall) else part.pieces for part in draft.choices[0].parts
+        ]
+        if self.stream:
+            return Encoded(events=list(map(Event, blocks)), closing=Event(["end"]), fresh_ids=draft.fresh_ids)
+        return Encoded(json.dumps({"id": templates.ID, "blocks": blocks}).encode(), fresh_ids=draft.fresh_ids)
+
+    def exact(self, reply):
+        return None
+
+    def headers(self, streamed, error):
+        return {"acme-streamed": streamed}
+
+    def error_body(self, error):
+        return json.dumps({"oops": error.status}).encode()
+
+    def error_events(self, error, fault, before):
+        return [Event({"oops": error.status})]
+
+
+class Greet(Api):
+    name = "greet"
+    transcript = decode = None
+
+    def parse(self, request, context):
+        options = Options(api=self.name, model="any", stream=bool(request.body and request["stream"]))
+        return Prompt(request, [Turn(role="user", text="hi")], options, 1)
+
+    def encoder(self, options, dialect, shape):
+        return GreetEncoder(options.stream)
+
+    def answer(self, template, prompt, context, source):
+        calls = [b"use_%d" % number for number in range(template.fresh_ids)]
+        return template.fill([], template.values(b"greeting_1", b"0", prompt.tokens, [], calls), source)
+
+
 class Acme(Vendor):
     name = "acme"
-    routes = (Route("GET .*/models", own_models), Route("POST .*/greet", own_models))
+    routes = (
+        Route("GET .*/models", own_models),
+        Route("POST .*/greet", own_models),
+        Route("POST /say", Greet()),
+    )
     routes_in_words = "POST .../greet"
     own_headers = ("acme-version",)
     hosts = {r"api\.acme\.test": "acme"}
@@ -47,6 +100,9 @@ class Acme(Vendor):
         return json.dumps({"oops": code, "why": message}).encode()
 
 
+Acme.__abstractmethods__ = frozenset()  # The rest are for recording and sweeping.
+
+
 @pytest.fixture
 def acme(monkeypatch):
     monkeypatch.setattr(apis, "VENDORS", (*apis.VENDORS, Acme()))
@@ -61,6 +117,24 @@ def ask(script, line, headers=None, payload=None):
     responder = script if isinstance(script, ScriptResponder) else ScriptResponder(load_script(script))
     answer = responder.respond(request)
     return answer.status, json.loads(b"".join(data for _, data in answer.pieces))
+
+
+def test_the_same_script_serves_it(acme):
+    reply = {"reasoning": "Hm", "pieces": ["Hel", "lo"], "tool_calls": [WEATHER, TIME], "dialect": "gemini"}
+    responder = ScriptResponder(
+        load_script({"rules": [{"when": {"user": "hi"}, "replies": [reply, {"error": 529}]}]})
+    )
+    blocks = [["Hm"], ["Hel", "lo"], {"id": "use_0"}, {"id": "use_1"}]
+    assert ask(responder, "POST /say") == (200, {"id": "greeting_1", "blocks": blocks})
+    assert ask(responder, "POST /say") == (529, {"oops": 529})
+    assert ask(responder, "POST /say")[1]["oops"] == "mock_no_match"
+
+
+def test_the_same_faults_cut_its_streams(acme):
+    script = load_script(always({"pieces": ["Hel", "lo"], "fault": {"error_after": "half_text"}}))
+    answer = ScriptResponder(script).respond(Request("POST", "/say", "", [], b'{"stream": true}'))
+    assert answer.headers == [(b"acme-streamed", b"True")]
+    assert answer.pieces == [(0, b'data: ["Hel"]\n\ndata: {"oops":500}\n\n')]
 
 
 def test_headers_tell_vendors_apart_on_a_shared_path(acme):
