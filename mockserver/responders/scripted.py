@@ -4,7 +4,7 @@ import asyncio
 import inspect
 from collections.abc import Awaitable
 from dataclasses import replace
-from typing import Any, Protocol
+from typing import Any
 
 from mockserver import limits
 from mockserver.apis import (
@@ -37,15 +37,6 @@ from mockserver.script.misses import explain_miss
 _templates: SizedCache[tuple[Reply, Options, str], Template] = SizedCache(limits.TEMPLATE_CACHE_BYTES)
 
 
-class Editor(Protocol):
-    """Stands between a script's rules and the reply to one request."""
-
-    def again(self, api: Api, prompt: Prompt) -> tuple[Reply, str] | None:
-        """A reply and its source, to be given without using up a rule."""
-
-    def edit(self, api: Api, prompt: Prompt, reply: Reply, script: Script) -> Reply: ...
-
-
 class ScriptResponder(Responder):
     """A script, with one mount's counters and state. `stateless` is for a process that is one of several."""
 
@@ -65,7 +56,7 @@ class ScriptResponder(Responder):
         self._contexts: dict[tuple[Vendor, str | None], Context] = {}
         self._given: dict[LoadedRule, int] = {}
 
-    def respond(self, request: Request, editor: Editor | None = None) -> Answer | Awaitable[Answer]:
+    def respond(self, request: Request) -> Answer | Awaitable[Answer]:
         vendor, found = route(request)
         context = self._context_of(vendor, request)
         context.ids.tick()
@@ -77,7 +68,7 @@ class ScriptResponder(Responder):
         if callable(found.serve):
             outcome = found.serve(request, context)
         elif isinstance(outcome := found.serve.parse(request, context), Prompt):
-            return self._answer_prompt(found.serve, outcome, context, editor)
+            return self._answer_prompt(found.serve, outcome, context)
         return outcome if isinstance(outcome, Answer) else vendor.refused(outcome, context)
 
     def context_for(self, request: Request) -> Context:
@@ -97,7 +88,7 @@ class ScriptResponder(Responder):
             if rule.ordered
             for index in range(self._given.get(rule, 0), len(rule.replies))
         ]
-        return [*map(format_path, paths), *self._unused_embedding_errors()]
+        return [*map(format_path, paths), *dict(self.context.embedding_errors)]
 
     def not_yet_played(self) -> list[str]:
         lines = []
@@ -105,10 +96,7 @@ class ScriptResponder(Responder):
             for index in range(self._given.get(rule, 0), len(rule.replies)):
                 place = format_path((*rule.path, "replies", index) if rule.ordered else rule.path)
                 lines.append(f"{rule.name} ({place})" if rule.name else place)
-        return lines + self._unused_embedding_errors()
-
-    def _unused_embedding_errors(self) -> list[str]:
-        return [place for place, _ in self.context.embedding_errors]
+        return [*lines, *dict(self.context.embedding_errors)]
 
     def continue_from(self, previous: Responder) -> None:
         """Stored responses belong to the mount, so they outlive a change of script."""
@@ -116,54 +104,39 @@ class ScriptResponder(Responder):
             self.context.state = previous.context.state
             self._contexts.clear()
 
-    def _answer_prompt(
-        self, api: Api, prompt: Prompt, context: Context, editor: Editor | None
-    ) -> Answer | Awaitable[Answer]:
-        if editor and (again := editor.again(api, prompt)):
-            return self.answer(api, prompt, *again, reusable=False)
+    def _answer_prompt(self, api: Api, prompt: Prompt, context: Context) -> Answer | Awaitable[Answer]:
         try:
             rule = self.script.book.choose(prompt, self._given)
             if rule is None:
                 return no_match(prompt.request, *explain_miss(self.script.book.rules, api, prompt))
         except SlowPattern as slow:
             return _too_slow(prompt.request, slow)
-        reply = self._next_reply(rule)
-        if not isinstance(reply, Reply):
-            return self._call(api, prompt, reply, rule.label, editor)
-        edited = editor.edit(api, prompt, reply, self.script) if editor else reply
-        return self._answer(api, prompt, edited, rule.label, context, edited is reply)
-
-    def _next_reply(self, rule: LoadedRule) -> Reply | ReplyFunction:
-        if not rule.ordered:
-            self._given[rule] = 1
-            return rule.replies[0]
-        index = self._given.get(rule, 0)
+        index = self._given.get(rule, 0) if rule.ordered else 0
         self._given[rule] = index + 1
-        return rule.replies[index]
+        if isinstance(reply := rule.replies[index], Reply):
+            return self._answer(api, prompt, reply, rule.label, context, reusable=True)
+        return self._call(api, prompt, reply, rule.label)
 
-    async def _call(
-        self, api: Api, prompt: Prompt, function: ReplyFunction, source: str, editor: Editor | None
-    ) -> Answer:
+    async def _call(self, api: Api, prompt: Prompt, function: ReplyFunction, source: str) -> Answer:
         try:
             value: Any = function(prompt.request)
             reply = load_reply(await value if inspect.isawaitable(value) else value)
         except asyncio.CancelledError:
             raise
         except BaseException as error:  # pytest.fail() and sys.exit() too
-            return _bad_reply(
-                prompt.request, source, f"comes from a function that failed: {type(error).__name__}: {error}"
-            )
+            problem = f"comes from a function that failed: {type(error).__name__}: {error}"
+            return _bad_reply(prompt.request, source, problem)
         self.context.ids.tick()
-        reply = editor.edit(api, prompt, reply, self.script) if editor else reply
-        return self.answer(api, prompt, reply, source, reusable=False)
+        return self.answer(api, prompt, reply, source)
 
-    def answer(self, api: Api, prompt: Prompt, reply: Reply, source: str, *, reusable: bool) -> Answer:
-        """Give this reply to this prompt. A `reusable` reply's rendering is kept for the next request."""
-        return self._answer(api, prompt, reply, source, self.context_for(prompt.request), reusable)
+    def answer(self, api: Api, prompt: Prompt, reply: Reply, source: str = "") -> Answer:
+        """Give a reply that is not one of the script's own."""
+        return self._answer(api, prompt, reply, source, self.context_for(prompt.request), reusable=False)
 
     def _answer(
-        self, api: Api, prompt: Prompt, reply: Reply, source: str, context: Context, reusable: bool
+        self, api: Api, prompt: Prompt, reply: Reply, source: str, context: Context, *, reusable: bool
     ) -> Answer:
+        """A `reusable` reply's rendering is kept for the next request."""
         key = (reply, prompt.options, context.policy.dialect)
         template = _templates.get(key)
         if template is None:

@@ -11,6 +11,7 @@ _LINE_BREAK = re.compile("\r\n|[\r\n\x85\u2028\u2029]")  # as YAML counts lines
 # People set a comment off with a space after the #, or with two before it. Text has neither.
 _GLUED = re.compile(r"#(?!\s|TODO|FIXME|NOTE|XXX)")
 _COMMENTED_OUT = re.compile(r"#+(- |[\w-]+:( |$))")
+_QUOTES_OR_NULL = "Put the text in quotes, or write null before a comment."
 # Below these keys the user chooses the names, so any value may be prose.
 _FREE_FORM = {"arguments", "json", "output"}
 _NOT_PROSE = re.compile(
@@ -49,7 +50,7 @@ def _lost_text(text: str) -> Iterator[tuple[JsonPath, int, str]]:
         if lost:
             advice = "Put the whole text in quotes, or a space after a comment's #."
             if value is None:
-                advice = "Put the text in quotes."
+                advice = "Put the text in quotes." if "when" in path else _QUOTES_OR_NULL
             yield path, line + 1, f"YAML reads {show(comment)} as a comment, so {effect}. {advice}"
 
 

@@ -113,6 +113,7 @@ rules: #in order
             arguments:
               days: 3 #at most
               unit: null #default
+              zone: null # any
         finish_reason: stop #as Gemini does
 """
     )

@@ -25,12 +25,10 @@ STILL_LEAKING = {
     "cli/__init__.py",
     "cli/listening.py",
     "cli/run.py",
-    "cli/sweep.py",
     "harness/mounting.py",
     "in_process.py",
     "pytest_plugin/__init__.py",
     "pytest_plugin/recording.py",
-    "pytest_plugin/rerunning.py",
     "pytest_plugin/session.py",
     "pytest_plugin/teardown.py",
     "server/admin.py",
@@ -39,12 +37,6 @@ STILL_LEAKING = {
     "server/inspector/copying.py",
     "server/inspector/feed.py",
     "server/mounts.py",
-    "sweep/changes.py",
-    "sweep/damage.py",
-    "sweep/effects.py",
-    "sweep/places.py",
-    "sweep/reproducing.py",
-    "sweep/traffic.py",
 }
 
 # These read or write scripts, some of whose keys are also OpenAI's.

@@ -37,11 +37,12 @@ class DryRun:
     def read(self, recorded: Interaction, parse: Callable[[Request, Context], T | Refusal]) -> T | Refusal:
         """Parse a request, and note each check that it fails."""
         request = self._request(recorded)
-        if isinstance(parsed := parse(request, self._mock.context), Refusal):
+        context = self._mock.context_for(request)
+        if isinstance(parsed := parse(request, context), Refusal):
             return parsed
         while True:
-            policy = structs.replace(self._mock.context.policy, skipped=frozenset(self.failing))
-            verdict = parse(request, replace(self._mock.context, policy=policy))
+            policy = structs.replace(context.policy, skipped=frozenset(self.failing))
+            verdict = parse(request, replace(context, policy=policy))
             if not isinstance(verdict, Refusal) or verdict.check is None or verdict.check in self.failing:
                 return parsed
             self.failing.add(verdict.check)
@@ -51,7 +52,7 @@ class DryRun:
         if isinstance(prompt, Prompt) and api.memory:  # later requests may refer to this reply
             with contextlib.suppress(DocumentError):
                 reply = load_reply(reply_for(recorded, api, prompt, exact=True))
-                self._mock.answer(api, prompt, reply, "", reusable=False)
+                self._mock.answer(api, prompt, reply)
         return prompt
 
     def serves(self, recorded: Interaction) -> bool:
@@ -61,7 +62,7 @@ class DryRun:
         if found is None:
             return False
         endpoint = found.serve
-        answer = None if isinstance(endpoint, Api) else endpoint(request, self._mock.context)
+        answer = None if isinstance(endpoint, Api) else endpoint(request, self._mock.context_for(request))
         if not isinstance(answer, Answer):
             return True
         # With no exchange behind it, only a request that creates a conversation is stateful.

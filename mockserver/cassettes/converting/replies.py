@@ -131,7 +131,7 @@ def _gives_same_answer(reply: Reply, recorded: Interaction, api: Api, prompt: Pr
         loaded = load_reply(reply)
     except DocumentError:
         return False
-    answer = ScriptResponder(load_script({})).answer(api, prompt, loaded, "", reusable=False)
+    answer = ScriptResponder(load_script({})).answer(api, prompt, loaded)
     assert isinstance(answer.pieces, Iterable)
     body = b"".join(data for _, data in answer.pieces)
     if answer.status != recorded.status or answer.outcome != "answered":
