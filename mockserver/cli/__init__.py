@@ -1,13 +1,4 @@
-"""The `chat-mock` command."""
-
-import sys
-from collections.abc import Sequence
-
-from mockserver.cli.program import Program
-
-__all__ = ["PROGRAM", "main"]
-
-_DESCRIPTION = """A strict, scriptable mock of OpenAI's APIs.
+"""A strict, scriptable mock of OpenAI's APIs.
 
 examples:
   chat-mock serve weather.yaml
@@ -16,10 +7,18 @@ examples:
   chat-mock record session.yaml --upstream https://api.openai.com/v1
   chat-mock replay session.yaml
 """
+
+import sys
+from collections.abc import Sequence
+
+from mockserver.cli.program import Program
+
+__all__ = ["PROGRAM", "main"]
+
 _COMMANDS = ("serve", "run", "sweep", "check", "schema", "replay", "record", "convert", "control")
 _RUN_A_COMMAND = ("run", "sweep")
 
-PROGRAM = Program("chat-mock", _DESCRIPTION, {name: f"mockserver.cli.{name}" for name in _COMMANDS})
+PROGRAM = Program("chat-mock", __doc__ or "", {name: f"mockserver.cli.{name}" for name in _COMMANDS})
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -22,7 +22,6 @@ STILL_LEAKING = {
     "cassettes/recording/conversations.py",
     "cassettes/recording/take.py",
     "cassettes/recording/upstream.py",
-    "cli/__init__.py",
     "cli/listening.py",
     "cli/run.py",
     "harness/mounting.py",
