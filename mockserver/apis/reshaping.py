@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import msgspec
 
-from mockserver.apis.api import Api
+from mockserver.apis import Api, dialect_at
 from mockserver.core.change import Change, Control, Damage, Fault, HttpReply, Variation
 from mockserver.core.editing import Editor
 from mockserver.core.event_stream import event_ends, is_stream, parse_event, split_events
@@ -70,10 +70,12 @@ class _Source:
         if streamed != options.stream or (streamed and not is_stream(reply.content_type, reply.body)):
             return None
 
+        host = dialect_at(request.host) if request.host else None
+        frames = split_events(reply.body) if streamed else []
+
         def open_() -> Editor:
-            if streamed:
-                return api.editor(options, None, list(map(_event, split_events(reply.body))), request.body)
-            return api.editor(options, parse_body(reply.body), [], request.body)
+            body = None if streamed else parse_body(reply.body)
+            return api.editor(options, body, list(map(_event, frames)), request.body, host)
 
         headers = [header for header in reply.headers if header[0].lower() not in _OF_THE_OLD_BYTES]
         return cls(replace(reply, headers=headers), open_) if open_().is_healthy else None

@@ -27,6 +27,7 @@ class Editor(ABC):
     body: Json | None  # None for a stream
     events: list[Event]  # The data of each is a dict if it is a JSON object, and otherwise the event's bytes.
     asked: Json = field(default_factory=dict)  # the request's body, unless the reply is a script's
+    host: str | None = None  # the dialect of the host that the request names, if we know it
     scripted: Encoded | None = None  # A script's reply has slots for its ids and counts, and may be stored.
 
     @property

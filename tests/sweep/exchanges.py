@@ -12,7 +12,7 @@ from mockserver.apis import api_for
 from mockserver.apis.reshaping import controls, reshape
 from mockserver.cassettes import read_cassette
 from mockserver.core.change import HttpReply
-from mockserver.core.exchange import Request
+from mockserver.core.exchange import URL_HEADER, Request
 from mockserver.responders.scripted import ScriptResponder
 from mockserver.script.loading import read_script
 
@@ -55,7 +55,7 @@ class Said:
 
 def request_to(url, body):
     raw = body if isinstance(body, bytes) else json.dumps(body).encode()
-    return Request("POST", urlsplit(url).path, "", [], raw)
+    return Request("POST", urlsplit(url).path, "", [(URL_HEADER.encode(), url.encode())], raw)
 
 
 def asking(api, strict=False, **keys):

@@ -106,6 +106,13 @@ def test_an_error_status_makes_the_sdk_raise_with_a_sign_of_the_fault(api, strea
     assert exchange.read(exchange.controls(name)[0].reply) == Said("", [], "stop")
 
 
+def test_an_error_has_the_form_of_the_host_that_the_app_names():
+    exchange = scripted("chat", TEXT)
+    exchange.request = request_to("https://api.mistral.ai/v1/chat/completions", exchange.request.raw)
+
+    assert json.loads(exchange.under("server-error").body)["object"] == "error"
+
+
 def test_the_wait_in_the_header_follows_the_fault():
     exchange = scripted("chat", TEXT)
     fault = replace(exchange.api.changes["rate-limit"], retry_after=20)

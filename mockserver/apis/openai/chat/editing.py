@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from mockserver.apis.openai.chat.parse import parse
-from mockserver.apis.openai.editing import OPENAI, UNCHECKED, OpenAIEditor
+from mockserver.apis.openai.editing import UNCHECKED, OpenAIEditor
 from mockserver.apis.openai.errors import ApiError, scripted_error
 from mockserver.apis.reading import field_of, objects_in
 from mockserver.core.draft import Json
@@ -103,10 +103,11 @@ class ChatEditor(OpenAIEditor):
             choice |= {key: None for key in ("finish_reason", "native_finish_reason") if choice.get(key)}
 
     def fail(self) -> None:
-        self.events.append(Event(self.error(500).to_json(OPENAI)))
+        error = self.error(500).to_json(self.dialect)
+        self.events.append(Event(error if "error" in error else {"error": error}, self.dialect.error_event))
 
     def too_long(self) -> ApiError:
-        return scripted_error(Error(400, code="context_length_exceeded"), OPENAI, self.options.model)
+        return scripted_error(Error(400, code="context_length_exceeded"), self.dialect, self.options.model)
 
     def drop_usage(self) -> None:
         self.events[:] = [

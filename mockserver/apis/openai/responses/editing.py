@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from mockserver.apis import parsing
 from mockserver.apis.openai.checks import shape
-from mockserver.apis.openai.editing import OPENAI, UNCHECKED, OpenAIEditor
+from mockserver.apis.openai.editing import UNCHECKED, OpenAIEditor
 from mockserver.apis.openai.errors import ApiError
 from mockserver.apis.openai.responses.checks import CONTEXT_EXCEEDED
 from mockserver.apis.openai.responses.events import ItemWriter
@@ -162,7 +162,7 @@ class ResponsesEditor(OpenAIEditor):
         details = {"code": error.type, "message": error.message}
         done = [each["item"] for each in self.chunks if each.get("type") == DONE and "item" in each]
         chunks: list[Json] = [
-            {"type": "error", "error": error.to_json(OPENAI)["error"] | details},
+            {"type": "error", "error": {"type": error.type, **details, "param": None}},
             {
                 "type": "response.failed",
                 "response": begun | {"status": "failed", "error": details, "output": done},
