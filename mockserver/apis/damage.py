@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from mockserver.core.change import OTHER_TEXT, Control, Damage, Edited, HttpReply
+from mockserver.core.change import Control, Damage, Edited, HttpReply
 from mockserver.core.cutting import inside_last_value
 from mockserver.core.editing import Call, Editor
 from mockserver.core.exchange import Ending, parse_body
@@ -43,10 +43,10 @@ def in_text(ending: Edit, reply: Editor, edited: Edited) -> Damage | None:
 
     def controls() -> Iterator[Control]:
         # Cut JSON is no whole reply, and an app that refuses it has noticed.
-        said = _mended(text) if is_json or "{" in left or reply.options.wants_json else (left, OTHER_TEXT)
+        said = _mended(text) if is_json or "{" in left or reply.options.wants_json else left
         if said:
-            summary = f"said only {'...' * (len(said[0]) > 80) + said[0][-80:]!r}"
-            yield from _controls(edited, _saying(said[0]), _saying(said[1]), summary, is_cut)
+            summary = f"said only {'...' * (len(said) > 80) + said[-80:]!r}"
+            yield from _controls(edited, _saying(said), summary, is_cut)
         if is_cut:  # Many apps read only the end of a stream.
             yield from _nothing(edited)
 
@@ -71,10 +71,9 @@ def in_arguments(ending: Edit | None, reply: Editor, edited: Edited) -> Damage |
         return _calling([*calls[:place], Call(call.name, arguments), *(() if ending else calls[place + 1 :])])
 
     def controls() -> Iterator[Control]:
-        shortened, other = map(calling, mended)
-        yield from _controls(edited, shortened, other, _called(call.name, mended[0]), ending is cut)
+        yield from _controls(edited, calling(mended), _called(call.name, mended), ending is cut)
         if not _required(reply, call.name):  # An app may fall back on no arguments, and so on the defaults.
-            yield from _controls(edited, calling("{}"), shortened, _called(call.name, "{}"), ending is cut)
+            yield from _controls(edited, calling("{}"), _called(call.name, "{}"), ending is cut)
         if ending:  # An app that waits for the usual finish drops the call.
             yield from _nothing(edited)
 
@@ -84,13 +83,12 @@ def in_arguments(ending: Edit | None, reply: Editor, edited: Edited) -> Damage |
 
 def between_calls(reply: Editor, edited: Edited) -> Damage | None:
     calls = reply.calls
-    other = next((call for call in calls if call != calls[0]), None)
-    if other is None or reply.body is not None:
+    if len(calls) < 2 or reply.body is not None:
         return None
     first = _calling(calls[:1])
     return Damage(
         edited(first, lambda each: each.cut(inside=False)),
-        lambda: [*_controls(edited, first, _calling([other]), _called(*calls[0]), True), *_nothing(edited)],
+        lambda: [*_controls(edited, first, _called(*calls[0]), True), *_nothing(edited)],
     )
 
 
@@ -146,18 +144,18 @@ def prompt_too_long(reply: Editor, edited: Edited) -> Damage | None:
     return None if reply.truncates else http_error(400, reply, edited)
 
 
-def _controls(edited: Edited, same: Edit, other: Edit, summary: str, is_cut: bool) -> Iterator[Control]:
+def _controls(edited: Edited, same: Edit, summary: str, is_cut: bool) -> Iterator[Control]:
     whole = edited(same, _finish)
     # An app that shows token counts has none to show after a cut, and that alone is not noticing.
     if is_cut and (uncounted := edited(same, _finish, _drop_usage)) != whole:
-        yield Control(uncounted, edited(other, _finish, _drop_usage), summary)
-    yield Control(whole, edited(other, _finish), summary)
+        yield Control(uncounted, summary)
+    yield Control(whole, summary)
 
 
 def _nothing(edited: Edited) -> list[Control]:
     """An empty text, and no text at all where the API tells the two apart."""
-    other, *empties = (edited(partial(_say_only, text), _finish) for text in (OTHER_TEXT, "", None))
-    return [Control(each, other, "said nothing", empty=True) for each in dict.fromkeys(empties)]
+    empties = (edited(partial(_say_only, text), _finish) for text in ("", None))
+    return [Control(each, "said nothing", empty=True) for each in dict.fromkeys(empties)]
 
 
 def _saying(text: str) -> Edit:
@@ -206,8 +204,8 @@ def _parsed(text: str) -> Any:
     return parse_body(text.encode())
 
 
-def _mended(text: str) -> tuple[str, str] | None:
-    """JSON cut inside its last value and closed, as a lenient parser would; and the same, a little off."""
+def _mended(text: str) -> str | None:
+    """JSON cut inside its last value and closed, as a lenient parser would."""
     end = inside_last_value(text) if isinstance(_parsed(text), dict | list) else None
     if not end:
         return None
@@ -222,5 +220,4 @@ def _mended(text: str) -> tuple[str, str] | None:
             closers.pop()
         else:
             in_string = character == '"'
-    closing = '"' * in_string + "".join(reversed(closers))
-    return text[:end] + closing, text[:end] + ("x" if in_string else "7") + closing
+    return text[:end] + '"' * in_string + "".join(reversed(closers))

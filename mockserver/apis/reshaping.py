@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 import msgspec
 
@@ -16,9 +17,12 @@ from mockserver.core.exchange import Ending, Request, parse_body
 _OF_THE_OLD_BYTES = (b"content-length", b"content-encoding", b"transfer-encoding")
 
 
-def reshape(api: Api, request: Request, reply: HttpReply, change: Change) -> HttpReply | None:
-    """The changed reply. None if the change does not apply, or the reply was not healthy to begin with."""
-    if (source := _Source.of(api, request, reply)) is None:
+def reshape(api: Api, request: Request, reply: HttpReply, change: Change, host: str = "") -> HttpReply | None:
+    """The changed reply. None if the change does not apply, or the reply was not healthy to begin with.
+
+    An error has the form of `host`, which by default is the one in the request's URL.
+    """
+    if (source := _source(api, request, reply, host)) is None:
         return None
     if isinstance(change, Variation):
         return source.varied(change)
@@ -33,7 +37,7 @@ def reshape(api: Api, request: Request, reply: HttpReply, change: Change) -> Htt
 
 def controls(api: Api, request: Request, reply: HttpReply, fault: Fault) -> list[Control]:
     """The healthy replies that an app may take the damaged one for, the likeliest first."""
-    source = _Source.of(api, request, reply)
+    source = _source(api, request, reply, "")
     damage = source and source.damaged(fault)
     return list(damage.controls()) if damage else []
 
@@ -59,26 +63,11 @@ class _Source:
 
     reply: HttpReply
     open: Callable[[], Editor]
+    streamed: bool
 
-    @classmethod
-    def of(cls, api: Api, request: Request, reply: HttpReply) -> "_Source | None":
-        options = api.editor.options_of(request)
-        if options is None or reply.status != 200 or reply.ending is not Ending.COMPLETE:
-            return None
-        # Hand-written mocks often give a body the wrong content type, so the body counts first.
-        streamed = not isinstance(parse_body(reply.body), dict)
-        if streamed != options.stream or (streamed and not is_stream(reply.content_type, reply.body)):
-            return None
-
-        host = dialect_at(request.host) if request.host else None
-        frames = split_events(reply.body) if streamed else []
-
-        def open_() -> Editor:
-            body = None if streamed else parse_body(reply.body)
-            return api.editor(options, body, list(map(_event, frames)), request.body, host)
-
-        headers = [header for header in reply.headers if header[0].lower() not in _OF_THE_OLD_BYTES]
-        return cls(replace(reply, headers=headers), open_) if open_().is_healthy else None
+    @cached_property
+    def unedited(self) -> HttpReply:
+        return self.edited()
 
     def edited(self, *edits: Callable[[Editor], None]) -> HttpReply:
         editor = self.open()
@@ -89,18 +78,36 @@ class _Source:
         return replace(self.reply, body=b"".join(event.framed() for event in editor.events))
 
     def varied(self, variation: Variation) -> HttpReply | None:
-        editor = self.open()
-        if variation.applies and not variation.applies(editor):
+        if variation.applies and not variation.applies(self.open()):
             return None
         if variation.edit:
-            before, after = self.edited(), self.edited(variation.edit)
+            before, after = self.unedited, self.edited(variation.edit)
         else:
             before = self.reply
-            after = variation.reframe(before) if variation.reframe and editor.body is None else before
+            after = variation.reframe(before) if variation.reframe and self.streamed else before
         return None if after == before else after
 
     def damaged(self, fault: Fault) -> Damage | None:
         return fault.damage(self.open(), self.edited)
+
+
+@lru_cache(maxsize=16)  # A sweep tries every change on one reply in turn.
+def _source(api: Api, request: Request, reply: HttpReply, host: str) -> _Source | None:
+    options = api.editor.options_of(request)
+    if options is None or reply.status != 200 or reply.ending is not Ending.COMPLETE:
+        return None
+    # Hand-written mocks often give a body the wrong content type, so the body counts first.
+    streamed = not isinstance(parse_body(reply.body), dict)
+    if streamed != options.stream or (streamed and not is_stream(reply.content_type, reply.body)):
+        return None
+    dialect, frames = host or dialect_at(request.host), split_events(reply.body) if streamed else []
+
+    def open_() -> Editor:
+        body = None if streamed else parse_body(reply.body)
+        return api.editor(options, body, list(map(_event, frames)), request.body, dialect)
+
+    headers = [header for header in reply.headers if header[0].lower() not in _OF_THE_OLD_BYTES]
+    return _Source(replace(reply, headers=headers), open_, streamed) if open_().is_healthy else None
 
 
 def _event(raw: bytes) -> Event:

@@ -8,7 +8,6 @@ from typing import Literal
 from mockserver.core.editing import Editor
 from mockserver.core.exchange import Ending, Headers, Piece
 
-OTHER_TEXT = "Lorem"
 PAUSE = 0.002  # Some clients join writes that arrive together.
 
 
@@ -68,10 +67,9 @@ class Variation(Change):
 
 @dataclass(frozen=True)
 class Control:
-    """Healthy replies to compare with. An app that ends the same way on a fault as on `reply` missed it."""
+    """A healthy reply. An app that ends the same way under the fault has taken the one for the other."""
 
     reply: HttpReply  # It says just what the fault left, and is properly finished.
-    other: HttpReply  # It says something else. An app that ends the same way on it too shows nothing.
     summary: str  # completes "as if the model had ..."
     empty: bool = False  # whether `reply` says nothing at all
 

@@ -133,7 +133,7 @@ class Reporter:
 
 
 class _Progress:
-    """A line for each test that is rerun, with a mark for each verdict."""
+    """A line for each test that is judged, with a mark for each verdict."""
 
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
@@ -158,13 +158,16 @@ class _Progress:
     def _parts(self, news: Result | Coverage) -> list[tuple[str, str]]:
         if isinstance(news, Result):
             marks = self._marks.setdefault(news.test, [])
+            if not mark(news.verdict)[0]:
+                return []
             new = [(printable(redact(news.test)) + " ", "")] * (not marks) + [mark(news.verdict)]
             marks += new
             return new if self._live else []
         if news.test not in self._marks:
             return []
         self._done += 1
-        marks = self._marks.pop(news.test)
+        if not (marks := self._marks.pop(news.test)):
+            return []
         return [*([] if self._live else marks), (f" [{self._done}/{self._expected}]\n", "")]
 
 

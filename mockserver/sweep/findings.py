@@ -1,5 +1,6 @@
 """What a sweep learns: a result for each test and change, and the findings that the results add up to."""
 
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -60,6 +61,7 @@ class Result(Struct, tag=True):
     emptied: bool = False  # whether the app made an empty answer of the damage, and not a shorter one
     script: str = ""
     reruns: int = 0
+    host: str = ""  # the one that the test's script names, which counts before the URL
 
 
 class Coverage(Struct, tag=True):
@@ -79,7 +81,7 @@ class Planned(Struct, tag=True):
 def host_of(result: Result) -> str | None:
     """The host that the app names, or None for one that we do not know. By default it is the API's own."""
     url = urlsplit(result.url)
-    if known := dialect_at(url.netloc.rpartition("@")[2]):
+    if known := result.host or dialect_at(url.netloc.rpartition("@")[2]):
         return known
     own = (v for v in VENDORS for route in v.routes if route.reader and route.reader.name == result.api)
     return next(own, VENDORS[0]).dialects[0] if is_on_this_machine(result.url) else None
@@ -145,9 +147,12 @@ class Finding:
 
     def where(self, root: Path) -> str | None:
         """`path:line`, the same on every machine."""
-        if place := self.place:
-            return (place.inside or f"{short_path(place.file, root)}:{place.number}").replace("\\", "/")
-        return None
+        if (place := self.place) is None:
+            return None
+        path = short_path(place.file, root)
+        if Path(path).anchor == root.anchor:  # The app lies outside the root.
+            path = os.path.relpath(path, root)
+        return (place.inside or f"{path}:{place.number}").replace("\\", "/")
 
 
 def findings_in(results: Iterable[Result]) -> list[Finding]:

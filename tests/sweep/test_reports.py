@@ -103,6 +103,17 @@ def test_which_findings_fail_the_run(result, named, fails):
     assert report_of(result, strict=True).fails
 
 
+def test_a_scripts_host_counts_before_the_url():
+    result = silent("content-filter", "http://127.0.0.1:8000/v1/chat/completions")
+    result.host = "mistral"
+
+    assert not report_of(result).fails
+
+
+def test_a_place_outside_the_root_holds_no_path_of_this_machine():
+    assert report_of(crash()).findings[0].where(ROOT / "tests") == "../app.py:21"
+
+
 def test_findings_on_the_named_host_come_first():
     text = text_of(report_of(crash(), silent()))
 

@@ -88,7 +88,9 @@ class Text:
     def _rows(self, finding: Finding) -> Iterator[str]:
         first, tests = finding.first, finding.tests
         if first.logged:
-            yield from self._row("Logged", first.logged.error)
+            yield from (
+                self._row("Logged", first.logged.error) if first.logged.error not in first.reason else ()
+            )
             yield from self._place("Raised at", first.logged.place)
         yield from self._place(_PLACES[first.place_of], first.place)
         for number, change in enumerate(_changes(finding)):
