@@ -24,9 +24,11 @@ from conformance.corpus import load_corpus, select
 from conformance.corpus.selection import shard_of
 from conformance.errors import NothingMeasured
 from conformance.gateway import Gateway, run_through
+from conformance.gateway.secrets import secrets_of
 from conformance.protocol.wire import API_KEY
 from conformance.results import CaseResult, Implementation, Results
 from conformance.runner import DEFAULT_TIMEOUT
+from mockserver.redaction import redact
 
 _DEFAULTS = {
     "url": "http://127.0.0.1:{port}/v1",
@@ -43,7 +45,7 @@ def local_url(text: str) -> str:
     found = _LOCAL_URL.fullmatch(text)
     if not found or int(found["port"] or 0) > 65535:
         raise argparse.ArgumentTypeError(
-            f"{text} is not a URL on this machine, like http://127.0.0.1:4000/v1"
+            f"{redact(text)} is not a URL on this machine, like http://127.0.0.1:4000/v1"
         )
     return text.rstrip("/").removesuffix("/chat/completions")
 
@@ -110,4 +112,6 @@ def _rerun_command(arguments: argparse.Namespace, case_id: str) -> str:
             words += [f"--{name.replace('_', '-')}", str(value)]
     if arguments.key != API_KEY:
         words += ["--key", "KEY"]  # results are shared, and the key may be a real one
-    return shell_line([*words, "--", *arguments.command] if arguments.command else words)
+    secrets = secrets_of(arguments.key, arguments.command)
+    command = [redact(word, *secrets) for word in arguments.command]
+    return shell_line([*words, "--", *command] if command else words)

@@ -11,9 +11,10 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
 
-from conformance.gateway.reading import Choice, Reading, read
-from conformance.gateway.traffic import Leg
+from conformance.gateway.reading import Reply, read
+from conformance.gateway.traffic import Side
 from conformance.judging.view import request_view
+from mockserver.core.transcript import Turn
 from mockserver.documents.differences import ABSENT, Difference, differences
 
 _OWN_KEYS = {"http", "model", "stream", "stream_options", "user", "safety_identifier", "metadata", "store"}
@@ -33,7 +34,7 @@ class Changes:
         return bool(self.mismatches)
 
 
-def changes(client: Leg, attempts: Sequence[Leg], index: int) -> Changes:
+def changes(client: Side, attempts: Sequence[Side], index: int) -> Changes:
     """`attempts` are the requests that the gateway made for the client's, which is its case's `index`th."""
     got, place = read(client), f"replies[{index}]"
     if client.hung and not got.error:
@@ -55,16 +56,16 @@ def changes(client: Leg, attempts: Sequence[Leg], index: int) -> Changes:
     return Changes(found, loud=told)
 
 
-def _changes_from_the_nearest(attempts: Sequence[Leg], client: Leg, place: str) -> list[Difference]:
+def _changes_from_the_nearest(attempts: Sequence[Side], client: Side, place: str) -> list[Difference]:
     """A gateway that retries may pass on any attempt's reply.
 
     A retry can find the script used up. The mock's complaint about that may be passed on too, but only if
     there was a reason to retry.
     """
-    scripted = [leg for leg in attempts if not leg.refusal] or attempts
+    scripted = [side for side in attempts if not side.refusal] or attempts
     last = read(scripted[-1])
     excused = attempts[-1:] if last.failure or last.unfinished or last.holds_no_answer else []
-    each = [list(_reply_changes(leg, client, place)) for leg in [*excused, *scripted]]
+    each = [list(_reply_changes(side, client, place)) for side in [*excused, *scripted]]
     return each[-1] if all(each) else []
 
 
@@ -97,7 +98,7 @@ def _without_nulls(value: Any) -> Any:
     return [_without_nulls(item) for item in value] if isinstance(value, list) else value
 
 
-def _reply_changes(host: Leg, client: Leg, place: str) -> Iterator[Difference]:
+def _reply_changes(host: Side, client: Side, place: str) -> Iterator[Difference]:
     sent, got = read(host), read(client)
     if host.status >= 400:
         yield from _error_changes(host, client, sent, got, place)
@@ -119,7 +120,7 @@ def _reply_changes(host: Leg, client: Leg, place: str) -> Iterator[Difference]:
                 yield _change(f"{place}.thought_signature", signature, ABSENT)
 
 
-def _error_changes(host: Leg, client: Leg, sent: Reading, got: Reading, place: str) -> Iterator[Difference]:
+def _error_changes(host: Side, client: Side, sent: Reply, got: Reply, place: str) -> Iterator[Difference]:
     if not got.failure:
         yield Difference(f"{place}.status", host.status, client.status, "hid an error")
         return
@@ -135,15 +136,15 @@ def _error_changes(host: Leg, client: Leg, sent: Reading, got: Reading, place: s
             yield _change(f"{place}.headers.{name}", host.headers[name], ABSENT)
 
 
-def _content_changes(sent: Reading, got: Reading, place: str) -> Iterator[Difference]:
-    for index, (before, after) in enumerate(zip_longest(sent.choices, got.choices, fillvalue=Choice())):
+def _content_changes(sent: Reply, got: Reply, place: str) -> Iterator[Difference]:
+    for index, (before, after) in enumerate(zip_longest(sent.choices, got.choices, fillvalue=Turn(""))):
         yield from _choice_changes(before, after, f"{place}.choices[{index}]" if index else place)
     for name, count in sent.usage.items():
         if got.usage.get(name) != count:
             yield _change(f"{place}.usage.{name}", count, got.usage.get(name))
 
 
-def _label_changes(sent: Reading, got: Reading, place: str) -> Iterator[Difference]:
+def _label_changes(sent: Reply, got: Reply, place: str) -> Iterator[Difference]:
     """Supplying a label that the host left out, or putting the usual one for its own, is a repair."""
     if got.roles not in (sent.roles, {"assistant"}):
         yield _change(f"{place}.role", ", ".join(sorted(sent.roles)), ", ".join(sorted(got.roles)))
@@ -154,18 +155,19 @@ def _label_changes(sent: Reading, got: Reading, place: str) -> Iterator[Differen
         yield Difference(f"{place}.tool_calls.index", "one for each call", "missing or shared", "lost")
 
 
-def _choice_changes(sent: Choice, got: Choice, place: str) -> Iterator[Difference]:
+def _choice_changes(sent: Turn, got: Turn, place: str) -> Iterator[Difference]:
     for name in ("text", "refusal", "reasoning"):
         if getattr(sent, name) != getattr(got, name):
             yield _change(f"{place}.{name}", getattr(sent, name), getattr(got, name))
     if len(sent.calls) != len(got.calls):
-        names = ([call["name"] for call in choice.calls] for choice in (sent, got))
+        names = ([call.name for call in choice.calls] for choice in (sent, got))
         yield _change(f"{place}.tool_calls", *names)
     else:
         for index, (before, after) in enumerate(zip(sent.calls, got.calls, strict=True)):
-            for key in before:
-                if not _same_in_a_call(key, before[key], after[key]):
-                    yield _change(f"{place}.tool_calls[{index}].{key}", before[key], after[key])
+            for key in ("id", "name", "arguments"):
+                values = getattr(before, key), getattr(after, key)
+                if not _same_in_a_call(key, *values):
+                    yield _change(f"{place}.tool_calls[{index}].{key}", *values)
     if not _same_ending(sent, got):
         yield _change(f"{place}.finish_reason", sent.finish_reason, got.finish_reason)
 
@@ -177,7 +179,7 @@ def _same_in_a_call(key: str, before: Any, after: Any) -> bool:
     return before == after or (key != "arguments" and not before)  # supplying a missing id is a repair
 
 
-def _same_ending(sent: Choice, got: Choice) -> bool:
+def _same_ending(sent: Turn, got: Turn) -> bool:
     """`stop` and `tool_calls` both say that a reply is whole. A host's own word may be translated."""
     fitting = "tool_calls" if sent.calls else "stop"
     if sent.finish_reason in (None, "stop", "tool_calls"):

@@ -6,14 +6,16 @@ import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import IO
 from urllib.parse import urlsplit
 
 from conformance.errors import NothingMeasured
+from conformance.gateway.secrets import secrets_of
 from conformance.reports.explanation import stderr_lines
 from conformance.runner.adapter import OFFLINE
 from mockserver.processes import Child, tail
+from mockserver.redaction import redact
 
 _LOOPBACK = "127.0.0.1"
 _EXIT_GRACE_SECONDS = 5
@@ -25,11 +27,15 @@ class Gateway:
     """`command` is empty if it is already running. An `upstream_port` of 0 means any free one."""
 
     url: str
-    key: str
+    key: str = field(repr=False)
     model: str
-    command: Sequence[str]
+    command: Sequence[str] = field(repr=False)
     upstream_port: int
     start_timeout: float
+
+    @property
+    def secrets(self) -> list[str]:
+        return secrets_of(self.key, self.command)
 
 
 @contextmanager
@@ -50,9 +56,9 @@ def serving(gateway: Gateway, upstream: str) -> Iterator[Gateway]:
             _wait_until_listening(gateway, process)
             yield gateway
         except NothingMeasured as error:
-            raise NothingMeasured(
-                "\n".join([str(error), *stderr_lines(tail(output, _OUTPUT_TAIL_BYTES))])
-            ) from error
+            # Twice as much is read, so that no key is cut in two before it is recognised.
+            said = redact(tail(output, 2 * _OUTPUT_TAIL_BYTES), *gateway.secrets)[-_OUTPUT_TAIL_BYTES:]
+            raise NothingMeasured("\n".join([str(error), *stderr_lines(said)])) from error
         finally:
             process.stop(_EXIT_GRACE_SECONDS)
 

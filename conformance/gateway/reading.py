@@ -1,38 +1,30 @@
 """What a response tells a client, however it was framed."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
-from conformance.gateway.traffic import Leg
+from conformance.gateway.traffic import Side
 from mockserver.apis import api_for
 from mockserver.apis.reading import field_of
-from mockserver.core.draft import Decoded, DraftChoice, TokenCounts
-from mockserver.core.event_stream import parse_event, split_events
+from mockserver.core.draft import Decoded, TokenCounts
+from mockserver.core.event_stream import events_in, is_stream
 from mockserver.core.exchange import parse_body
+from mockserver.core.transcript import Turn, reply_turns
 
 _FAILED_REASONS = ("error", "insufficient_system_resource")
 _SIGNATURE = re.compile(r'"thought_signature":\s*"([^"]+)"')
 
 
 @dataclass
-class Choice:
-    text: str = ""
-    refusal: str = ""
-    reasoning: str = ""
-    calls: list[dict[str, str]] = field(default_factory=list)
-    finish_reason: str | None = None
-
-
-@dataclass
-class Reading:
+class Reply:
     """`failure` says how a client can tell that it failed, and `error` is the message, where there is one.
 
     An `unfinished` stream just stopped, with neither a finish reason nor `[DONE]`. `roles`, `call_types` and
     `indexed` are what strict clients need to put a reply together, and our own decoder can do without.
     """
 
-    choices: list[Choice]
+    choices: list[Turn]
     usage: dict[str, int]
     signatures: list[str]
     failure: str
@@ -59,23 +51,23 @@ class Reading:
         )
 
 
-def read(leg: Leg) -> Reading:
-    streamed = "event-stream" in leg.headers.get("content-type", "")
+def read(side: Side) -> Reply:
+    streamed = is_stream(side.headers.get("content-type", ""))  # as clients do, by the label alone
     api = api_for("POST", "/chat/completions")
     assert api is not None
-    reply = api.decode(leg.body, streamed)
-    chunks = _chunks(leg.body, streamed)
+    reply = api.decode(side.body, streamed)
+    chunks = _chunks(side.body, streamed)
     messages = [
         (field_of(choice, "index", int) or 0, field_of(choice, "delta" if streamed else "message", dict))
         for chunk in chunks
         for choice in field_of(chunk, "choices", list) or ()
     ]
     calls = [(at, call) for at, message in messages for call in field_of(message, "tool_calls", list) or ()]
-    return Reading(
-        choices=[_choice(choice) for choice in reply.choices],
+    return Reply(
+        choices=reply_turns(reply),
         usage=_counts(reply.usage or TokenCounts(), chunks),
-        signatures=_SIGNATURE.findall(leg.body.decode(errors="replace")),
-        failure=_failure(leg, reply, streamed, chunks),
+        signatures=_SIGNATURE.findall(side.body.decode(errors="replace")),
+        failure=_failure(side, reply, streamed, chunks),
         error=str((reply.error or {}).get("message") or ""),
         unfinished=not (reply.done or any(choice.finish_reason for choice in reply.choices)),
         error_code=field_of(reply.error, "code", str) or "",
@@ -89,7 +81,7 @@ def _chunks(body: bytes, streamed: bool) -> list[Any]:
     """The JSON of the body or of each event, with None for what is not JSON."""
     if not streamed:
         return [parse_body(body)]
-    payloads = [parse_event(event).data.strip() for event in split_events(body)]
+    payloads = [event.data.strip() for event in events_in(body)]
     return [parse_body(data) for data in payloads if data not in (b"", b"[DONE]")]
 
 
@@ -97,18 +89,6 @@ def _indexed(fragments: list[tuple[int, Any]], reply: Decoded) -> bool:
     places = {(choice, field_of(fragment, "index", int)) for choice, fragment in fragments}
     calls = sum(len(choice.calls) for choice in reply.choices)
     return len(places) == calls and all(index is not None for _, index in places)
-
-
-def _choice(choice: DraftChoice) -> Choice:
-    return Choice(
-        text="".join(choice.content or []),
-        refusal="".join(choice.refusal or []),
-        reasoning="".join(choice.reasoning or []),
-        calls=[
-            {"id": call.id, "name": call.name, "arguments": "".join(call.arguments)} for call in choice.calls
-        ],
-        finish_reason=choice.finish_reason,
-    )
 
 
 def _counts(usage: TokenCounts, chunks: list[Any]) -> dict[str, int]:
@@ -123,10 +103,10 @@ def _counts(usage: TokenCounts, chunks: list[Any]) -> dict[str, int]:
     return {name: count for name, count in counts.items() if count}
 
 
-def _failure(leg: Leg, reply: Decoded, streamed: bool, chunks: list[Any]) -> str:
-    if leg.status >= 400:
-        return f"status {leg.status}"
-    if leg.severed:
+def _failure(side: Side, reply: Decoded, streamed: bool, chunks: list[Any]) -> str:
+    if side.status >= 400:
+        return f"status {side.status}"
+    if side.severed:
         return "a connection error"
     if reply.error:
         return "an error"

@@ -12,16 +12,18 @@ from conformance.errors import NothingMeasured
 from conformance.gateway.changes import Changes, changes
 from conformance.gateway.process import Gateway, serving
 from conformance.gateway.reading import read
-from conformance.gateway.traffic import Leg, NoReply, Upstream
+from conformance.gateway.secrets import redacted
+from conformance.gateway.traffic import NoReply, Side, Upstream
 from conformance.protocol.assistant import Ask, Options
 from conformance.results import CaseResult, Exchange
 from conformance.runner import DEFAULT_TIMEOUT, AdapterCommand, job_for
 from conformance.runner.adapter import Adapter
 from conformance.runner.one_case import result_for
 from mockserver import MockServer, load_script
+from mockserver.redaction import redact
 from mockserver.responders.scripted import ScriptResponder
 
-Send = Callable[[Any, ScriptResponder], tuple[Leg, list[Leg]]]
+Send = Callable[[Any, ScriptResponder], tuple[Side, list[Side]]]
 
 _GREETING = {"messages": [{"role": "user", "content": "Hi"}]}
 _SHOWN_BYTES = 500
@@ -53,16 +55,16 @@ def run_through(
         gateway = stack.enter_context(serving(gateway, mock.base_url))
         stack.callback(pool.shutdown, wait=False, cancel_futures=True)
 
-        def send(request: Any, script: ScriptResponder) -> tuple[Leg, list[Leg]]:
-            return upstream.passage(request, script, gateway, timeout)
+        def send(request: Any, script: ScriptResponder) -> tuple[Side, list[Side]]:
+            return upstream.send(request, script, gateway, timeout)
 
-        _check_the_way(send, mock.base_url, stream=False)
+        _check_the_way(send, gateway, mock.base_url, stream=False)
         requests = direct_requests(cases, mock, timeout)
         if any(request.get("stream") for each in requests.values() for request in each):
-            _check_the_way(send, mock.base_url, stream=True)
+            _check_the_way(send, gateway, mock.base_url, stream=True)
         for result in pool.map(lambda case: run_case(case, requests[case.id], send), cases):
-            results.append(result)
-            on_result(result)
+            results.append(redacted(result, gateway.secrets))
+            on_result(results[-1])
     return results
 
 
@@ -75,7 +77,7 @@ def _listening(upstream: Upstream, port: int) -> MockServer:
     return mock
 
 
-def _check_the_way(send: Send, upstream_url: str, *, stream: bool) -> None:
+def _check_the_way(send: Send, gateway: Gateway, upstream_url: str, *, stream: bool) -> None:
     """A gateway that is set up wrongly, or cannot stream, would otherwise fail case after case."""
     request = {**_GREETING, "stream": True} if stream else _GREETING
     try:
@@ -84,7 +86,7 @@ def _check_the_way(send: Send, upstream_url: str, *, stream: bool) -> None:
         raise NothingMeasured(str(error)) from error
     if not attempts or client.status != 200 or read(client).failure:
         problem = "failed" if attempts else f"did not reach the mock at {upstream_url}"
-        said = client.body[:_SHOWN_BYTES].decode(errors="replace")
+        said = redact(client.body, *gateway.secrets)[:_SHOWN_BYTES].decode(errors="replace")
         kind = "stream" if stream else "request"
         advice = (
             "A plain request works: to judge only those, choose cases with --case"
@@ -129,7 +131,7 @@ def run_case(case: Case, requests: list[Any], send: Send) -> CaseResult:
     try:
         for index, request in enumerate(requests):
             client, attempts = send(request, script)
-            exchanges += [*(_exchange("upstream", leg) for leg in attempts), _exchange("gateway", client)]
+            exchanges += [*(_exchange("upstream", side) for side in attempts), _exchange("gateway", client)]
             if found := changes(client, attempts, index):
                 result = _failure(case, found, exchanges)
             if found or len(attempts) != 1:  # retries use up replies that later requests were to get
@@ -146,14 +148,14 @@ def _failure(case: Case, found: Changes, exchanges: list[Exchange]) -> CaseResul
     return result_for(case, "fail", manner=manner, mismatches=found.mismatches, exchanges=exchanges)
 
 
-def _exchange(side: str, leg: Leg) -> Exchange:
+def _exchange(name: str, side: Side) -> Exchange:
     return Exchange(
         method="POST",
-        path=f"({side}) /chat/completions",
+        path=f"({name}) /chat/completions",
         headers={},
-        body=leg.request,
-        status=leg.status or None,
-        response_text=leg.body.decode(errors="replace"),
-        response_headers=leg.headers,
-        ending="disconnect" if leg.severed else "complete",
+        body=side.request,
+        status=side.status or None,
+        response_text=side.body.decode(errors="replace"),
+        response_headers=side.headers,
+        ending="disconnect" if side.severed else "complete",
     )

@@ -16,7 +16,7 @@ from typing import Any
 from conformance.gateway.process import Gateway
 from mockserver import Request, load_script
 from mockserver.cassettes.recording.client import Call, HttpError, NotConnected, TimedOut
-from mockserver.core.exchange import Answer, Ending
+from mockserver.core.exchange import Answer, Ending, Responder
 from mockserver.responders.scripted import ScriptResponder
 
 _TAG = re.compile(rb"\[case-[0-9a-f]{12}\]")
@@ -27,7 +27,7 @@ class NoReply(Exception):
 
 
 @dataclass(frozen=True)
-class Leg:
+class Side:
     """A request and its response, on one side of the gateway. `status` is 0 if none came."""
 
     request: Any
@@ -42,11 +42,11 @@ class Leg:
 @dataclass
 class _Awaited:
     script: ScriptResponder
-    legs: list[Leg] = field(default_factory=list)
+    attempts: list[Side] = field(default_factory=list)
     cut: bool = False  # whether the host broke the connection on the latest attempt
 
 
-class Upstream:
+class Upstream(Responder):
     """A responder that hands each request to the script of the case that sent it."""
 
     def __init__(self) -> None:
@@ -64,8 +64,8 @@ class Upstream:
         assert isinstance(answer, Answer) and isinstance(answer.pieces, Iterable), "cases are only data"
         answer.pieces = pieces = list(answer.pieces)
         awaited.cut = answer.ending is Ending.DISCONNECT
-        awaited.legs.append(
-            Leg(
+        awaited.attempts.append(
+            Side(
                 request.body,
                 answer.status,
                 {name.decode().lower(): value.decode("latin-1") for name, value in answer.headers},
@@ -79,10 +79,10 @@ class Upstream:
     def unused(self) -> list[str]:
         return []
 
-    def passage(
+    def send(
         self, request: Any, script: ScriptResponder, gateway: Gateway, timeout: float
-    ) -> tuple[Leg, list[Leg]]:
-        """Send a request through the gateway. Gives the client's leg, and one for each attempt upstream."""
+    ) -> tuple[Side, list[Side]]:
+        """Gives the client's side of a request through the gateway, and the mock's side of each attempt."""
         tag = f"[case-{uuid.uuid4().hex[:12]}]"
         awaited = self._awaited[tag.encode()] = _Awaited(script)
         try:
@@ -91,10 +91,10 @@ class Upstream:
             del self._awaited[tag.encode()]
         if client.hung and not awaited.cut:
             raise NoReply(f"the gateway did not finish its reply within {timeout:g} s")
-        return client, awaited.legs
+        return client, awaited.attempts
 
 
-def _send(request: Any, tag: str, gateway: Gateway, timeout: float) -> Leg:
+def _send(request: Any, tag: str, gateway: Gateway, timeout: float) -> Side:
     body = json.dumps({**request, "messages": [_tagged(each, tag) for each in request["messages"]]})
     ours = {
         "authorization": f"Bearer {gateway.key}",
@@ -117,7 +117,7 @@ def _send(request: Any, tag: str, gateway: Gateway, timeout: float) -> Leg:
         severed = True
     finally:
         call.close()
-    return Leg(request, call.status, dict(call.headers), _TAG.sub(b"", b"".join(pieces)), severed, hung=hung)
+    return Side(request, call.status, dict(call.headers), _TAG.sub(b"", b"".join(pieces)), severed, hung=hung)
 
 
 def _tagged(message: dict[str, Any], tag: str) -> dict[str, Any]:

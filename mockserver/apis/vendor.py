@@ -20,13 +20,23 @@ class Route(NamedTuple):
     reader: Reader | None = None  # only a route that calls a model has one
 
 
+class Account(NamedTuple):
+    """A base URL and a key that belong together in the environment. A recorder sends the key nowhere else."""
+
+    url_variables: tuple[str, ...]
+    key_variables: tuple[str, ...]
+    hosts: str  # matches the hosts that the key is for, where no variable has a URL
+    default_url: str = ""
+    own_header: str = ""  # that only this account's clients send
+
+
 class Vendor(ABC):
     name: str
     routes: tuple[Route, ...]
     routes_in_words: str  # continues "A script answers ..."
     own_headers: tuple[str, ...] = ()  # tell its clients from those of other vendors on a shared path
     hosts: Mapping[str, str]  # from a pattern for real host names to the dialect that they speak
-    real_base_url: str
+    accounts: tuple[Account, ...]  # the last is its own, and takes a request with no sign of another
     base_path: str  # what its SDKs expect a base URL to end in
     base_url_variables: tuple[str, ...]  # its own SDKs read the first
     key_variables: tuple[str, ...]
@@ -41,6 +51,10 @@ class Vendor(ABC):
         """The variables that point this vendor's clients at a mount."""
         urls = dict.fromkeys(self.base_url_variables, root + self.base_path)
         return urls | dict.fromkeys(self.key_variables, key)
+
+    def upstream_path(self, base: str, path: str) -> str:
+        """The path at a real server whose base URL has the path `base`, of a request to the mock."""
+        return base + path.removeprefix(self.base_path)
 
     def dialect_at(self, host: str) -> str | None:
         return next((name for pattern, name in self.hosts.items() if re.fullmatch(pattern, host)), None)

@@ -27,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     for mode, meaning in {
         "append": "replay what the cassette has, and record only what is new",
         "update": "as --append, and on stopping drop the recordings that were not played",
-        "overwrite": "replace the cassette when the first exchange finishes",
+        "overwrite": "replace the cassette on stopping, unless a request ended in an error",
     }.items():
         existing.add_argument(f"--{mode}", dest="mode", action="store_const", const=mode, help=meaning)
     parser.set_defaults(mode="create")
@@ -48,5 +48,5 @@ def execute(args: argparse.Namespace) -> int:
     if args.mode == "update":
         note(f"Dropped as not played: {recorder.dropped}")
     if recorder.failures:
-        note(f"Not recorded: {len(recorder.failures)}")
+        note(f"Failures: {len(recorder.failures)}")
     return status or int(bool(recorder.failures))

@@ -162,8 +162,8 @@ def _source(request: pytest.FixtureRequest, options: dict[str, Any]) -> Source:
         if script is not None:
             pytest.fail("chat_mock takes a script or a cassette, not both.", pytrace=False)
         session = _session(request.config)
-        environment = session.real_environment() if session else os.environ
-        return responder_for_test(request, DUMMY_KEY, environment=environment, **options)
+        getenv = session.real_environment().get if session else os.getenv
+        return responder_for_test(request, DUMMY_KEY, getenv=getenv, **options)
     if unknown := sorted(options.keys() - {"cassette"}):
         known = "script, strict, allow_unused, sweep, sweep_skip"
         pytest.fail(f"chat_mock has no option '{unknown[0]}'. Without a cassette: {known}.", pytrace=False)

@@ -8,59 +8,29 @@ import hashlib
 import os
 import re
 import warnings
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Generator, Iterator
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 import pytest
 
-from mockserver.apis import no_match
-from mockserver.cassettes.interaction import CassetteError, Interaction
-from mockserver.cassettes.reading import NothingRecorded, recorded_in
-from mockserver.cassettes.recording.recorder import Mode, Recorder
-from mockserver.cassettes.replay.player import Replay
-from mockserver.core.exchange import Answer, Request, Responder
-from mockserver.pytest_plugin.teardown import fail
+from mockserver.cassettes.interaction import CassetteError
+from mockserver.cassettes.recording import owned
+from mockserver.cassettes.recording.recorder import Recorder
+from mockserver.cassettes.recording.upstream import Getenv
+from mockserver.core.exchange import Responder
+from mockserver.pytest_plugin.markers import marker_options
+from mockserver.redaction import redact
 from mockserver.terminal import printable
 from mockserver.warnings import MockWarning
 
 Cassette = bool | str | os.PathLike[str]
 
-# VCR.py's "all" keeps the old recordings ahead of the new ones, where they would still be played.
-_RECORDING_MODES: dict[str, Mode] = {
-    "once": "create",
-    "new_episodes": "append",
-    "update": "update",
-    "all": "overwrite",
-    "rewrite": "overwrite",
-}
 _NAME_BYTES = 200
-
-
-def cassette_path(request: pytest.FixtureRequest, cassette: Cassette) -> Path:
-    """The file or folder that a marker's `cassette` stands for. It need not exist."""
-    return _own_path(request) if isinstance(cassette, bool) else request.path.parent / cassette
-
-
-def replay_for_test(
-    request: pytest.FixtureRequest,
-    *,
-    cassette: Cassette,
-    upstream: str | None = None,
-    record_mode: str = "none",
-    **matching: Any,
-) -> Replay | None:
-    """From a marker's options, whatever the record mode. None if nothing is recorded."""
-    path = cassette_path(request, cassette)
-    if not path.exists():
-        return None
-    try:
-        replay = Replay(path, test=_test_name(request, cassette), **matching)
-    except NothingRecorded:
-        return None
-    if not path.is_dir():
-        replay.advice = "If the change is intended, record it with: pytest --chat-record=update"
-    return replay
+_RECORDED = pytest.StashKey[bool]()  # so that the sweep's reruns only replay
+_USERS = pytest.StashKey[Counter[str]]()
 
 
 def responder_for_test(
@@ -68,103 +38,115 @@ def responder_for_test(
     stand_in_key: str,
     *,
     cassette: Cassette,
-    upstream: str | None = None,
-    record_mode: str = "none",
-    environment: Mapping[str, str] = os.environ,
-    **matching: Any,
+    record_mode: str | None = None,
+    getenv: Getenv = os.getenv,
+    **options: Any,
 ) -> Responder:
-    """`environment` has the real key and URL, so it must not point at the mock yet."""
-    path, test = cassette_path(request, cassette), _test_name(request, cassette)
-    option = request.config.getoption
-    mode = option("--chat-record") or option("--record-mode", None) or record_mode
-    if mode != "none" and mode not in _RECORDING_MODES:
-        raise CassetteError(f"record_mode is {mode!r}; choose from none, {', '.join(_RECORDING_MODES)}")
-    if mode == "once" and any(each.is_for(test) for each in recorded_in(path)):
-        mode = "none"
-    if mode == "none" or os.path.isdir(path):  # noqa: PTH112
-        return replay_for_test(request, cassette=cassette, **matching) or _NotRecorded(path)
-    upstream = upstream or environment.get("CHAT_MOCK_UPSTREAM") or environment.get("OPENAI_BASE_URL")
-    if not upstream:
-        raise CassetteError(
-            f"to record {path}, name the server: CHAT_MOCK_UPSTREAM=https://api.openai.com/v1"
+    """`getenv` must give the real keys and URLs. As in pytest-recording, the marker's record mode wins."""
+    path = _own_path(request) if isinstance(cassette, bool) else request.path.parent / cassette
+    test, option = _test_name(request, cassette, path), request.config.getoption
+    mode = record_mode or option("--chat-record") or option("--record-mode", None) or "none"
+    try:
+        responder = owned.responder_for_test(
+            path,
+            test=test,
+            shared=bool(test) and _may_be_shared(request, cassette),
+            mode="none" if _RECORDED in request.node.stash else mode,
+            stand_in=stand_in_key,
+            getenv=getenv,
+            record_with="pytest --chat-record=",
+            **options,
         )
-    keys = {stand_in_key: key} if (key := environment.get("OPENAI_API_KEY")) else {}
-    return _TestRecorder(
-        request, path, upstream, mode=_RECORDING_MODES[mode], keys=keys, test=test, **matching
-    )
+    except CassetteError as error:
+        options.clear()  # an upstream may have a password, and --full-trace shows every argument
+        raise pytest.fail.Exception(_shown(f"chat_mock: {error}"), pytrace=False) from None
+    if isinstance(responder, Recorder):
+        request.config.pluginmanager.register(_Settler(request.node, responder))
+    return responder
 
 
-class _NotRecorded(Responder):
-    """Fails a test only when it makes a request: one that makes none has no cassette to miss."""
+class _Settler:
+    """A plugin for as long as its test runs. The test has passed only when its teardown has too."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, item: pytest.Item, recorder: Recorder) -> None:
+        self._item, self._recorder = item, recorder
+        self._passed = True
+        self._reported = 0
 
-    def respond(self, request: Request) -> Answer:
-        return no_match(
-            request, f"Nothing is recorded in {self._path}. Record it with: pytest --chat-record=once"
-        )
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, None]:
+        report = (yield).get_result()
+        if item is not self._item:
+            return
+        self._passed &= report.passed
+        if report.when == "teardown":
+            item.config.pluginmanager.unregister(self)
+            if not self._recorder.settle(self._passed) and self._passed:
+                item.stash[_RECORDED] = True
+            for note in dict.fromkeys(self._recorder.notes):
+                self._warn(note, report)
+        if failures := self._recorder.failures[self._reported :]:  # the app may have caught the error
+            self._reported += len(failures)
+            _fail(report, "\n".join(f"not recorded: {cause}" for cause in dict.fromkeys(failures)))
 
-    def unused(self) -> list[str]:
-        return []
-
-
-class _TestRecorder(Recorder):
-    """For as long as its test runs it is a plugin too, to learn whether the test passed."""
-
-    def __init__(self, request: pytest.FixtureRequest, path: Path, upstream: str, **options: Any) -> None:
-        self._request = request
-        super().__init__(path, upstream, **options)
-        self.passed = False
-        request.config.pluginmanager.register(self)
-        request.addfinalizer(self._finish)
-
-    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if report.when == "call" and report.nodeid == self._request.node.nodeid:
-            self.passed = report.passed
-
-    def _finish(self) -> None:
-        self._request.config.pluginmanager.unregister(self)
-        if self.failures:  # even where the app caught the error
-            fail([f"not recorded: {cause}" for cause in dict.fromkeys(self.failures)])
-        if refusal := next((each for each in self._setbacks if each.key_refused), None):
-            message = (
-                f"{self.path}: recorded that the upstream refused the key ({refusal.status}). "
-                "If the key was wrong, mend the cassette with: pytest --chat-record=update"
-            )
-            warnings.warn(MockWarning(printable(message)), stacklevel=1)
-
-    def _takes_over(self, interaction: Interaction) -> bool:
-        return super()._takes_over(interaction) or (
-            self._mode == "overwrite" and self._is_gone(interaction.test)
-        )
-
-    def _no_longer_needed(self) -> list[Interaction]:
-        """Where unplayed recordings are allowed, one that bears no name may be another test's."""
-        marked: dict[str, Any] = {}
-        for marker in self._request.node.iter_markers("chat_mock"):
-            marked = {**marker.kwargs, **marked}
-        shared = self._test and (marked.get("allow_unused") or not marked.get("strict", True))
-        return [each for each in super()._no_longer_needed() if each.test or not shared]
-
-    def _is_gone(self, test: str) -> bool:
-        """Whether the test of that name was renamed or removed, as far as this module can tell."""
-        file, *names = test.partition("[")[0].split("::")
-        if file != self._test.partition("::")[0]:
-            return not (self.path.parent / file).exists()
-        holder = self._request.module
-        for name in names:
-            holder = getattr(holder, name, None)
-        return holder is None
+    def _warn(self, note: str, report: pytest.TestReport) -> None:
+        try:
+            warnings.warn(MockWarning(_shown(note)), stacklevel=1)
+        except MockWarning:  # a filter has made it an error
+            _fail(report, note)
 
 
-def _test_name(request: pytest.FixtureRequest, cassette: Cassette) -> str:
+def _fail(report: pytest.TestReport, text: str) -> None:
+    if report.failed:
+        report.sections.append(("chat_mock", _shown(text)))
+    else:
+        report.outcome, report.longrepr = "failed", _shown(f"chat_mock: {text}")
+        vars(report).pop("wasxfail", None)
+
+
+def _shown(text: str) -> str:
+    return printable(redact(text))
+
+
+def _may_be_shared(request: pytest.FixtureRequest, cassette: Cassette) -> bool:
+    """Whether recordings that bear no name may be another test's, even that of a test which is not run."""
+    item, options = request.node, marker_options(request.node)
+    if options.get("allow_unused") or not options.get("strict", True):
+        return True
+    if isinstance(cassette, bool):
+        return False
+    if hasattr(item, "callspec") or not any("cassette" in marker.kwargs for marker in item.own_markers):
+        return True
+    if _USERS not in request.session.stash:
+        collected = (marker_options(each).get("cassette") for each in request.session.items)
+        request.session.stash[_USERS] = _by_file_name(collected)
+    module = item.getparent(pytest.Module)
+    if module and _USERS not in module.stash:
+        module.stash[_USERS] = _by_file_name(_cassettes_below(module.obj))
+    return any(node.stash[_USERS][Path(cassette).name] > 1 for node in (request.session, module) if node)
+
+
+def _by_file_name(cassettes: Iterator[Any]) -> Counter[str]:
+    return Counter(Path(each).name for each in cassettes if isinstance(each, str | os.PathLike))
+
+
+def _cassettes_below(holder: Any) -> Iterator[Any]:
+    """From the markers in a module or class. pytest collects only the tests that it was asked for."""
+    marks = vars(holder).get("pytestmark", [])
+    for mark in marks if isinstance(marks, list | tuple) else [marks]:
+        if mark.name == "chat_mock":
+            yield mark.kwargs.get("cassette")
+    for name, member in vars(holder).items():
+        if isinstance(member, FunctionType) or (isinstance(member, type) and name.startswith("Test")):
+            yield from _cassettes_below(member) if name != "__wrapped__" else ()
+
+
+def _test_name(request: pytest.FixtureRequest, cassette: Cassette, path: Path) -> str:
     """`FILE::Class::test[case]`, with the file as seen from the cassette. Empty if nobody can share it."""
     nodes = [node for node in request.node.listchain() if isinstance(node, pytest.Class | pytest.Item)]
     name = "::".join(node.name for node in nodes)
     if isinstance(cassette, bool) and "[" not in name and len(nodes) <= 2:
         return ""
-    path = cassette_path(request, cassette)
     try:
         file = Path(os.path.relpath(request.path, path.parent)).as_posix()
     except ValueError:  # on another drive

@@ -61,14 +61,6 @@ def test_a_named_cassette_with_an_unplayed_recording_fails_the_test(run, pyteste
     assert "shared.yaml #2" in result.stdout.str()
 
 
-def test_recording_needs_a_named_upstream(run, monkeypatch):
-    for name in ("CHAT_MOCK_UPSTREAM", "OPENAI_BASE_URL"):
-        monkeypatch.delenv(name, raising=False)
-    result = run(["Hi"], "-p", "no:recording", marker="cassette=True, record_mode='once'")
-    assert result.ret == 1
-    assert "name the server: CHAT_MOCK_UPSTREAM=" in result.stdout.str()
-
-
 SHARED = """
 import openai, pytest
 

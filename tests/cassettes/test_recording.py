@@ -15,8 +15,8 @@ from openai import OpenAI
 
 from mockserver import MockServer, limits
 from mockserver.cassettes import CassetteError, Recorder, Replay, read_cassette
-from mockserver.cassettes.recording.upstream import Upstream
-from mockserver.core.exchange import Answer, Request
+from mockserver.cassettes.recording.upstream import NotForwarded, Upstreams
+from mockserver.core.exchange import Answer, Request, Responder
 from tests.cassettes.helpers import (
     Canned,
     answer,
@@ -131,7 +131,7 @@ def test_vcrpy_replays_the_file_unchanged(server, path):
         assert played.all_played
 
 
-class Gated:
+class Gated(Responder):
     """An upstream that sends its second event only when the test lets it."""
 
     def __init__(self):
@@ -267,11 +267,12 @@ def test_an_exchange_that_cannot_be_kept_breaks_the_reply(server, path, monkeypa
 )
 def test_every_request_goes_below_the_upstreams_base_url(base, target, expected):
     route, _, query = target.partition("?")
-    assert Upstream(base, {}).url(Request("GET", route, query, [], b"")) == expected
+    assert Upstreams(base).destination(Request("GET", route, query, [], b"")).url == expected
 
 
 def test_a_path_cannot_climb_out_of_the_base_url():
-    assert "'..'" in Upstream("https://h/v1", {}).refusal(Request("GET", "/v1/../admin", "", [], b""))
+    with pytest.raises(NotForwarded, match="could leave"):
+        Upstreams("https://h/v1").destination(Request("GET", "/v1/../admin", "", [], b""))
 
 
 @pytest.mark.parametrize("url", ["api.openai.com/v1", "ftp://h", "http://", "http://h:port", "http://[", ""])
@@ -285,11 +286,12 @@ def test_an_upstream_must_be_an_http_url(path, url):
     [
         ([{"error": {"status": 401}}], [200]),
         ([{"error": {"status": 400, "message": "API key not valid."}}], [200]),
-        ([{"error": {"status": 500}}], [500]),
+        ([{"error": {"status": 500}}], [200]),
+        ([{"error": {"status": 404}}], [200]),
         ([{"error": {"status": 401}}, "Hello"], [401, 200]),
     ],
 )
-def test_a_refused_key_alone_overwrites_nothing(server, path, replies, kept):
+def test_an_error_that_no_retry_mends_overwrites_nothing(server, path, replies, kept):
     with upstream_and_recorder(server, ECHO, path) as (_, proxy):
         send(proxy, question("Old"))
     with upstream_and_recorder(server, {"replies": replies}, path, mode="overwrite") as (_, proxy):

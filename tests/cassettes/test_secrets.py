@@ -5,7 +5,7 @@ import pytest
 
 from mockserver.cassettes import Recorder, Replay
 from mockserver.cassettes.secrets import Scrubber
-from mockserver.core.exchange import Answer
+from mockserver.core.exchange import Answer, Responder
 from tests.cassettes.helpers import KEY, Canned, answer, completion, question, send, upstream_and_recorder
 
 SENT = {
@@ -29,7 +29,7 @@ SECRETS = [
 ]
 
 
-class Indiscreet:
+class Indiscreet(Responder):
     """An upstream that quotes everything that it was sent, and more, in an error."""
 
     def __init__(self, status, template):

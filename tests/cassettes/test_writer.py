@@ -14,8 +14,9 @@ from vcr.serializers import yamlserializer
 
 from mockserver.cassettes import CassetteError, Interaction, read_cassette
 from mockserver.cassettes.reading import parse_cassette
+from mockserver.cassettes.recording.cassette_file import CassetteFile
 from mockserver.cassettes.recording.entries import interaction_text
-from mockserver.cassettes.recording.writer import CassetteWriter
+from mockserver.cassettes.recording.revision import Revision
 from tests.cassettes.helpers import URL, cassette, completion, question, said
 
 AWKWARD = st.lists(
@@ -37,6 +38,11 @@ AWKWARD = st.lists(
 
 def text(body):
     return interaction_text(Interaction("POST", URL, body, 200, (), body))
+
+
+def add(file, body):
+    interaction = Interaction("POST", URL, body, 200, (), body)
+    file.add([(interaction_text(interaction), interaction)])
 
 
 def bodies(path):
@@ -68,9 +74,9 @@ def test_the_bytes_written_grow_with_the_file_not_with_its_square(tmp_path):
     def written():
         return int(re.search(r"wchar: (\d+)", Path("/proc/self/io").read_text())[1])
 
-    writer, before = CassetteWriter(tmp_path / "chat.yaml"), written()
+    writer, before = CassetteFile(tmp_path / "chat.yaml"), written()
     for number in range(100):
-        writer.add(text(b"%d" % number + b"x" * 2000))
+        add(writer, b"%d" % number + b"x" * 2000)
     assert written() - before < 3 * writer.path.stat().st_size
     assert len(bodies(writer.path)) == 100
 
@@ -89,7 +95,7 @@ EXISTING = {
 def test_adding_keeps_every_line_that_was_there(tmp_path, before):
     path = tmp_path / "chat.yaml"
     path.write_bytes(before.encode())
-    CassetteWriter(path).add(text(b"data: 1\n\ndata: 2\n\n"))
+    add(CassetteFile(path), b"data: 1\n\ndata: 2\n\n")
     assert bodies(path) == [completion("old").encode(), b"data: 1\n\ndata: 2\n\n"]
     lines = iter(path.read_bytes().splitlines())
     assert all(line in lines for line in before.encode().splitlines())
@@ -107,22 +113,22 @@ def test_adding_keeps_every_line_that_was_there(tmp_path, before):
 def test_another_format_is_not_added_to(tmp_path, content):
     (tmp_path / "chat.yaml").write_bytes(content)
     with pytest.raises(CassetteError, match=r"can only add to a VCR\.py YAML cassette"):
-        CassetteWriter(tmp_path / "chat.yaml")
+        CassetteFile(tmp_path / "chat.yaml").prepare()
 
 
 def test_threads_lose_nothing_and_leave_no_drafts(tmp_path):
-    writer = CassetteWriter(tmp_path / "chat.yaml")
+    writer = CassetteFile(tmp_path / "chat.yaml")
     with ThreadPoolExecutor(8) as pool:
-        list(pool.map(writer.add, (text(b"%d" % number) for number in range(100))))
+        list(pool.map(lambda number: add(writer, b"%d" % number), range(100)))
     assert sorted(map(int, bodies(writer.path))) == list(range(100))
     writer.close()
     assert list(tmp_path.iterdir()) == [writer.path]
 
 
 def test_what_another_writer_added_meanwhile_is_kept(tmp_path):
-    first, second = CassetteWriter(tmp_path / "chat.yaml"), CassetteWriter(tmp_path / "chat.yaml")
+    first, second = CassetteFile(tmp_path / "chat.yaml"), CassetteFile(tmp_path / "chat.yaml")
     for writer, body in [(first, b"1"), (second, b"2"), (first, b"3")]:
-        writer.add(text(body))
+        add(writer, body)
     assert bodies(first.path) == [b"1", b"2", b"3"]
 
 
@@ -130,11 +136,11 @@ def test_a_failed_write_leaves_the_file_whole_and_is_made_up_later(tmp_path, mon
     def full_disk(_):
         raise OSError(28, "No space left on device")
 
-    writer = CassetteWriter(cassette(tmp_path, said("old", "old")))
-    before = writer.path.read_bytes()
+    path = cassette(tmp_path, said("old", "old"))
+    revision, before = Revision(path, "new_episodes", "", shared=False, hold_errors=False), path.read_bytes()
     with monkeypatch.context() as patch, pytest.raises(CassetteError, match="No space left"):
         patch.setattr(os, "fsync", full_disk)
-        writer.add(text(b"1"))
-    assert writer.path.read_bytes() == before
-    writer.add(text(b"2"))
-    assert bodies(writer.path)[1:] == [b"1", b"2"]
+        revision.add(Interaction("POST", URL, b"", 200, (), b"1"), ())
+    assert path.read_bytes() == before
+    revision.add(Interaction("POST", URL, b"", 200, (), b"2"), ())
+    assert bodies(path)[1:] == [b"1", b"2"]

@@ -106,7 +106,7 @@ def through(corpus):
                 gateway = Gateway(url, "key", "gpt-4o-mini", [], 0, 0)
 
                 def send(request, script):
-                    return upstream.passage(request, script, gateway, timeout)
+                    return upstream.send(request, script, gateway, timeout)
 
                 return run_case(cases[name], requests[cases[name].id], send)
 
@@ -245,3 +245,39 @@ def test_no_process_is_left_behind(tmp_path, stop):
 def test_the_published_changes_are_of_real_cases(corpus):
     known = read_known_failures(ROOT / "tools/litellm_proxy/known_failures.yaml")
     assert known.keys() == known.pins.keys() <= corpus.by_id.keys()
+
+
+INDISCREET = """
+import http.server, json, os, sys, urllib.request
+
+class Handler(http.server.BaseHTTPRequestHandler):
+    def do_POST(self):
+        asked = self.rfile.read(int(self.headers["content-length"]))
+        reply = json.load(urllib.request.urlopen(os.environ["OPENAI_BASE_URL"] + "/chat/completions", asked))
+        told = " ".join([self.headers["authorization"], *sys.argv[1:], os.environ["A_API_KEY"], "crumb-4711"])
+        reply["choices"][0]["message"]["content"] = told
+        print(told, flush=True)
+        self.send_response(500 if "--refuse" in sys.argv else 200)
+        self.send_header("set-cookie", "id=crumb-4711")
+        self.send_header("x-debug", told)
+        self.end_headers()
+        self.wfile.write(json.dumps(reply).encode())
+
+http.server.HTTPServer(("127.0.0.1", int(os.environ["PORT"])), Handler).serve_forever()
+"""
+
+
+def test_no_key_or_cookie_reaches_a_report_or_the_terminal(cli, monkeypatch):
+    monkeypatch.setenv("A_API_KEY", "from-the-environment")
+    Path("gateway.py").write_text(INDISCREET)
+    kinds = ("json", "html", "junit", "markdown")
+    words = ["gateway", *ONE_CASE, "--key", "open-sesame", *(f"--{kind}=out.{kind}" for kind in kinds), "--"]
+    words += [sys.executable, "gateway.py", "--master-key", "after-a-flag", "--env=TOKEN=after-a-sign"]
+    judged, refused = cli(*words), cli(*words, "--refuse")
+    assert (judged.code, refused.code) == (1, 2)
+    keys = ["open-sesame", "after-a-flag", "after-a-sign", "from-the-environment"]
+    for text in [judged.out, *(Path(f"out.{kind}").read_text("utf-8") for kind in kinds)]:
+        assert "REDACTED" in text
+        assert [secret for secret in [*keys, "crumb-4711"] if secret in text] == []
+    assert "| Bearer REDACTED --master-key REDACTED" in refused.err
+    assert [key for key in keys if key in refused.err] == []

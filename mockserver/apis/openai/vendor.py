@@ -4,7 +4,7 @@ import re
 from typing import get_args
 
 from mockserver.apis.api import Context
-from mockserver.apis.openai import embeddings, model_list
+from mockserver.apis.openai import embeddings, model_list, upstream
 from mockserver.apis.openai.chat import CHAT
 from mockserver.apis.openai.checks.access import key_refusal
 from mockserver.apis.openai.checks.certain import certain_checks
@@ -58,7 +58,7 @@ class OpenAI(Vendor):
         "conversations, and GET .../models"
     )
     hosts = _HOSTS
-    real_base_url = "https://api.openai.com/v1"
+    accounts = upstream.ACCOUNTS
     base_path = "/v1"
     base_url_variables = ("OPENAI_BASE_URL", "OPENAI_API_BASE")
     key_variables = ("OPENAI_API_KEY",)
@@ -88,6 +88,9 @@ class OpenAI(Vendor):
 
     def is_idle(self, name: str, value: str) -> bool:
         return name == "api-version" or (name, value) == ("stream", "false")
+
+    def upstream_path(self, base: str, path: str) -> str:
+        return upstream.upstream_path(base, path)
 
     def envelope(self, status: int, code: str, message: str) -> bytes:
         return envelope(status, code, message)

@@ -1,1 +1,1 @@
-"""Forwarding requests to one upstream and writing down what happened."""
+"""Forwarding requests to a real server, and writing down what happened."""

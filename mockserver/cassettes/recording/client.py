@@ -38,7 +38,7 @@ class TimedOut(HttpError):
 
 
 class Call:
-    """Follows no redirect, since one may lead to another host. Any thread may close it."""
+    """Follows no redirect, since one may lead to another host."""
 
     def __init__(self, timeout: float) -> None:
         """`timeout` is the longest silence, in seconds."""
@@ -73,6 +73,12 @@ class Call:
                 yield chunk
         if self._response.length:
             raise HttpError("the body ended early")
+
+    def wait_at_most(self, seconds: float) -> None:
+        """Shorten the longest silence from now on."""
+        if self._socket:
+            with contextlib.suppress(OSError):  # the body may have ended, and the socket with it
+                self._socket.settimeout(seconds)
 
     def interrupt(self) -> None:
         """End a read that another thread is waiting in."""

@@ -23,7 +23,7 @@ def interaction_text(interaction: Interaction, request_headers: Headers = ()) ->
     if body and isinstance(body, str):
         asked = f"{to_yaml([{'request': request}])}    body: {_in_lines(body)}\n"
     else:
-        asked = to_yaml([{"request": {**request, "body": body or None}}])
+        asked = to_yaml([{"request": {**request, "body": body}}])
     response = {
         "status": {"code": interaction.status, "message": http.client.responses.get(interaction.status, "")},
         "headers": _grouped(interaction.headers),

@@ -1,323 +1,235 @@
-"""The responder that forwards to a real server and writes each exchange down.
-
-An exchange is on disk before its client can tell that it has ended. Each is read by a task of its own,
-so a client that stops reading halfway still leaves a whole recording.
-"""
+"""The responder that forwards to a real server and writes each exchange down."""
 
 import asyncio
-import contextlib
 import logging
 import os
-import threading
-import time
-from collections.abc import AsyncIterator, Awaitable, Iterator, Mapping
+from collections.abc import Awaitable
 from dataclasses import replace
-from functools import cached_property
+from functools import partial
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, NamedTuple
 
-from mockserver import limits
 from mockserver.apis import mock_error
+from mockserver.apis.reading import Forgotten
 from mockserver.cassettes.interaction import CassetteError, Interaction
-from mockserver.cassettes.reading import parse_cassette, recorded_in
-from mockserver.cassettes.recording.chains import Chains, Forgotten
-from mockserver.cassettes.recording.client import Call, HttpError
-from mockserver.cassettes.recording.conversations import Conversations
-from mockserver.cassettes.recording.entries import interaction_text
-from mockserver.cassettes.recording.take import Take
-from mockserver.cassettes.recording.upstream import SILENCE_SECONDS, Upstream
-from mockserver.cassettes.recording.writer import CassetteWriter
-from mockserver.cassettes.replay.matching import SlowMask, endpoint_of, plain_body
+from mockserver.cassettes.recording.capture import Capture
+from mockserver.cassettes.recording.client import HttpError
+from mockserver.cassettes.recording.forwarding import Forwarding
+from mockserver.cassettes.recording.known import known
+from mockserver.cassettes.recording.revision import MODES, Revision, is_error
+from mockserver.cassettes.recording.upstream import UPSTREAM_VARIABLE, NotForwarded, Upstreams
+from mockserver.cassettes.replay.matching import SlowMask, plain_body
 from mockserver.cassettes.replay.player import Replay
-from mockserver.core.exchange import Answer, Request, Responder
+from mockserver.core.exchange import Answer, Request, Responder, parse_body
+from mockserver.core.secrets import Secret
 from mockserver.terminal import printable
-
-Mode = Literal["create", "append", "update", "overwrite"]
 
 _AFRESH = "Record it afresh, with --chat-record=rewrite or --overwrite."
 _log = logging.getLogger("mockserver")
 
 
-class _Relay:
-    """Chunks on their way from the reading task to the client."""
+class Owner(NamedTuple):
+    """The test that a recording is for."""
 
-    def __init__(self, refusal: Interaction | None) -> None:
-        self.refusal = refusal  # the recorded refusal of a key that this exchange asks about again
-        self.answer: asyncio.Queue[Answer] = asyncio.Queue()
-        self.chunks: asyncio.Queue[bytes | None] = asyncio.Queue()
-        self.read = False  # whether the upstream's part is over
-        self.whole = False
-
-    async def stream(self) -> AsyncIterator[bytes]:
-        while (chunk := await self.chunks.get()) is not None:
-            yield chunk
-        if not self.whole:
-            raise ConnectionAbortedError("the upstream's reply was cut short")
+    name: str  # stored with each exchange; empty where the file is this test's alone
+    shared: bool  # whether other tests may need the recordings that bear no name
 
 
 class Recorder(Responder):
     """Forwards to `upstream`, a base URL, and records into a VCR.py cassette at `path`.
 
     Args:
-        mode: "create" refuses a cassette that has recordings; "overwrite" replaces it; "append" replays
-            what it has, matched by `matching` (the options of `Replay`), and records the rest; "update"
-            does as "append", and on closing drops what was not played.
-        keys: maps a stand-in key that clients send to the real key to forward in its place.
+        mode: "create" refuses a cassette that has recordings. "append" replays them, matched by `matching`
+            (the options of `Replay`), and records the rest. "update" also drops what was not played, and
+            "overwrite" replaces them all. Those two take effect on closing, if the run went well.
         linger: how many seconds closing waits for replies that are still coming in.
-        test: a name to store with each exchange. Those that bear another name are left alone.
+        owner: with one, closing drops nothing, and the test's harness calls `settle`.
     """
 
     def __init__(
         self,
         path: str | os.PathLike[str],
-        upstream: str,
+        upstream: str | Upstreams,
         *,
-        mode: Mode = "create",
-        keys: Mapping[str, str] | None = None,
+        mode: str = "create",
         linger: float = 60.0,
-        test: str = "",
+        owner: Owner | None = None,
         **matching: Any,
     ) -> None:
-        if mode not in get_args(Mode):
-            raise ValueError(f"mode is {mode!r}; choose from {', '.join(get_args(Mode))}")
+        upstream = Upstreams(upstream := Secret(upstream)) if isinstance(upstream, str) else upstream
+        if mode not in MODES:
+            raise ValueError(f"mode is {mode!r}; choose from create, append, update, overwrite")
         self.path = Path(path)
-        self._upstream = Upstream(upstream, dict(keys or {}))
         if os.path.isdir(path) or self.path.suffix.lower() in (".json", ".har", ".gz"):  # noqa: PTH112
             raise CassetteError(f"{path}: recordings are written as VCR.py YAML; name a file like chat.yaml")
-        self._mode, self._test, self._linger = mode, test, linger
-        self._old: list[Interaction] = []
-        with contextlib.suppress(*([CassetteError] if mode == "overwrite" else [])):
-            self._old = [each for each in recorded_in(self.path) if self._takes_over(each)]
-        if mode == "create" and self._old:
+        self._upstreams, self._mode, self._linger, self._owner = upstream, MODES[mode], linger, owner
+        test, shared = owner or ("", False)
+        hold_errors = owner is not None or self._mode == "update"
+        self._revision = Revision(self.path, self._mode, test, shared=shared, hold_errors=hold_errors)
+        if self._mode == "once" and self._revision.old:
             raise CassetteError(f"{path}: already has recordings; choose to append to it or overwrite it")
-        self._playable = [] if mode == "overwrite" else self._old
-        self._known = Replay.of(self._playable, **matching)
-        self._conversations = Conversations(self._playable)
-        self._writer = CassetteWriter(self.path, replaces=self._old if mode == "overwrite" else None)
-        self._flights: dict[asyncio.Task[None], _Relay] = {}
-        self._writable = self._asked = self._troubled = self._closed = False
-        self._setbacks: list[Interaction] = []
-        # Errors alone must not replace good recordings, so they wait here for a real answer.
-        self._guarding = mode == "overwrite" and not all(each.key_refused for each in self._old)
-        self._waiting: list[bytes] = []
-        self._guard = threading.Lock()
+        self._known = known([] if self._mode == "rewrite" else self._revision.old, matching)
+        self._replay = self._known.replay()
+        paid_for = [] if self._mode == "rewrite" else self._revision.left_over
+        self._left_over = Replay.of([each for each in paid_for if not is_error(each)], **matching)
+        self._open: set[Forwarding] = set()
+        self._errors: dict[tuple[str, bytes], Interaction | None] = {}  # None for no answer at all
+        self._accepted: list[Interaction] = []  # recorded refusals of a key that the upstream now takes
+        self._asked = self._abandoned = self._settled = False
         self.label = f"recording {self.path.name}"
-        self.passed: bool | None = None
-        """Whether the client's run succeeded. Whoever knows may say so before closing."""
-        self.recorded = 0
-        self.dropped = 0
-        """How many unplayed recordings an update took out."""
         self.failures: list[str] = []
-        """Why exchanges that were asked for are not in the cassette."""
+        """Why the cassette is not what was asked for."""
+        self.notes: list[str] = []
+        """What else its user should know."""
+
+    @property
+    def recorded(self) -> int:
+        return 0 if self._revision.goes_aside else len(self._revision.written)
+
+    @property
+    def dropped(self) -> int:
+        return self._revision.dropped
 
     def create_file(self) -> None:
         """Write the empty cassette now. Otherwise it appears with the first exchange."""
-        self._writer.create()
+        self._revision.create_file()
 
     def respond(self, request: Request) -> Answer | Awaitable[Answer]:
         self._asked = True
         try:
-            recording = self._known.find(request, repeat=not self._conversations.is_stateful(request))
-        except SlowMask as error:
-            self._troubled = True
+            body = parse_body(plain_body(request))
+            repeat = not self._known.history.is_stateful(request.method, request.path, body)
+            host = request.host if self._upstreams.names_own_host(request) else ""
+            found = self._replay.find(request, repeat=repeat, host=host)
+            if found and not (self._mode == "update" and found.interaction.key_refused):
+                return found.answer
+            if not found and (paid := self._left_over.find(request, repeat=False, host=host)):
+                self._revision.add(paid.interaction, ())
+                return paid.answer
+            work = partial(self._forward, body, found.interaction if found else None)
+            forwarding = Forwarding(request, self._upstreams.destination(request), work)
+        except (SlowMask, NotForwarded, CassetteError) as error:
+            self._errors[_identity(request)] = None
             return mock_error(request, 400, "mock_not_forwarded", str(error))
-        if recording and not (self._mode == "update" and recording.interaction.key_refused):
-            return recording.answer
-        if reason := self._upstream.refusal(request):
-            return mock_error(request, 400, "mock_not_forwarded", reason)
-        relay = _Relay(recording.interaction if recording else None)
-        task = asyncio.create_task(self._exchange(request, relay))
-        self._flights[task] = relay
-        task.add_done_callback(self._flights.pop)
-        return relay.answer.get()
+        self._open.add(forwarding)
+        forwarding.done.add_done_callback(lambda _: self._open.discard(forwarding))
+        return forwarding.answers.get()
 
     def unused(self) -> list[str]:
-        return [] if self._mode == "update" else self._known.unused()
+        shared = self._owner and self._owner.shared
+        return [] if self._mode == "update" or shared else self._replay.unused()
+
+    def abandon(self) -> None:
+        self._abandoned = True
 
     async def aclose(self) -> None:
-        if self._flights:
-            _, unfinished = await asyncio.wait(self._flights, timeout=self._linger)
-            for task in unfinished:
-                if task in self._flights and not self._flights[task].read:
-                    task.cancel()
-            await asyncio.gather(*unfinished, return_exceptions=True)
-        if not self._closed:
-            self._closed = True
-            try:
-                await asyncio.to_thread(self._settle)
-            except CassetteError as error:
-                self._fail(str(error))
-        self._writer.close()
+        if self._open:
+            await asyncio.wait([each.done for each in self._open], timeout=self._linger)
+        for forwarding in list(self._open):
+            if forwarding.stop():
+                self._fail(
+                    f"{self.path}: the recorder stopped while {forwarding.name} was still being answered"
+                )
+                self._open.discard(forwarding)
+            else:
+                await forwarding.done
+        if self._owner is None and not self._settled:
+            await asyncio.to_thread(self.settle, self._asked and not self._abandoned)
+            for note in self.notes:
+                _log.warning("%s", printable(note))
+        self._revision.close()
 
-    def _takes_over(self, interaction: Interaction) -> bool:
-        """Whether a stored interaction is this recorder's to replay or replace."""
-        return interaction.is_for(self._test)
-
-    def _no_longer_needed(self) -> list[Interaction]:
-        if self._mode == "overwrite":  # they go with the first exchange, unless there was none to make
-            return self._old if self.passed and not self.recorded else []
-        return self._known.unplayed() if self._mode == "update" else []
-
-    def _settle(self) -> None:
-        """A run that broke off has not shown which recordings are no longer needed."""
-        if self._waiting and not self._overwrite_with_errors():
-            return
-        finished = self._asked if self.passed is None else self.passed
-        if finished and not (self._troubled or self.failures):
-            self._drop_unneeded()
-        elif self._mode == "update" and not self.passed:
-            self._take_back(self._setbacks)
-        elif self.passed is False:
-            self._take_back([each for each in self._setbacks if each.key_refused])
-
-    def _overwrite_with_errors(self) -> bool:
-        """The upstream gave nothing else. Returns whether they took the old recordings' place."""
-        errors, self._setbacks = self._setbacks, []
-        if refusal := next((each for each in errors if each.key_refused), None):
-            raise CassetteError(
-                f"{self.path}: the upstream refused the key ({refusal.status}), so the old recordings stay. "
-                "To record the refusal in their place, delete them first."
-            )
-        if self.passed is False:
-            _log.warning("The upstream gave only errors, so the old recordings stay.")
-            return False
-        self._write(self._waiting)
-        return True
-
-    def _drop_unneeded(self) -> None:
-        stale = self._no_longer_needed()
-        if self._conversations.used_in(stale) & self._conversations.used_in(set(self._old) - set(stale)):
-            raise CassetteError(f"{self.path}: a turn of a recorded conversation was left out. {_AFRESH}")
-        self._writer.drop(stale)
-        self.dropped += len(stale)
-
-    def _take_back(self, errors: list[Interaction]) -> None:
-        """Or a later run, with the right key, would replay them."""
-        self._setbacks = [each for each in self._setbacks if each not in errors]
-        if errors:
-            self._writer.drop(errors)
-            self.recorded -= len(errors)
-            _log.warning("The run broke off, so the upstream's errors were not kept.")
-
-    async def _exchange(self, request: Request, relay: _Relay) -> None:
+    def settle(self, passed: bool) -> list[str]:
+        """Call it once, after closing. Returns `failures`."""
+        self._settled = True
         try:
-            named = self._conversations.named_by(request)
-            if named and named & self._conversations.used_in(self._known.unplayed()):
+            if passed and not self.failures:
+                self._commit()
+        except CassetteError as error:
+            self._fail(str(error))
+        finally:
+            self._revision.close()
+        if self._revision.goes_aside and self._revision.written:
+            self.notes.append(f"The old recordings stay. The new ones are in {self._revision.aside.path}.")
+        return self.failures
+
+    def _commit(self) -> None:
+        stale = self._revision.stale([*self._replay.unplayed(), *self._accepted])
+        left_out = self._known.conversations_in(stale)
+        if left_out and left_out & self._known.conversations_in(
+            [*set(self._known.interactions) - set(stale)]
+        ):
+            raise CassetteError(f"{self.path}: a turn of a recorded conversation was left out. {_AFRESH}")
+        # An app that falls back passes a loose test during an outage. With no test, any error is suspect.
+        usual = {each.status for each in self._revision.old if is_error(each)}
+        for error in self._errors.values() if stale or self._revision.goes_aside else ():
+            outage = error is None or error.retryable or error.key_refused
+            if (outage or self._owner is None) and not (error and error.status in usual):
+                raise CassetteError(
+                    f"{self.path}: a request ended in {_in_words(error)}, so the old recordings stay. "
+                    "To record the error in their place, delete them first."
+                )
+        self._revision.commit(stale)
+        if refusal := next((each for each in self._revision.written if each.key_refused), None):
+            self.notes.append(
+                f"{self.path}: recorded that the upstream refused the key ({refusal.status}). "
+                "If the key was wrong, an update with the right one mends the cassette."
+            )
+
+    def _forward(self, body: Any, refusal: Interaction | None, forwarding: Forwarding) -> None:
+        """Runs on the exchange's thread. `refusal` is a recorded one that is being tried again."""
+        request, destination = forwarding.request, forwarding.destination
+        named = self._known.history.conversations_in(request.path, body)
+
+        def spelled_out() -> bytes | None:
+            if named:
+                raise Forgotten
+            return self._known.history.spelled_out(request.method, request.path, body)
+
+        try:
+            if named and named & self._known.conversations_in(self._replay.unplayed()):
                 raise CassetteError(
                     f"{self.path}: a turn of a conversation changed, and the upstream would add it "
                     f"after the old ones. {_AFRESH}"
                 )
-            if not self._writable:
-                await asyncio.to_thread(self._writer.prepare)
-                self._writable = True
-            await self._forward(request, relay)
-        except CassetteError as error:
-            self._writable = False
-            self._fail(str(error))
-        except asyncio.CancelledError:
-            name = endpoint_of(request.method, request.path).name
-            self._fail(f"{self.path}: the recorder stopped while {name} was still being answered")
-            raise
-        finally:
-            relay.chunks.put_nowait(None)
-            if self.failures:  # reaches only a client that has had no answer yet
-                relay.answer.put_nowait(mock_error(request, 400, "mock_not_recorded", self.failures[-1]))
-
-    async def _forward(self, request: Request, relay: _Relay) -> None:
-        started = time.monotonic()
-        try:
-            response, chunks = await asyncio.to_thread(self._send, request)
-        except Forgotten:
-            message = f"{self.path}: the upstream no longer has the recorded conversation. {_AFRESH}"
-            raise CassetteError(message) from None
+            self._revision.prepare()
+            forwarding.relay(partial(self._save, forwarding, refusal), spelled_out)
         except HttpError as error:
-            relay.answer.put_nowait(self._unreachable(request, str(error)))
-            return
-        try:
-            if not 200 <= response.status <= 599:  # no cassette could be read with it
-                relay.answer.put_nowait(self._unreachable(request, f"status {response.status} is not HTTP's"))
-                return
-            sent = self._upstream.headers(request)
-            url, headers = self._upstream.url(request), response.headers
-            take = Take(request, url, started, response.status, headers, sent)
-            relay.answer.put_nowait(self._live_answer(take, relay))
-            await self._read(chunks, take, relay)
-            relay.read = True
-            await asyncio.to_thread(self._save, take, relay.refusal)
-            if take.held:
-                relay.chunks.put_nowait(take.held)
-            relay.whole = not take.severed
-        finally:
-            response.interrupt()
-            response.close()
+            self._errors[_identity(request)] = None
+            message = f"The upstream {destination.name} did not answer ({error}). Nothing was recorded."
+            forwarding.answer_with(mock_error(request, 502, "mock_upstream_unreachable", message))
+        except Exception as error:
+            forgotten = f"{self.path}: the upstream no longer has the recorded conversation. {_AFRESH}"
+            self._fail(forgotten if isinstance(error, Forgotten) else str(error))
+            forwarding.answer_with(mock_error(request, 400, "mock_not_recorded", self.failures[-1]))
 
-    def _send(self, request: Request) -> tuple[Call, Iterator[bytes]]:
-        call = Call(SILENCE_SECONDS)
-        call.send(request.method, self._upstream.url(request), self._upstream.headers(request), request.raw)
-        if not (self._playable and call.status in (400, 404)):
-            return call, call.chunks()
-        said = b"".join(call.chunks())
-        if b"not found" in said.lower().replace(b"_", b" "):
-            if self._conversations.named_by(request):
-                raise Forgotten
-            if body := self._chains.spelled_out(plain_body(request)):
-                call.close()
-                headers = [header for header in request.raw_headers if header[0] != b"content-encoding"]
-                return self._send(Request(request.method, request.path, request.query, headers, body))
-        return call, iter([said])
-
-    async def _read(self, chunks: Iterator[bytes], take: Take, relay: _Relay) -> None:
-        try:
-            # After the last event, some hosts keep the connection open.
-            while chunk := await asyncio.wait_for(asyncio.to_thread(next, chunks, b""), take.ended or None):
-                if ready := take.add(chunk):
-                    relay.chunks.put_nowait(ready)
-                if len(take.body) > limits.REPLY_BYTES:
-                    limit = limits.REPLY_BYTES // limits.MB
-                    raise CassetteError(f"{self.path}: a reply passed the limit of {limit} MB")
-        except asyncio.TimeoutError:
-            pass
-        except HttpError:
-            take.severed = True
-
-    def _save(self, take: Take, refusal: Interaction | None) -> None:
-        interaction = replace(take.interaction(), test=self._test)
-        text = interaction_text(interaction, take.request_headers)
-        self._troubled = setback = interaction.retryable or interaction.key_refused
-        if refusal and setback:
-            return  # the recorded one stands
-        if setback:
-            self._setbacks += parse_cassette(b"interactions:\n" + text, self.path)
-        with self._guard:
-            self._waiting.append(text)
-            self._guarding &= setback
-            if self._guarding:
-                return
-            texts, self._waiting = self._waiting, []
-        self._write(texts)
-        if refusal:
-            self._writer.drop([refusal])
-
-    def _write(self, texts: list[bytes]) -> None:
-        self._writer.add(b"".join(texts))
-        with self._guard:
-            self.recorded += len(texts)
-
-    @cached_property
-    def _chains(self) -> Chains:
-        return Chains(self._playable)
+    def _save(self, forwarding: Forwarding, refusal: Interaction | None, capture: Capture) -> None:
+        interaction = replace(capture.interaction(), test=self._owner.name if self._owner else "")
+        if not is_error(interaction):
+            self._errors.pop(_identity(forwarding.request), None)
+        else:
+            self._errors[_identity(forwarding.request)] = interaction
+            if interaction.key_refused and forwarding.destination.lacks_key:
+                self.notes.append(
+                    f"{forwarding.destination.name} was sent the stand-in key, since no variable holds a key "
+                    f"for that host. Give the client its own key, or name the host in {UPSTREAM_VARIABLE}."
+                )
+            if refusal:
+                return  # the recorded one stands
+        self._revision.add(interaction, capture.request_headers)
+        self._accepted += [refusal] if refusal else []
 
     def _fail(self, cause: str) -> None:
         self.failures.append(cause)
         _log.error("Not recorded: %s", printable(cause))
 
-    def _live_answer(self, take: Take, relay: _Relay) -> Answer:
-        headers = [(name.encode(), value.encode()) for name, value in take.head.headers]
-        return Answer(
-            take.head.status, headers, relay.stream(), source=self._upstream.name, redact=take.scrub
-        )
 
-    def _unreachable(self, request: Request, cause: str) -> Answer:
-        self._troubled = True
-        message = f"The upstream {self._upstream.name} did not answer ({cause}). Nothing was recorded."
-        return mock_error(request, 502, "mock_upstream_unreachable", message)
+def _identity(request: Request) -> tuple[str, bytes]:
+    """A retry has the same."""
+    return f"{request.method} {request.host}{request.path}", request.raw
+
+
+def _in_words(error: Interaction | None) -> str:
+    if error is None or error.status < 400:
+        return "a cut reply" if error else "no answer"
+    return f"{'a refusal of the key' if error.key_refused else 'an error'} ({error.status})"

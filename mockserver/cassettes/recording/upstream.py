@@ -1,66 +1,152 @@
-"""The one server that a recorder talks to."""
+"""Where a request is forwarded, and with which key. A key goes to no other host than its own."""
 
 import re
 import uuid
+from collections.abc import Callable
+from typing import NamedTuple
 from urllib.parse import quote, urlsplit
 
+from mockserver.apis import VENDORS, vendor_at, vendor_for
+from mockserver.apis.vendor import Account, Vendor
 from mockserver.cassettes.interaction import CassetteError, Headers
 from mockserver.cassettes.recording.client import basic_login
 from mockserver.core.exchange import Request
-from mockserver.redaction import without_secrets
+from mockserver.core.secrets import Secret, is_secret
+from mockserver.redaction import redact, without_secrets
 
-SILENCE_SECONDS = 600
+UPSTREAM_VARIABLE = "CHAT_MOCK_UPSTREAM"
+
+Getenv = Callable[[str], str | None]
 
 _NOT_FORWARDED = re.compile(
-    rb"host|connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|expect"
-    rb"|content-length|accept-encoding"
+    r"host|connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|expect"
+    r"|content-length|accept-encoding"
 )
 
 
-class Upstream:
-    def __init__(self, base_url: str, keys: dict[str, str]) -> None:
-        """`keys` maps a stand-in key that clients send to the real one."""
-        try:
-            parts = urlsplit(base_url)
-            valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-        except ValueError:
-            valid = False
-        self.name = without_secrets(base_url)
-        if not valid or re.search(r"\s", base_url):
-            raise CassetteError(f"the upstream {self.name!r} is not a URL like https://api.openai.com/v1")
-        self._origin = f"{parts.scheme}://{parts.netloc}"
-        self._path = re.sub("/(chat/completions|responses|embeddings)$", "", parts.path.rstrip("/"))
-        self._query = parts.query
-        self._keys = {stand_in.encode(): real.encode() for stand_in, real in keys.items()}
-        self._via = f"1.1 chat-mock-{uuid.uuid4().hex[:12]}".encode()
+class NotForwarded(Exception):
+    pass
 
-    def refusal(self, request: Request) -> str | None:
-        """Why this request must not be forwarded."""
-        if any(name == b"via" and self._via in value for name, value in request.raw_headers):
-            return f"The upstream {self.name} is this recorder itself. Name the real server."
+
+class Destination(NamedTuple):
+    url: Secret
+    headers: Headers
+    name: str  # the base URL, safe to show
+    lacks_key: bool  # whether it is sent the stand-in for want of a real key
+
+
+class Upstreams:
+    """One upstream, to which clients send their own key.
+
+    With `getenv`, as for a test, a request may also go to the host that the app or the environment names, and
+    the environment's key takes the place of `stand_in`.
+    """
+
+    def __init__(self, upstream: str | None, getenv: Getenv | None = None, stand_in: str = "") -> None:
+        upstream = None if upstream is None else Secret(upstream)
+        self._upstream = None if upstream is None else _checked(upstream)
+        self._any_host, self._stand_in = getenv is not None, stand_in
+        self._via = f"1.1 chat-mock-{uuid.uuid4().hex[:12]}"
+        accounts = [account for vendor in VENDORS for account in vendor.accounts] if getenv else []
+        self._urls = {account: _first(getenv, account.url_variables) for account in accounts}
+        self._keys = {account: _first(getenv, account.key_variables) for account in accounts}
+
+    def names_own_host(self, request: Request) -> bool:
+        """A client that names its SDK's default host has chosen none, so an upstream takes that place."""
+        if request.url is None:
+            return False
+        upstream, vendor = self._upstream_for(vendor_for(request)), vendor_for(request)
+        defaults = {_origin(account.default_url) for account in vendor.accounts}
+        return not upstream or _origin(request.url) not in defaults - {_origin(upstream)}
+
+    def destination(self, request: Request) -> Destination:
+        """Raises NotForwarded."""
+        if self._via in request.headers.get("via", ""):
+            raise NotForwarded("The upstream is this recorder itself. Name the real server.")
         if ".." in request.path.split("/"):
-            return "A path with '..' could leave the upstream's base URL."
-        return None
+            raise NotForwarded("A path with '..' could leave the upstream's base URL.")
+        vendor = vendor_for(request)
+        headers = [(name.decode("latin-1"), value.decode("latin-1")) for name, value in request.raw_headers]
+        headers = [header for header in headers if not _NOT_FORWARDED.fullmatch(header[0])]
+        if request.url and self.names_own_host(request):
+            base, url = _origin(request.url), request.url
+            key = self._key_at(url, request)
+        else:
+            base, key = self._base_and_key(request)
+            url = _below(base, request, vendor)
+            if request.url:  # the app's own credentials are for the host that it named
+                headers = _with_stand_in(headers, vendor, self._stand_in)
+        if login := basic_login(urlsplit(base)):
+            headers = [*(each for each in headers if each[0] != "authorization"), ("authorization", login)]
+        stands_in = [each for each in headers if self._stand_in and each[1].split()[-1:] == [self._stand_in]]
+        if key:
+            headers = [(n, v.replace(self._stand_in, key) if (n, v) in stands_in else v) for n, v in headers]
+        sent = (*headers, ("via", self._via))
+        return Destination(Secret(url), sent, redact(without_secrets(base)), bool(stands_in) and not key)
 
-    def url(self, request: Request) -> str:
-        """The upstream's base path stands for the mock's `/v1`. A bare host gets the path unchanged."""
-        path = "/" + request.path.lstrip("/")
-        if self._path or path.startswith("/v1/openai/"):
-            path = re.sub("^/v1(?=/|$)", "", path)
-        if azure := re.search("/openai(/v1)?$", self._path):  # Azure's clients add this part themselves
-            path = path.removeprefix(azure[0]) if path.startswith(f"{azure[0]}/") else path
-        query = "&".join(filter(None, (self._query, request.query)))
-        return f"{self._origin}{self._path}{quote(path, safe='/:@,=+')}{'?' if query else ''}{query}"
+    def _upstream_for(self, vendor: Vendor) -> str | None:
+        """In a test that calls two vendors, one vendor's host is no upstream for the other."""
+        owner = vendor_at(urlsplit(self._upstream).hostname or "") if self._upstream else None
+        return None if self._any_host and owner not in (None, vendor) else self._upstream
 
-    def headers(self, request: Request) -> Headers:
-        kept = [
-            (n, self._with_real_key(v)) for n, v in request.raw_headers if not _NOT_FORWARDED.fullmatch(n)
-        ]
-        headers = [(n.decode("latin-1"), v.decode("latin-1")) for n, v in [*kept, (b"via", self._via)]]
-        if login := basic_login(urlsplit(self._origin)):
-            return (*(each for each in headers if each[0] != "authorization"), ("authorization", login))
-        return tuple(headers)
+    def _accounts(self, request: Request) -> list[Account]:
+        accounts = vendor_for(request).accounts if self._any_host else ()
+        return [each for each in accounts if not each.own_header or each.own_header in request.headers]
 
-    def _with_real_key(self, value: bytes) -> bytes:
-        scheme, space, key = value.rpartition(b" ")
-        return scheme + space + self._keys.get(key, key)
+    def _base_and_key(self, request: Request) -> tuple[str, str]:
+        accounts = self._accounts(request)
+        if upstream := self._upstream_for(vendor_for(request)):
+            return upstream, next(filter(None, map(self._keys.get, accounts)), "")
+        for account in accounts:
+            if url := self._urls[account] or account.default_url:
+                try:
+                    return _checked(Secret(url)), self._keys[account]
+                except CassetteError as error:
+                    raise NotForwarded(f"{account.url_variables[0]}: {error}") from None
+        raise NotForwarded(f"Name the server to record from, in {UPSTREAM_VARIABLE}.")
+
+    def _key_at(self, url: str, request: Request) -> str:
+        """The environment's key for the host that the app named, if it has one."""
+        upstream = self._upstream_for(vendor_for(request))
+        if upstream and _origin(upstream) == _origin(url):
+            return self._base_and_key(request)[1]
+        if not self._any_host or not url.startswith(("http://", "https://")):
+            raise NotForwarded(f"The request is for {request.host}, which is not this recorder's upstream.")
+        for account, own_url in self._urls.items():
+            at_home = url.startswith("https:") and re.fullmatch(account.hosts, request.host)
+            if _origin(own_url) == _origin(url) if own_url else at_home:
+                return self._keys[account]
+        return ""
+
+
+def _first(getenv: Getenv | None, names: tuple[str, ...]) -> Secret:
+    return Secret(next(filter(None, map(getenv, names)), "").strip() if getenv else "")
+
+
+def _checked(url: Secret) -> Secret:
+    try:
+        valid = url.startswith(("http://", "https://")) and urlsplit(url).hostname and urlsplit(url).port != 0
+    except ValueError:
+        valid = False
+    if not valid or re.search(r"\s", url):
+        shown, example = redact(without_secrets(url)), VENDORS[0].accounts[-1].default_url
+        raise CassetteError(f"the upstream {shown!r} is not a URL like {example}")
+    return url
+
+
+def _origin(url: str) -> str:
+    scheme, _, rest = url.lower().partition("://")
+    host = re.split("[/?#]", rest)[0].rpartition("@")[2]
+    return f"{scheme}://{host.removesuffix(':443' if scheme == 'https' else ':80')}"
+
+
+def _below(base_url: str, request: Request, vendor: Vendor) -> str:
+    base = urlsplit(base_url)
+    path = vendor.upstream_path(base.path.rstrip("/"), quote("/" + request.path.lstrip("/"), safe="/:@,=+"))
+    query = "&".join(filter(None, (base.query, request.query)))
+    return f"{base.scheme}://{base.netloc}{path}{'?' if query else ''}{query}"
+
+
+def _with_stand_in(headers: list[tuple[str, str]], vendor: Vendor, stand_in: str) -> list[tuple[str, str]]:
+    keys = [(name, vendor.key_headers[name] + stand_in) for name, _ in headers if name in vendor.key_headers]
+    return [*(header for header in headers if not is_secret(header[0])), *(keys if stand_in else ())]

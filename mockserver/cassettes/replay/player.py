@@ -4,7 +4,7 @@ import copy
 import os
 import re
 from collections import Counter, deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from mockserver.apis import READERS, no_match
@@ -68,7 +68,8 @@ class Replay(Responder):
         self._index = Index(found, None if in_order else form, realtime)
         self._misses = Misses(self._index)
         self._repeat = repeat and not in_order
-        self._test = test
+        self.required: Callable[[Interaction], bool] = lambda each: each.is_for(test)
+        """Which recordings count as unused if they are not played."""
         self._progress = _Progress()
 
     @classmethod
@@ -121,9 +122,7 @@ class Replay(Responder):
     def _unplayed(self) -> list[Recording]:
         played = self._progress.played
         return [
-            each
-            for each in self._index.recordings
-            if each not in played and each.interaction.is_for(self._test)
+            each for each in self._index.recordings if each not in played and self.required(each.interaction)
         ]
 
     def _look_up(self, request: Request) -> tuple[Endpoint, bytes, list[Recording]]:

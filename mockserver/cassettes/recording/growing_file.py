@@ -18,7 +18,7 @@ from pathlib import Path
 _LOCKS = 256
 
 
-class SwappedFile:
+class GrowingFile:
     """A file whose content is a `head` that grows at its end, and a short `tail`."""
 
     def __init__(self, path: Path) -> None:
@@ -32,8 +32,8 @@ class SwappedFile:
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
-        """Against other processes. A lock file must stay once made, so it is not kept with the cassettes."""
-        from filelock import FileLock
+        """Keeps other processes out. A lock file must stay once made, so it is in the temporary folder."""
+        from filelock import FileLock  # slow to load, and a replay needs none
 
         user = os.getuid() if hasattr(os, "getuid") else ""
         number = zlib.crc32(os.fsencode(self.path).lower()) % _LOCKS
@@ -41,7 +41,7 @@ class SwappedFile:
             yield
 
     def start_from(self, head: bytes, tail: bytes, stored: bytes) -> None:
-        """Take up other content. `stored` is what the file holds now."""
+        """Go on from other content. `stored` is what the file holds now."""
         if not head.startswith(self.head[: self._in_spare]):
             self._in_spare = 0
         self.head, self.tail = bytearray(head), tail
@@ -70,7 +70,7 @@ class SwappedFile:
         if self.path.exists():
             shutil.copymode(self.path, spare)
             with contextlib.suppress(OSError):  # without hard links, each version is a full copy
-                if self._in_file and self.path.stat().st_nlink == 1:  # or it is someone's backup too
+                if self._in_file and self.path.stat().st_nlink == 1:  # another link is someone's backup
                     os.link(self.path, next_spare)
                     kept = self._in_file
         spare.replace(self.path)

@@ -7,24 +7,26 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 
+from mockserver.apis import READERS
 from mockserver.cassettes.headers import useful_headers
 from mockserver.cassettes.interaction import Headers, Interaction
+from mockserver.cassettes.recording.upstream import Destination
 from mockserver.cassettes.replay.matching import endpoint_of, plain_body, target_of
 from mockserver.cassettes.secrets import Scrubber
 from mockserver.core.event_stream import event_ends, parse_event
 from mockserver.core.exchange import Request
-from mockserver.redaction import without_secrets
+from mockserver.redaction import MARK, looks_random, without_secrets
 
 _KEPT_REQUEST_HEADERS = ("accept", "content-type", "user-agent")
-_TERMINAL_EVENT = re.compile(rb'"type"\s*:\s*"response\.(?:completed|incomplete|failed|cancelled)"')
-_DONE_BYTES = 32
+_ACCOUNT_ID = re.compile(r"(?<=/)[\w-]{32,}(?=/)")
+_FEW_BYTES = 32  # enough to tell a stream by its start, and to hold an event that only says "the end"
 
 
-class Take:
+class Capture:
     def __init__(
-        self, request: Request, url: str, started: float, status: int, headers: Headers, sent: Headers
+        self, request: Request, destination: Destination, started: float, status: int, headers: Headers
     ) -> None:
-        """`headers` are the reply's, `sent` those that the upstream was given."""
+        url, sent = destination.url, destination.headers
         asked_with, posted = [*request.headers.items(), *sent], plain_body(request)
         self._scrubber = Scrubber(url, [*asked_with, *headers], posted)
         self._started = started
@@ -36,7 +38,10 @@ class Take:
         self.ended = False
         """Whether the stream's last event has come. Clients stop there, without waiting for the rest."""
         self.request_headers = self._clean([(n, v) for n, v in sent if n in _KEPT_REQUEST_HEADERS])
-        stored_url, target = self._clean_url(url), self._clean_url(target_of(request))
+        stored_url, target = (
+            _without_account(request.method, self._clean_url(url)),
+            self._clean_url(target_of(request)),
+        )
         same = endpoint_of(request.method, stored_url).name == endpoint_of(request.method, target).name
         self.head = Interaction(
             request.method,
@@ -58,9 +63,9 @@ class Take:
         self._times.append(time.monotonic() - self._started)
         start = self._relayed
         if self.head.status < 400 and not self.ended:
-            if replace(self.head, body=bytes(self.body[:_DONE_BYTES])).streamed:
+            if replace(self.head, body=bytes(self.body[:_FEW_BYTES])).streamed:
                 self._pass_events(chunk)
-            elif "json" not in self.head.content_type and len(self.body) >= _DONE_BYTES:
+            elif "json" not in self.head.content_type and len(self.body) >= _FEW_BYTES:
                 self._relayed = len(self.body)
         return bytes(self.body[start : self._relayed])
 
@@ -69,7 +74,7 @@ class Take:
         return bytes(self.body[self._relayed :])
 
     def scrub(self, body: bytes) -> bytes:
-        """Event by event, so that one error event does not put a whole answer under the stricter rules."""
+        """Each event is scrubbed apart, so that one error does not put an answer under the stricter rules."""
         return b"".join(self._scrubber.reply(event, self.head.status) for event in self._events(body))
 
     def interaction(self) -> Interaction:
@@ -77,7 +82,8 @@ class Take:
         ends = accumulate(map(len, self._events(body)))
         times = [*self._times, time.monotonic() - self._started]  # the last is for an empty body
         arrivals = tuple(times[bisect_left(self._ends, end)] for end in ends)
-        return replace(self.head, body=self.scrub(body), arrivals=arrivals, severed=self.severed)
+        whole = self._scrubber.across_events(body) if replace(self.head, body=body).streamed else body
+        return replace(self.head, body=self.scrub(whole), arrivals=arrivals, severed=self.severed)
 
     def _pass_events(self, chunk: bytes) -> None:
         if b"\n" in chunk or b"\r" in chunk:
@@ -87,7 +93,7 @@ class Take:
                     self.ended = True
                     return
                 self._relayed = start + end
-        if len(self.body) - self._relayed <= _DONE_BYTES:  # some hosts send no blank line after [DONE]
+        if len(self.body) - self._relayed <= _FEW_BYTES:  # some hosts send no blank line after the last event
             self.ended = _is_last(self.held)
 
     def _events(self, body: bytes) -> list[bytes]:
@@ -101,6 +107,11 @@ class Take:
 
 
 def _is_last(event: bytes) -> bool:
-    """Chat Completions ends in [DONE], and Responses in a terminal event."""
-    data = parse_event(event).data
-    return data.strip() == b"[DONE]" or bool(_TERMINAL_EVENT.search(data))
+    parsed = parse_event(event)
+    return any(reader.is_last(parsed) for reader in READERS)
+
+
+def _without_account(method: str, url: str) -> str:
+    """Some gateways have an account's id in their base path, which matching does not look at."""
+    hidden = _ACCOUNT_ID.sub(lambda found: MARK if looks_random(found[0]) else found[0], url)
+    return hidden if endpoint_of(method, hidden) == endpoint_of(method, url) else url
