@@ -122,7 +122,8 @@ def test_a_reply_that_is_compressed_unasked_replays(server, path, encoding):
 def test_vcrpy_replays_the_file_unchanged(server, path):
     def ask(client):
         chunks = client.chat.completions.create(**question("streamed é", stream=True))
-        return [chunk.model_dump() for chunk in chunks], client.chat.completions.create(**question("plain"))
+        plain = client.chat.completions.create(**question("plain"))
+        return [chunk.model_dump() for chunk in chunks], plain, client.models.list().data
 
     with upstream_and_recorder(server, ECHO, path) as (upstream, proxy):
         live = ask(sdk(proxy))

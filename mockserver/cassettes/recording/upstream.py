@@ -68,21 +68,25 @@ class Upstreams:
         vendor = vendor_for(request)
         headers = [(name.decode("latin-1"), value.decode("latin-1")) for name, value in request.raw_headers]
         headers = [header for header in headers if not _NOT_FORWARDED.fullmatch(header[0])]
+        has_stand_in = any(self._is_stand_in(value) for _, value in headers)
         if request.url and self.names_own_host(request):
-            base, url = _origin(request.url), request.url
-            key = self._key_at(url, request)
+            base, url, key = _origin(request.url), request.url, self._key_at(request.url, request)
         else:
             base, key = self._base_and_key(request)
             url = _below(base, request, vendor)
-            if request.url:  # the app's own credentials are for the host that it named
+            if request.url and not has_stand_in:  # the app's own key is for the host that it named
                 headers = _with_stand_in(headers, vendor, self._stand_in)
+        if has_stand_in and key:
+            headers = [(n, v.replace(self._stand_in, key) if self._is_stand_in(v) else v) for n, v in headers]
         if login := basic_login(urlsplit(base)):
             headers = [*(each for each in headers if each[0] != "authorization"), ("authorization", login)]
-        stands_in = [each for each in headers if self._stand_in and each[1].split()[-1:] == [self._stand_in]]
-        if key:
-            headers = [(n, v.replace(self._stand_in, key) if (n, v) in stands_in else v) for n, v in headers]
-        sent = (*headers, ("via", self._via))
-        return Destination(Secret(url), sent, redact(without_secrets(base)), bool(stands_in) and not key)
+        lacks_key = any(self._is_stand_in(value) for _, value in headers)
+        return Destination(
+            Secret(url), (*headers, ("via", self._via)), redact(without_secrets(base)), lacks_key
+        )
+
+    def _is_stand_in(self, header_value: str) -> bool:
+        return header_value.split()[-1:] == [self._stand_in]
 
     def _upstream_for(self, vendor: Vendor) -> str | None:
         """In a test that calls two vendors, one vendor's host is no upstream for the other."""
@@ -94,15 +98,20 @@ class Upstreams:
         return [each for each in accounts if not each.own_header or each.own_header in request.headers]
 
     def _base_and_key(self, request: Request) -> tuple[str, str]:
-        accounts = self._accounts(request)
-        if upstream := self._upstream_for(vendor_for(request)):
-            return upstream, next(filter(None, map(self._keys.get, accounts)), "")
-        for account in accounts:
+        """An upstream stands for the vendor's own account, and for another whose host it is."""
+        upstream = self._upstream_for(vendor_for(request))
+        for account in self._accounts(request):
+            if upstream and (
+                account.default_url or (self._keys[account] and self._is_home(account, upstream))
+            ):
+                return upstream, self._keys[account]
             if url := self._urls[account] or account.default_url:
                 try:
                     return _checked(Secret(url)), self._keys[account]
                 except CassetteError as error:
                     raise NotForwarded(f"{account.url_variables[0]}: {error}") from None
+        if upstream:
+            return upstream, ""
         raise NotForwarded(f"Name the server to record from, in {UPSTREAM_VARIABLE}.")
 
     def _key_at(self, url: str, request: Request) -> str:
@@ -112,11 +121,12 @@ class Upstreams:
             return self._base_and_key(request)[1]
         if not self._any_host or not url.startswith(("http://", "https://")):
             raise NotForwarded(f"The request is for {request.host}, which is not this recorder's upstream.")
-        for account, own_url in self._urls.items():
-            at_home = url.startswith("https:") and re.fullmatch(account.hosts, request.host)
-            if _origin(own_url) == _origin(url) if own_url else at_home:
-                return self._keys[account]
-        return ""
+        return next((key for account, key in self._keys.items() if self._is_home(account, url)), "")
+
+    def _is_home(self, account: Account, url: str) -> bool:
+        if own_url := self._urls[account]:
+            return _origin(own_url) == _origin(url)
+        return bool(re.fullmatch(f"https://(?:{account.hosts})", _origin(url)))
 
 
 def _first(getenv: Getenv | None, names: tuple[str, ...]) -> Secret:
