@@ -34,8 +34,7 @@ def redact(text: AnyStr, *secrets: str) -> AnyStr:
     """
     if isinstance(text, bytes):
         return redact(text.decode(errors="surrogateescape"), *secrets).encode(errors="surrogateescape")
-    known = [value for name in os.environ if is_credential(name) and len(value := os.environ[name]) >= LONG]
-    for secret in sorted(filter(None, {*secrets, *known}), key=len, reverse=True):
+    for secret in sorted(filter(None, {*secrets, *_environments_credentials()}), key=len, reverse=True):
         for spelling in spellings(secret):
             text = text.replace(spelling, MARK)
     text = _LOGIN.sub(f"://{MARK}@", without_keys(text))
@@ -113,6 +112,11 @@ def spellings(value: str) -> set[str]:
     in_json = json.dumps(value)[1:-1]
     in_url = value.encode(errors="replace")
     return {value, quote(in_url, safe=""), quote_plus(in_url), in_json, in_json.replace("/", "\\/")}
+
+
+def _environments_credentials() -> list[str]:
+    values = (os.getenv(name, "") for name in list(os.environ) if is_credential(name))
+    return [value for value in values if len(value) >= LONG]
 
 
 def _holds_credential(parent: str, name: str, value: str) -> bool:

@@ -40,6 +40,7 @@ class SecretPatterns(NamedTuple):
     answer: str  # is found in every reply or event that is not an error
 
 
+@lru_cache(maxsize=512)
 def is_credential(name: str) -> bool:
     """Whether a JSON field or a variable holds a key. A cache key, for one, is only a setting."""
     return bool(_CREDENTIAL_NAME.search(name))

@@ -8,8 +8,11 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mutabl
 from time import perf_counter
 from typing import Any, TypeVar
 
+from msgspec.structs import replace
+
 from mockserver.apis import mock_error
 from mockserver.core.exchange import Answer, Ending, Headers, Piece, Request, encode_headers
+from mockserver.redaction import without_keys
 from mockserver.server.entry import Entry
 from mockserver.server.journal import Journal
 
@@ -49,7 +52,7 @@ class Delivery:
         journal: Journal | None = None,
         started: float | None = None,
     ) -> None:
-        self._answer = answer
+        self._answer = _without_keys(answer) if isinstance(answer, Answer) and answer.detail else answer
         self._added = added  # the server's headers, which replace the answer's of the same name
         self._request = request
         self._journal = journal
@@ -181,6 +184,16 @@ async def read_body(receive: Receive, limit: int) -> bytes | None:
             return None
         if not message.get("more_body"):
             return b"".join(parts)
+
+
+def _without_keys(answer: Answer) -> Answer:
+    """A refusal or a miss may quote the request, and the client puts it in a traceback."""
+    detail = without_keys(answer.detail or "")
+    if detail == answer.detail or not isinstance(answer.pieces, list):
+        return answer
+    headers = [header for header in answer.headers if header[0].lower() != b"content-length"]
+    pieces = [(delay, without_keys(data)) for delay, data in answer.pieces]
+    return replace(answer, detail=detail, headers=headers, pieces=pieces, encoded_headers=None)
 
 
 def _start(answer: Answer) -> Message:

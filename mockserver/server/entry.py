@@ -12,6 +12,7 @@ from mockserver.core.event_stream import event_ends, is_stream
 from mockserver.core.exchange import Headers, Outcome, parse_body
 from mockserver.core.secrets import REDACTED, is_secret
 from mockserver.core.transcript import Turn
+from mockserver.redaction import redact, without_credentials, without_keys
 
 _REDACTED = REDACTED.encode()
 
@@ -98,15 +99,17 @@ class Entry(Struct, gc=False, eq=False):
         return events
 
     def to_json(self) -> dict[str, Any]:
+        """Without keys and credentials, since this form is served and saved."""
+        raw = without_keys(without_credentials(self.raw))
         fields = {
             "number": self.number,
             "time": self.time,
             "method": self.method,
-            "path": self.path,
-            "url": self.url,
+            "path": without_keys(self.path),
+            "url": self.url and without_keys(self.url),
             "api": self.api,
             "headers": self.headers,
-            "body": self.body,
+            "body": parse_body(raw),
             "status": self.status,
             "outcome": self.outcome,
             "detail": self.detail,
@@ -114,19 +117,19 @@ class Entry(Struct, gc=False, eq=False):
             "field": self.field,
             "warnings": list(self.warnings),
             "response_headers": self.response_headers,
-            "response_text": self.response_text,
-            "events": self.events,
+            "response_text": without_keys(self.response_text),
+            "events": [event | {"text": without_keys(event["text"])} for event in self.events],
             "duration": self.duration,
             "ending": self.ending,
         }
         if fields["body"] is None:
-            fields["request_text"] = self.raw.decode(errors="replace")
+            fields["request_text"] = raw.decode(errors="replace")
         return fields
 
     def summary(self) -> str:
-        line = f"{self.method} {(self.url or self.path)[:200]} -> {self.status or 'no response'}"
+        line = f"{self.method} {without_keys(self.url or self.path)[:200]} -> {self.status or 'no response'}"
         if self.outcome != "answered":
-            return f"{line} {self.outcome}: {(self.detail or '')[:2000]}"
+            return f"{line} {self.outcome}: {redact(self.detail or '')[:2000]}"
         return f"{line} from {self.source}" if self.source else line
 
     def __repr__(self) -> str:
@@ -143,7 +146,7 @@ def pack_headers(headers: Headers) -> bytes:
 
 def unpack_headers(packed: bytes) -> dict[str, str]:
     headers: dict[str, str] = {}
-    for line in filter(None, packed.decode("latin-1").split("\n")):
+    for line in filter(None, without_keys(packed.decode("latin-1")).split("\n")):
         name, _, value = line.partition(":")
         headers[name] = f"{headers[name]}, {value}" if name in headers else value
     return headers

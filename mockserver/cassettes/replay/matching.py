@@ -14,7 +14,7 @@ from mockserver.cassettes.interaction import CassetteError, Malformed
 from mockserver.cassettes.reading.compression import Inflater
 from mockserver.core.exchange import Request
 from mockserver.core.secrets import is_secret
-from mockserver.redaction import MARK, credential_fields, query_pairs
+from mockserver.redaction import MARK, credential_fields, query_pairs, without_keys
 
 ANY_ROUTE = "(redacted URL)"  # the route of a recording whose URL has no path left
 MASKED = "<masked>"
@@ -104,6 +104,7 @@ class BodyForm:
         self._normalize_ids = normalize_ids
 
     def key(self, body: bytes) -> bytes:
+        body = without_keys(body)
         try:
             tree = _decode(body)
             for path in self._ignored:
