@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, AnyStr
 from urllib.parse import quote, quote_plus, unquote_plus
 
@@ -34,16 +34,25 @@ def redact(text: AnyStr, *secrets: str) -> AnyStr:
     """
     if isinstance(text, bytes):
         return redact(text.decode(errors="surrogateescape"), *secrets).encode(errors="surrogateescape")
-    for secret in sorted(filter(None, {*secrets, *_environments_credentials()}), key=len, reverse=True):
-        for spelling in spellings(secret):
-            text = text.replace(spelling, MARK)
-    text = _LOGIN.sub(f"://{MARK}@", without_keys(text))
+    known = {
+        spelling for each in {*secrets, *_environments_credentials()} if each for spelling in spellings(each)
+    }
+    text = _LOGIN.sub(f"://{MARK}@", without(text, sorted(known, key=len, reverse=True)))
     return _PARAMETER.sub(_without_secret_value, text)
 
 
 def redact_body(body: bytes, *secrets: str) -> bytes:
     """As `redact`, and also the fields of a request's JSON that hold credentials."""
     return redact(without_credentials(body), *secrets)
+
+
+def without(text: AnyStr, secrets: Iterable[AnyStr]) -> AnyStr:
+    """Hide keys, and then `secrets`. A key may be part of a secret, or a secret part of a key."""
+    mark: Any = MARK if isinstance(text, str) else MARK.encode()
+    text = without_keys(text)
+    for secret in secrets:
+        text = text.replace(secret, mark).replace(without_keys(secret), mark)
+    return text
 
 
 def without_keys(text: AnyStr) -> AnyStr:

@@ -27,7 +27,7 @@ class Account(NamedTuple):
     key_variables: tuple[str, ...]
     hosts: str  # matches the hosts that the key is for, where no variable has a URL
     default_url: str = ""
-    own_header: str = ""  # that only this account's clients send
+    sign: str = ""  # a header or query parameter that only this account's clients send
 
 
 class Vendor(ABC):

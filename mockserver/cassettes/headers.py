@@ -1,15 +1,16 @@
-"""Which reply headers are kept. A list of what to keep, since any other might identify an account."""
+"""Which reply headers are kept. Any that is not listed here might identify an account."""
 
 import re
 from collections.abc import Iterable
 
+from mockserver.apis import VENDORS
 from mockserver.cassettes.interaction import Headers
 from mockserver.core.event_stream import is_stream
 
 _USEFUL = re.compile(
     r"content-(type|disposition|language)|cache-control|retry-after(-ms)?|x-should-retry"
-    r"|(x-|apim-|x-ms-client-)?request-id|openai-(model|processing-ms|version)|x-ms-region"
-    r"|(x-|anthropic-)?ratelimit(-(limit|remaining|reset|policy|requests|tokens|input|output)[\w-]*)?"
+    r"|(x-)?request-id|([a-z]+-)?ratelimit(-(limit|remaining|reset|policy|requests|tokens|input|output)[\w-]*)?|"
+    + "|".join(vendor.secrets.safe_headers for vendor in VENDORS)
 )
 _SENDABLE = re.compile(r"[ -~]+")
 _MEDIA_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+")

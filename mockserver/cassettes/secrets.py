@@ -23,8 +23,8 @@ from mockserver.redaction import (
     looks_random,
     query_pairs,
     spellings,
+    without,
     without_credentials,
-    without_keys,
 )
 
 REDACTED = MARK.encode()
@@ -76,10 +76,7 @@ class Scrubber:
         self._echoes = [s for s in self._secrets if _NO_WORD.match(s) and s not in self.request_body]
 
     def content(self, body: bytes) -> bytes:
-        for secret in self._secrets:
-            if len(secret) >= LONG:
-                body = body.replace(secret, REDACTED)
-        return without_keys(body)
+        return without(body, (secret for secret in self._secrets if len(secret) >= LONG))
 
     def header(self, name: str, value: str) -> str:
         text = self.content(value.encode())

@@ -37,6 +37,7 @@ class SecretPatterns(NamedTuple):
     accounts: str  # matches an account's id in an error
     credential_fields: str  # matches "PARENT.NAME" of a request's field that holds a credential
     prompt_fields: tuple[str, ...]  # what the model reads, where no name stands for a credential
+    safe_headers: str  # matches those of its own reply headers that can name no account
     answer: str  # is found in every reply or event that is not an error
 
 

@@ -3,6 +3,7 @@
 import json
 import logging
 
+import httpx2
 import pytest
 
 from mockserver import MockServer, Recorder, Replay
@@ -27,11 +28,10 @@ def tools(token):
 
 
 def outputs(mount, caplog):
-    urls = ["/_mock/requests", f"/_mock/mounts/{mount.id}/requests"]
-    origin = mount.base_url.partition("/_m/")[0]
-    served = [send(type("At", (), {"base_url": origin}), b"", url, "GET").text for url in urls]
+    served = httpx2.get(mount.base_url.replace("/_m/", "/_mock/scripts/").removesuffix("v1") + "journal")
+    assert served.json()["entries"]
     journal = [json.dumps(each.to_json()) + repr(each) for each in mount.requests]
-    return "\n".join([*served, *journal, *mount.problems, *mount.unused_replies, caplog.text])
+    return "\n".join([served.text, *journal, *mount.problems, *mount.unused_replies, caplog.text])
 
 
 @pytest.mark.parametrize("stream", [False, True], ids=["plain", "streamed"])

@@ -9,5 +9,6 @@ SECRETS = SecretPatterns(
     # Azure's data sources have the first two, and the shell tool has the third.
     credential_fields=r"authentication\.(?!type$).+|parameters\.key|domain_secrets\.value",
     prompt_fields=("messages", "input", "prompt", "function", "functions", "schema", "properties", "filters"),
+    safe_headers=r"openai-(model|processing-ms|version)|x-ms-region|(apim|x-ms-client)-request-id",
     answer=r'"(?:choices|output|data)"\s*:\s*\[|"object"\s*:\s*"(?:chat|response|list)|"type"\s*:\s*"response\.',
 )

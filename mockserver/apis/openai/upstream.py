@@ -4,13 +4,11 @@ import re
 
 from mockserver.apis.vendor import Account
 
+_AZURE_URLS = ("AZURE_OPENAI_ENDPOINT", "AZURE_API_BASE")
+AZURE_HOSTS = r".+\.(openai|cognitiveservices|services\.ai)\.azure\.(com|us|cn)"
 ACCOUNTS = (
-    Account(
-        ("AZURE_OPENAI_ENDPOINT", "AZURE_API_BASE"),
-        ("AZURE_OPENAI_API_KEY", "AZURE_API_KEY"),
-        hosts=r".+\.(openai|cognitiveservices|services\.ai)\.azure\.(com|us|cn)",
-        own_header="api-key",
-    ),
+    Account(_AZURE_URLS, ("AZURE_OPENAI_API_KEY", "AZURE_API_KEY"), AZURE_HOSTS, sign="api-key"),
+    Account(_AZURE_URLS, ("AZURE_OPENAI_AD_TOKEN",), AZURE_HOSTS, sign="api-version"),
     Account(
         ("OPENAI_BASE_URL", "OPENAI_API_BASE"),
         ("OPENAI_API_KEY",),

@@ -38,7 +38,7 @@ _BASE = re.compile(r"^.*/(?:v\d\w*/openai|deployments/[^/]+)/|^/openai/")
 _OWN_ROUTE = re.compile(r"/(?:chat/completions|embeddings|(?:responses|conversations)(?:/[^/]+){0,3})$")
 _HOSTS = {
     r"(.+\.)?api\.openai\.com": "openai",
-    r".+\.(openai|cognitiveservices|services\.ai)\.azure\.(com|us|cn)": "azure",
+    upstream.AZURE_HOSTS: "azure",
     r"generativelanguage\.googleapis\.com": "gemini",
     r"(api|codestral)\.mistral\.ai": "mistral",
     r"ollama\.com|.+:11434": "ollama",

@@ -12,7 +12,7 @@ from mockserver.cassettes.interaction import CassetteError, Headers
 from mockserver.cassettes.recording.client import basic_login
 from mockserver.core.exchange import Request
 from mockserver.core.secrets import Secret, is_secret
-from mockserver.redaction import redact, without_secrets
+from mockserver.redaction import query_pairs, redact, without_secrets
 
 UPSTREAM_VARIABLE = "CHAT_MOCK_UPSTREAM"
 
@@ -95,7 +95,8 @@ class Upstreams:
 
     def _accounts(self, request: Request) -> list[Account]:
         accounts = vendor_for(request).accounts if self._any_host else ()
-        return [each for each in accounts if not each.own_header or each.own_header in request.headers]
+        signs = {"", *request.headers, *dict(query_pairs(f"?{request.query}"))}
+        return [each for each in accounts if each.sign in signs]
 
     def _base_and_key(self, request: Request) -> tuple[str, str]:
         """An upstream stands for the vendor's own account, and for another whose host it is."""
@@ -121,7 +122,8 @@ class Upstreams:
             return self._base_and_key(request)[1]
         if not self._any_host or not url.startswith(("http://", "https://")):
             raise NotForwarded(f"The request is for {request.host}, which is not this recorder's upstream.")
-        return next((key for account, key in self._keys.items() if self._is_home(account, url)), "")
+        at_home = (each for each in [*self._accounts(request), *self._keys] if self._is_home(each, url))
+        return next(filter(None, map(self._keys.get, at_home)), "")
 
     def _is_home(self, account: Account, url: str) -> bool:
         if own_url := self._urls[account]:
