@@ -58,7 +58,6 @@ def responder_for_test(
             **options,
         )
     except CassetteError as error:
-        options.clear()  # an upstream may have a password, and --full-trace shows every argument
         raise pytest.fail.Exception(_shown(f"chat_mock: {error}"), pytrace=False) from None
     if isinstance(responder, Recorder):
         request.config.pluginmanager.register(_Settler(request.node, responder))

@@ -59,7 +59,7 @@ class Forwarding:
         self._read(chunks, capture)
         if self._ending.acquire(blocking=False):
             save(capture)
-            self._on_loop(self._chunks.put_nowait, capture.held)
+            self._pass_on(capture.held, capture)
             self._whole = not capture.severed
 
     def stop(self) -> bool:
@@ -92,7 +92,7 @@ class Forwarding:
     def _read(self, chunks: Iterator[bytes], capture: Capture) -> None:
         try:
             for chunk in chunks:
-                self._on_loop(self._chunks.put_nowait, capture.add(chunk))
+                self._pass_on(capture.add(chunk), capture)
                 if len(capture.body) > limits.REPLY_BYTES:
                     raise CassetteError(f"a reply passed the limit of {limits.REPLY_BYTES // limits.MB} MB")
                 if capture.ended:
@@ -100,10 +100,13 @@ class Forwarding:
         except HttpError as error:
             capture.severed = not (capture.ended and isinstance(error, TimedOut))
 
+    def _pass_on(self, data: bytes, capture: Capture) -> None:
+        if data:
+            self._on_loop(self._chunks.put_nowait, capture.scrub(data) if self.destination.for_test else data)
+
     async def _stream(self) -> AsyncIterator[bytes]:
         while (chunk := await self._chunks.get()) is not None:
-            if chunk:
-                yield chunk
+            yield chunk
         if not self._whole:
             raise ConnectionAbortedError("the upstream's reply was cut short")
 

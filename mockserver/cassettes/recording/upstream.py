@@ -32,6 +32,7 @@ class Destination(NamedTuple):
     url: Secret
     headers: Headers
     name: str  # the base URL, safe to show
+    for_test: bool  # whether its client may not know the key, and so must not see it echoed
     lacks_key: bool  # whether it is sent the stand-in for want of a real key
 
 
@@ -45,7 +46,7 @@ class Upstreams:
     def __init__(self, upstream: str | None, getenv: Getenv | None = None, stand_in: str = "") -> None:
         upstream = None if upstream is None else Secret(upstream)
         self._upstream = None if upstream is None else _checked(upstream)
-        self._any_host, self._stand_in = getenv is not None, stand_in
+        self._for_test, self._stand_in = getenv is not None, stand_in
         self._via = f"1.1 chat-mock-{uuid.uuid4().hex[:12]}"
         accounts = [account for vendor in VENDORS for account in vendor.accounts] if getenv else []
         self._urls = {account: _first(getenv, account.url_variables) for account in accounts}
@@ -81,9 +82,8 @@ class Upstreams:
         if login := basic_login(urlsplit(base)):
             headers = [*(each for each in headers if each[0] != "authorization"), ("authorization", login)]
         lacks_key = any(self._is_stand_in(value) for _, value in headers)
-        return Destination(
-            Secret(url), (*headers, ("via", self._via)), redact(without_secrets(base)), lacks_key
-        )
+        name, sent = redact(without_secrets(base)), (*headers, ("via", self._via))
+        return Destination(Secret(url), sent, name, self._for_test, lacks_key)
 
     def _is_stand_in(self, header_value: str) -> bool:
         return header_value.split()[-1:] == [self._stand_in]
@@ -91,10 +91,10 @@ class Upstreams:
     def _upstream_for(self, vendor: Vendor) -> str | None:
         """In a test that calls two vendors, one vendor's host is no upstream for the other."""
         owner = vendor_at(urlsplit(self._upstream).hostname or "") if self._upstream else None
-        return None if self._any_host and owner not in (None, vendor) else self._upstream
+        return None if self._for_test and owner not in (None, vendor) else self._upstream
 
     def _accounts(self, request: Request) -> list[Account]:
-        accounts = vendor_for(request).accounts if self._any_host else ()
+        accounts = vendor_for(request).accounts if self._for_test else ()
         signs = {"", *request.headers, *dict(query_pairs(f"?{request.query}"))}
         return [each for each in accounts if each.sign in signs]
 
@@ -120,7 +120,7 @@ class Upstreams:
         upstream = self._upstream_for(vendor_for(request))
         if upstream and _origin(upstream) == _origin(url):
             return self._base_and_key(request)[1]
-        if not self._any_host or not url.startswith(("http://", "https://")):
+        if not self._for_test or not url.startswith(("http://", "https://")):
             raise NotForwarded(f"The request is for {request.host}, which is not this recorder's upstream.")
         at_home = (each for each in [*self._accounts(request), *self._keys] if self._is_home(each, url))
         return next(filter(None, map(self._keys.get, at_home)), "")
