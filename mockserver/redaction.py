@@ -43,7 +43,7 @@ def redact(text: AnyStr, *secrets: str) -> AnyStr:
 
 def redact_body(body: bytes, *secrets: str) -> bytes:
     """As `redact`, and also the fields of a request's JSON that hold credentials."""
-    return redact(without_credentials(body), *secrets)
+    return redact(without_fields(body, credentials_in(body)), *secrets)
 
 
 def without(text: AnyStr, secrets: Iterable[AnyStr]) -> AnyStr:
@@ -67,12 +67,11 @@ def keys_in(text: str) -> list[tuple[int, int]]:
     return [found.span() for found in _KEY.finditer(text) if _is_key(found)]
 
 
-def without_credentials(body: bytes) -> bytes:
-    """Every other byte of the request stays as the client wrote it."""
-    fields = credentials_in(body)
+def without_fields(body: bytes, fields: set[tuple[str, str]]) -> bytes:
+    """Hide these members in a request, or in a reply that repeats its settings. Every other byte stays."""
 
     def hide(found: re.Match[bytes]) -> bytes:
-        if found[3] and (json.loads(found[1]), json.loads(found[3])) in fields:
+        if found[3] and (parse_body(found[1]), parse_body(found[3])) in fields:
             return b'%s%s"%s"' % (found[1], found[2], MARK.encode())
         return found[0]
 

@@ -24,7 +24,7 @@ from mockserver.redaction import (
     query_pairs,
     spellings,
     without,
-    without_credentials,
+    without_fields,
 )
 
 REDACTED = MARK.encode()
@@ -65,13 +65,14 @@ class Scrubber:
         self._calls_a_model = is_model_request("POST", url)
         named = [*headers, *((unquote_plus(name), unquote_plus(value)) for name, value in query_pairs(url))]
         values = {part for name, value in named if is_secret(name) for part in secret_parts(name, value)}
-        for name, value in credentials_in(request_body):
+        self._fields = credentials_in(request_body)
+        for name, value in self._fields:
             if is_secret(name) or is_credential(name):
                 values.update(secret_parts(name, value))
             values.update(filter(looks_random, re.split("[ /?&=]", value)))
         written = {spelling.encode() for value in values for spelling in spellings(value)}
         self._secrets = sorted((each for each in written if len(each) >= _SHORT), key=len, reverse=True)
-        self.request_body = self.content(without_credentials(request_body))
+        self.request_body = self.content(without_fields(request_body, self._fields))
         # A short secret that is no word, and that the prompt does not hold, can only be an echo.
         self._echoes = [s for s in self._secrets if _NO_WORD.match(s) and s not in self.request_body]
 
@@ -90,7 +91,7 @@ class Scrubber:
 
     def reply(self, body: bytes, status: int) -> bytes:
         """A whole plain body, or one event of a stream."""
-        body = self.content(body)
+        body = self.content(without_fields(body, self._fields))
         error = status >= 400 or _ERROR.search(body) or (self._calls_a_model and not _ANSWER.search(body))
         for secret in self._secrets if error else self._echoes:
             if error and _NO_WORD.match(secret):

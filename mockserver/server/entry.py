@@ -12,7 +12,7 @@ from mockserver.core.event_stream import event_ends, is_stream
 from mockserver.core.exchange import Headers, Outcome, parse_body
 from mockserver.core.secrets import REDACTED, is_secret
 from mockserver.core.transcript import Turn
-from mockserver.redaction import redact, without_credentials, without_keys
+from mockserver.redaction import credentials_in, redact, without_fields, without_keys
 
 _REDACTED = REDACTED.encode()
 
@@ -100,7 +100,12 @@ class Entry(Struct, gc=False, eq=False):
 
     def to_json(self) -> dict[str, Any]:
         """Without keys and credentials, since this form is served and saved."""
-        raw = without_keys(without_credentials(self.raw))
+        credentials = credentials_in(self.raw)
+
+        def shown(data: bytes) -> bytes:
+            return without_keys(without_fields(data, credentials))
+
+        raw = shown(self.raw)
         fields = {
             "number": self.number,
             "time": self.time,
@@ -117,8 +122,8 @@ class Entry(Struct, gc=False, eq=False):
             "field": self.field,
             "warnings": list(self.warnings),
             "response_headers": self.response_headers,
-            "response_text": without_keys(self.response_text),
-            "events": [event | {"text": without_keys(event["text"])} for event in self.events],
+            "response_text": shown(self.response_bytes).decode(errors="replace"),
+            "events": [event | {"text": shown(event["text"].encode()).decode()} for event in self.events],
             "duration": self.duration,
             "ending": self.ending,
         }

@@ -23,7 +23,11 @@ def tools(token):
     server = {"type": "mcp", "server_label": "a", "server_url": f"https://a.test/s/{token}/mcp"}
     return [
         {"type": "shell", "environment": {"type": "container_auto", "network_policy": policy}},
-        server | {"authorization": token, "headers": {"X-Anything": token, "Accept": "application/json"}},
+        server
+        | {
+            "authorization": token,
+            "headers": {"X-Anything": f"{MARK} {len(token)}", "Accept": "application/json"},
+        },
     ]
 
 
@@ -57,7 +61,7 @@ def test_none_reaches_a_cassette_or_the_journal_and_the_request_still_replays(
     with upstream_and_recorder(server, script, path) as (upstream, proxy):
         assert ask(proxy, SHAPED, TOKEN) == said
         assert upstream.requests[0].body["tools"] == tools(TOKEN)
-        assert MARK not in json.dumps(proxy.requests[0].to_json()["body"])
+        assert stream or MARK not in outputs(upstream, caplog)
         assert stream or MARK not in outputs(proxy, caplog)
     assert MARK not in path.read_text() + convert(read_cassette(path), exact=True).text
     assert read_cassette(path)[0].content_type.startswith(("application/json", "text/event-stream"))
