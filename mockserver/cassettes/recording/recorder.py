@@ -22,6 +22,7 @@ from mockserver.cassettes.replay.matching import SlowMask, plain_body
 from mockserver.cassettes.replay.player import Replay
 from mockserver.core.exchange import Answer, Request, Responder, parse_body
 from mockserver.core.secrets import Secret
+from mockserver.redaction import redact
 from mockserver.terminal import printable
 
 _AFRESH = "Record it afresh, with --chat-record=rewrite or --overwrite."
@@ -200,7 +201,7 @@ class Recorder(Responder):
             forwarding.answer_with(mock_error(request, 502, "mock_upstream_unreachable", message))
         except Exception as error:
             forgotten = f"{self.path}: the upstream no longer has the recorded conversation. {_AFRESH}"
-            self._fail(forgotten if isinstance(error, Forgotten) else str(error))
+            self._fail(forgotten if isinstance(error, Forgotten) else redact(str(error) or repr(error)))
             forwarding.answer_with(mock_error(request, 400, "mock_not_recorded", self.failures[-1]))
 
     def _save(self, forwarding: Forwarding, refusal: Interaction | None, capture: Capture) -> None:

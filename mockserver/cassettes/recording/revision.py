@@ -54,7 +54,7 @@ class Revision:
                 raise
             self.old, self._unreadable = [], True
         self.aside = CassetteFile(path.with_name(f"{path.name}.new"), delete_when_empty=True)
-        self.left_over = recordings_for(test, self.aside.interactions(), shared)
+        self.left_over = [each for each in self.aside.interactions() if each.test == test]
         """What an earlier rewrite recorded, before it failed."""
         self.goes_aside = mode == "rewrite" and (bool(self.old) or self._unreadable)
         self._target = self.aside if self.goes_aside else self._cassette
