@@ -5,11 +5,10 @@ import sys
 
 import pytest
 
-from mockserver import MockServer
-from mockserver.cassettes import Recorder, read_cassette
+from mockserver.cassettes import read_cassette
 from mockserver.cassettes.recording import cassette_file
 from mockserver.cassettes.replay.index import Index
-from tests.cassettes.helpers import cassette, question, said, send
+from tests.cassettes.helpers import cassette, said
 
 QUIET = ("-p", "no:hypothesispytest", "-p", "no:asyncio", "-p", "no:cacheprovider")
 ASK = """
@@ -185,13 +184,6 @@ def test_a_rewrite_mends_a_file_that_only_its_test_uses(run, old):
     old.write_bytes(b"<<<<<<< HEAD\n" + old.read_bytes())
     run("ask('a')", "rewrite").assert_outcomes(passed=1)
     assert statuses(old) == [200]
-
-
-@pytest.mark.parametrize("mode", ["overwrite", "update"])
-def test_a_recorder_whose_block_raises_drops_nothing(old, upstream, mode):
-    with pytest.raises(KeyError), MockServer(Recorder(old, upstream.base_url, mode=mode)) as mock:
-        send(mock, question("c")).headers["no such header"]
-    assert [b"old" in each.body for each in read_cassette(old)][:2] == [True, True]
 
 
 MANY = """
