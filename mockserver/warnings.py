@@ -1,4 +1,4 @@
-"""The mock's warnings. Python's and pytest's filters can silence each kind, or make it an error."""
+"""The mock's warnings. In a strict test, which is the default, each of these is a failure instead."""
 
 __all__ = ["MockWarning", "NoRequestWarning", "ReplyWarning", "ScriptWarning", "UnusedReplyWarning"]
 

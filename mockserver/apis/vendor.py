@@ -37,9 +37,14 @@ class Vendor(ABC):
     own_headers: tuple[str, ...] = ()  # tell its clients from those of other vendors on a shared path
     hosts: Mapping[str, str]  # from a pattern for real host names to the dialect that they speak
     accounts: tuple[Account, ...]  # the last is its own, and takes a request with no sign of another
+
+    other_hosts: str = ""  # a pattern for more hosts that serve models, whose dialect is not known
     base_path: str  # what its SDKs expect a base URL to end in
     base_url_variables: tuple[str, ...]  # its own SDKs read the first
     key_variables: tuple[str, ...]
+    optional_url_variables: tuple[str, ...] = ()  # these are replaced only where they are set
+    optional_key_variables: tuple[str, ...] = ()
+    read_at_import: Mapping[str, tuple[str, str]] = {}  # from a variable to the module and name that keep it
     key_headers: Mapping[str, str]  # from a header to the text before the key
     secrets: SecretPatterns
     sdk_packages: tuple[str, ...]
@@ -55,6 +60,17 @@ class Vendor(ABC):
     def upstream_path(self, base: str, path: str) -> str:
         """The path at a real server whose base URL has the path `base`, of a request to the mock."""
         return base + path.removeprefix(self.base_path)
+
+    def tie_breakers(self, getenv: Callable[[str], str | None]) -> dict[str, str]:
+        """What its SDKs need to be told, where our variables and the user's would leave them in doubt."""
+        return {}
+
+    @abstractmethod
+    def recognises(self, request: Request) -> bool:
+        """Whether a request to a host that nobody knows is plainly one for a model."""
+
+    def is_telemetry(self, request: Request) -> bool:
+        return False
 
     def dialect_at(self, host: str) -> str | None:
         return next((name for pattern, name in self.hosts.items() if re.fullmatch(pattern, host)), None)

@@ -9,6 +9,7 @@ import sys
 import time
 from contextlib import suppress
 
+from mockserver.apis import VENDORS
 from mockserver.cli.program import CommandError
 from mockserver.core.exchange import Responder
 from mockserver.server.app import App, is_loopback
@@ -77,7 +78,8 @@ def open_listener(args: argparse.Namespace) -> socket.socket:
 
 
 def announce(listener: socket.socket) -> None:
-    print(f"OPENAI_BASE_URL={origin_of(listener)}/v1", flush=True)
+    vendor = VENDORS[0]
+    print(f"{vendor.base_url_variables[0]}={origin_of(listener)}{vendor.base_path}", flush=True)
 
 
 def _allow_many_connections() -> None:

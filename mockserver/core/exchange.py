@@ -34,12 +34,13 @@ class Request:
         self.raw = raw
         self.url: str | None = None  # the one that the app named, if that was not the mock's
         self.host = ""  # of that URL
+        self.netloc = ""  # its host and port
         if named := dict(raw_headers).get(_URL_HEADER):
             self.raw_headers = [header for header in raw_headers if header[0] != _URL_HEADER]
             with suppress(ValueError):
                 url = urlsplit(named.decode("latin-1"))
-                self.url = url._replace(netloc=url.netloc.rpartition("@")[2]).geturl()
-                self.host = url.hostname or ""
+                self.host, self.netloc = url.hostname or "", url.netloc.rpartition("@")[2]
+                self.url = url._replace(netloc=self.netloc).geturl()
 
     @cached_property
     def headers(self) -> dict[str, str]:

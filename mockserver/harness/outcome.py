@@ -1,36 +1,37 @@
-"""What a mount holds against a test that has ended."""
+"""What a mount holds against a test, or a command, that has ended."""
 
-from mockserver.in_process import Mount
+from typing import NamedTuple
+
+from mockserver.harness.mounting import JudgedMount
+from mockserver.warnings import MockWarning, NoRequestWarning, ReplyWarning, UnusedReplyWarning
 
 _LISTED = 20
+_NO_REQUEST = (
+    "no request reached the script. If a model was called, something else answered: another mock, a cache, "
+    "or the real API, through a client that did not take the mock's base URL."
+)
+_INTENDED = "If that is on purpose, add 'intended: true' to the reply."
 
 
-def never_given(mount: Mount) -> list[str]:
-    return [f"never given: {reply}" for reply in mount.unused_replies[:_LISTED]]
+class Verdict(NamedTuple):
+    failures: list[str]
+    warnings: list[MockWarning]
 
 
-def left_behind(mount: Mount) -> list[str]:
-    """What loading another script now would forget."""
-    unused = ", ".join(mount.unused_replies[:_LISTED])
-    return [f"load() replaced a script with replies that were never given: {unused}"] if unused else []
-
-
-def reply_warnings(mount: Mount) -> list[str]:
-    """Each once, however often its reply was served."""
-    advice = "If that is on purpose, add 'intended: true' to the reply."
-    return [f"{line} {advice}" if line.endswith(".") else line for line in dict.fromkeys(mount.warnings)]
-
-
-def request_count(mount: Mount) -> int:
-    return mount._mounted.journal.count
-
-
-def saw_no_request(mount: Mount) -> bool:
-    """Whether its script waited in vain, which is how a client that bypasses the mock shows."""
-    return mount._loaded and not request_count(mount)
-
-
-def problems_since(mount: Mount, count: int) -> list[str]:
-    """For a mount that outlives the test: the problems after its first `count` requests."""
-    entries = mount._mounted.journal.entries(count)
-    return [entry.summary() for entry in entries if entry.outcome != "answered"][:_LISTED]
+def verdict(mount: JudgedMount, *, passed: bool, allow_unused: bool = False) -> Verdict:
+    """A test that stopped early leaves replies unused, and saying so would only hide the cause."""
+    faults: list[MockWarning] = [
+        ReplyWarning(f"{line} {_INTENDED}" if line.endswith(".") else line)
+        for line in dict.fromkeys(mount.warnings)
+    ]
+    unused = []
+    if passed and not allow_unused:
+        unused = [f"never given: {reply}" for reply in mount.unused_replies[:_LISTED]]
+        if replaced := ", ".join(mount.replaced_replies[:_LISTED]):
+            message = f"load() replaced a script with replies that were never given: {replaced}"
+            faults.append(UnusedReplyWarning(message))
+        if mount.expects_request and not mount.request_count:
+            faults.append(NoRequestWarning(_NO_REQUEST))
+    if not mount.strict:
+        return Verdict([], faults)
+    return Verdict([*mount.problems, *mount.script_warnings, *map(str, faults), *unused], [])

@@ -4,10 +4,25 @@ from typing import Any
 
 import pytest
 
+UNJUDGED = pytest.StashKey[bool]()
+"""Set on a test whose replies are being changed, so that its mount's verdict would mean nothing."""
+
 
 def marker_options(item: pytest.Item) -> dict[str, Any]:
     """The nearest marker wins, option by option."""
     options: dict[str, Any] = {}
     for marker in item.iter_markers("chat_mock"):
-        options = dict(zip(("script",), marker.args, strict=False)) | marker.kwargs | options
+        options = {**dict(zip(("script",), marker.args, strict=False)), **marker.kwargs, **options}
     return options
+
+
+def names_own_script(item: pytest.Item) -> bool:
+    """Rather than taking one from its class or module."""
+    return any(
+        mark.name == "chat_mock" and (mark.args or "script" in mark.kwargs) for mark in item.own_markers
+    )
+
+
+def uses_mock(item: pytest.Item) -> bool:
+    names = getattr(item, "fixturenames", None)  # an item of another kind may take no fixtures
+    return names is not None and ("chat_mock" in names or bool(item.get_closest_marker("chat_mock")))

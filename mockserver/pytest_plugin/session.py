@@ -1,78 +1,183 @@
-"""`chat_mock_session = true`: the environment points at the mock from before the first import."""
+"""The server that a run's tests share, and the tap that sends their model requests to it."""
 
 import os
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 from typing import Any
+from urllib.parse import urlsplit
 
 import pytest
 
-from mockserver.harness.mounting import server_for_tests, session_environment
-from mockserver.harness.outcome import problems_since, request_count
-from mockserver.pytest_plugin.teardown import report_strays
+from mockserver.core.secrets import Secret, is_credential
+from mockserver.harness.mounting import JudgedMount, SharedServer
+from mockserver.harness.routing import Destination, Router, configured_urls
+from mockserver.in_process import DUMMY_KEY, Source
+from mockserver.pytest_plugin.blockers import Exemption
+from mockserver.pytest_plugin.late import DISCARDED, LateRequests
+from mockserver.pytest_plugin.markers import names_own_script, uses_mock
+from mockserver.pytest_plugin.teardown import Run, report_outside
+from mockserver.pytest_plugin.variables import Variables
+from mockserver.taps import Call, Redirect, Step, tap
+
+_OWN_OPTIONS = ("script", "strict", "allow_unused", "leave_alone", "sweep", "sweep_skip")
 
 
 class Session:
-    """A plugin, with the server that lasts as long as pytest's process."""
+    """A plugin, from the first test that uses the mock to the end of the run.
 
-    def __init__(self) -> None:
-        self.server = server_for_tests()
-        self.server.start()
-        self._ours = session_environment(self.server)
-        self._theirs: dict[str, str | None] = {}
-        self._seen = 0
-        self.strays: list[str] = []
-        """Problems from outside any test, until the next test to end reports them."""
-        self._point()
+    With `whole_run` it starts before anything is imported, and takes the requests of every test.
+    """
 
-    @property
-    def intact(self) -> bool:
-        """False once other code has set the URL, so that a client may have been made with it."""
-        return os.environ.get("OPENAI_BASE_URL") == self._ours["OPENAI_BASE_URL"]
+    def __init__(self, *, whole_run: bool) -> None:
+        self._whole_run = whole_run
+        self._router = Router(configured=configured_urls(os.environ.get))
+        self._own_keys = [
+            Secret(value) for name, value in os.environ.items() if value and is_credential(name)
+        ]
+        self._variables = Variables()
+        self._run: Run | None = None  # of the test that is running, or that ran last
+        self._outside: list[str] = []  # problems that no test has been failed for yet
+        self._late = LateRequests(self._router)
+        self._exemption = Exemption()
+        self.server = SharedServer()
+        self._start()
+        self._tap = tap(self._route)
+        self._point_whole_run()
 
-    def real_environment(self) -> dict[str, str]:
-        """As it would be without this option. Recording needs the real key and URL."""
-        hidden = {
-            name: self._theirs[name] for name, ours in self._ours.items() if os.environ.get(name) == ours
-        }
-        return {name: value for name, value in {**os.environ, **hidden}.items() if value is not None}
+    def begin(self, item: pytest.Item) -> None:
+        """Before any of a test's fixtures."""
+        self._run = run = Run(item, self._variables, mocked=uses_mock(item))
+        self._outside += self._new_problems()
+        if run.mocked and (not run.asked or "script" in run.options):
+            _set_up_first(item)
 
-    def new_problems(self) -> list[str]:
-        """With the requests that no test's mount took, since the last call."""
-        seen, self._seen = self._seen, request_count(self.server)
-        return problems_since(self.server, seen)
+    @contextmanager
+    def mounted(self, request: pytest.FixtureRequest) -> Iterator[JudgedMount]:
+        item = request.node
+        if not (self._run and self._run.item is item):  # it came by this fixture through getfixturevalue()
+            self._run = Run(item, self._variables, mocked=True)
+        run = self._run
+        run.mocked = True
+        source = self._source(request, run.options)
+        with self.server.mount_for_test(source, item.nodeid, inherited=not names_own_script(item)) as mount:
+            run.mount = mount
+            mount.strict = run.options.get("strict", True)
+            mount.on_load = lambda: self._point_at(mount, run)  # a later script may demand its own key
+            mount.on_load()
+            yield mount
 
     def close(self) -> None:
-        self._restore()
+        self._late.keep_watch(strict=self.server.strict)
+        self._tap.close()
+        if self._run:
+            self._run.variables.restore()
+        self._variables.restore()
         self.server.close()
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self) -> None:
-        self._point()  # a conftest.py may have set the variables since
-
-    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, None]:
-        report = (yield).get_result()
-        if report.when == "teardown":  # by now, wider fixtures that end with this test have ended too
-            strays, self.strays = self.strays + self.new_problems(), []
-            if strays and self.server.strict:
-                report_strays(item, report, strays)
+        self._point_whole_run()  # a conftest.py may have set the variables since
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_setupnodes(self) -> None:
         """This process runs no test. Each worker starts its own server, and must inherit the real values."""
-        self._restore()
-        self._ours = {}
+        self._variables.restore()
+        self._whole_run = False
 
-    def _point(self) -> None:
-        for name, ours in self._ours.items():
-            if name not in self._theirs or os.environ.get(name) != ours:
-                self._theirs[name] = os.environ.get(name)
-                os.environ[name] = ours
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_call(self) -> None:
+        self._exemption.apply()  # for clients that have no tap
 
-    def _restore(self) -> None:
-        real = self.real_environment()
-        for name in self._ours:
-            if name in real:
-                os.environ[name] = real[name]
-            else:
-                os.environ.pop(name, None)
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, Any, None]:
+        report = (yield).get_result()
+        run = self._run
+        if not run or run.item is not item or run.ended:
+            return
+        run.note(call, report)
+        if call.when == "teardown":  # by now, wider fixtures that end with this test have ended too
+            run.variables.restore()
+            self._outside = run.judge(report, self._outside + self._new_problems())
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if self._run and report.when == "call" and report.nodeid == self._run.item.nodeid:
+            self._run.logged.append(report)
+
+    @pytest.hookimpl(hookwrapper=True, trylast=True)
+    def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None, Any, None]:
+        self._late.wait_for_threads()
+        self._report_outside(session)  # in time for the JUnit file
+        yield
+        self._report_outside(session)
+
+    def _report_outside(self, session: pytest.Session) -> None:
+        problems, self._outside = self._outside + self._new_problems(), []
+        if problems and self._run and self.server.strict:
+            report_outside(self._run.item, problems)
+            session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
+
+    def _new_problems(self) -> list[str]:
+        problems = self.server.new_problems()
+        if not self.server.strict:
+            self._outside.clear()
+        return problems if self.server.strict else []
+
+    def _route(self, call: Call) -> Step | None:
+        if call.to_app:
+            return None
+        run = self._run
+        if call.origin == self.server.origin:
+            self._exemption.apply()
+            return Redirect(call.url)  # past a proxy, and past a mock that has no reply for it
+        destination = self._router.destination(call.request(), run.leave_alone if run else ())
+        if destination is Destination.DISCARD:  # an earlier test may have queued it
+            return DISCARDED
+        in_other_test = run and not run.mocked and not run.ended and not self._whole_run
+        if destination is Destination.ELSEWHERE or in_other_test:
+            return None
+        self._exemption.apply()
+        return Redirect((self.server.running_test or self.server).root + call.target)
+
+    def _start(self) -> None:
+        self._exemption.apply()
+        self._exemption.starting = True
+        self.server.start()
+        self._exemption.starting = False
+        url = urlsplit(self.server.origin)
+        self._exemption.address = (url.hostname, url.port)
+
+    def _point_whole_run(self) -> None:
+        if self._whole_run:
+            self._variables.set(self.server.session_environment())
+
+    def _point_at(self, mount: JudgedMount, run: Run) -> None:
+        run.variables.set(mount.environment_over(run.variables.real))
+        demanded = mount.script and mount.script.settings.api_key
+        # A client that was made before the test holds the user's own key, and must still get its reply.
+        mount.mounted.key_aliases = dict.fromkeys(self._own_keys, demanded) if demanded else {}
+
+    def _source(self, request: pytest.FixtureRequest, options: dict[str, Any]) -> Source:
+        script: Source = options.get("script")
+        others = {name: value for name, value in options.items() if name not in _OWN_OPTIONS}
+        if others.get("cassette"):
+            from mockserver.pytest_plugin.recording import responder_for_test  # slow to load
+
+            if script is not None:
+                pytest.fail("chat_mock takes a script or a cassette, not both.", pytrace=False)
+            return responder_for_test(request, DUMMY_KEY, getenv=self._variables.real, **others)
+        if unknown := sorted(others.keys() - {"cassette"}):
+            known = ", ".join(_OWN_OPTIONS)
+            pytest.fail(
+                f"chat_mock has no option '{unknown[0]}'. Without a cassette: {known}.", pytrace=False
+            )
+        return request.path.parent / script if isinstance(script, str | os.PathLike) else script
+
+
+def _set_up_first(item: Any) -> None:
+    """Put `chat_mock` ahead of the test's other function fixtures, which may make a client or a request."""
+    definitions = item._fixtureinfo.name2fixturedefs
+    names = [name for name in item.fixturenames if name != "chat_mock"]
+    wider = [name for name in names if definitions.get(name) and definitions[name][-1].scope != "function"]
+    item.fixturenames = [*wider, "chat_mock", *(name for name in names if name not in wider)]

@@ -76,7 +76,7 @@ class ScriptResponder(Responder):
         return self._context_of(route(request)[0], request)
 
     def _context_of(self, vendor: Vendor, request: Request) -> Context:
-        key = (vendor, dialect_at(request.host) if request.host else None)
+        key = (vendor, dialect_at(request.netloc) if request.host else None)
         if (context := self._contexts.get(key)) is None:
             context = self._contexts[key] = replace(self.context, policy=self.script.policy(*key))
         return context

@@ -15,7 +15,7 @@ from mockserver.responders.scripted import ScriptResponder
 from mockserver.script.loading import Script, load_script
 from mockserver.server import inspector
 from mockserver.server.delivery import ClientLeft, read_body
-from mockserver.server.mounts import DEFAULT_ID, Mount, Mounts, TooManyMounts
+from mockserver.server.mounts import DEFAULT_ID, Mounted, Mounts, TooManyMounts
 
 VERSION = 1
 
@@ -112,7 +112,7 @@ async def _posted_script(request: Request) -> Script:
     return load_script(data)
 
 
-def _named_mount(request: Request) -> Mount:
+def _named_mount(request: Request) -> Mounted:
     mounts: Mounts = request.app.state.mounts
     mount = mounts.by_id.get(request.path_params["id"])
     if mount is None:
@@ -120,7 +120,7 @@ def _named_mount(request: Request) -> Mount:
     return mount
 
 
-def _summary(mount: Mount, request: Request) -> dict[str, Any]:
+def _summary(mount: Mounted, request: Request) -> dict[str, Any]:
     return {
         "id": mount.id,
         "base_url": _base_url(mount, request),
@@ -132,7 +132,7 @@ def _summary(mount: Mount, request: Request) -> dict[str, Any]:
     }
 
 
-def _base_url(mount: Mount, request: Request) -> str:
+def _base_url(mount: Mounted, request: Request) -> str:
     return mount.base_url(str(request.base_url).rstrip("/"))
 
 

@@ -13,7 +13,8 @@ from urllib.parse import parse_qs, urlsplit
 
 from mockserver import limits
 from mockserver.apis import mock_error
-from mockserver.core.exchange import Answer, Headers, Request, Responder
+from mockserver.core.exchange import URL_HEADER, Answer, Headers, Request, Responder
+from mockserver.core.secrets import is_secret
 from mockserver.server.delivery import (
     Application,
     ClientLeft,
@@ -24,6 +25,7 @@ from mockserver.server.delivery import (
     internal_error,
     read_body,
 )
+from mockserver.server.environment import named_in
 from mockserver.server.mounts import Mounts
 
 # A browser asks for these of its own accord, so they say nothing about the program under test.
@@ -63,6 +65,12 @@ class App:
         if raw is None and is_admin(path):
             return Delivery(_too_long(None))
         mount, path = self.mounts.find(path)
+        if path.startswith("/_at/") and (named := named_in(path)):
+            path = named[1]
+            url = named[0] + path + (f"?{query}" if query else "")
+            headers = [*headers, (URL_HEADER.encode(), url.encode())]
+        if mount and mount.key_aliases:
+            headers = [(name, _with_alias(name, value, mount.key_aliases)) for name, value in headers]
         request = Request(method, path, query, headers, raw or b"")
         if mount is None:
             message = "Nothing is mounted at this URL. Its script may have been unmounted already."
@@ -120,7 +128,12 @@ def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
-        return host == "localhost"
+        return host == "localhost" or host.endswith(".localhost")
+
+
+def _with_alias(name: bytes, value: bytes, aliases: dict[str, str]) -> bytes:
+    scheme, space, key = value.decode("latin-1").rpartition(" ")
+    return f"{scheme}{space}{aliases[key]}".encode() if key in aliases and is_secret(name) else value
 
 
 def _names_loopback(url: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from mockserver import limits
+from mockserver.apis import VENDORS
 from mockserver.core.exchange import Responder
 from mockserver.server.entry import Entry
 from mockserver.server.journal import Journal, SharedBudget
@@ -22,7 +23,7 @@ def base_path(mount_id: str) -> str:
     return "" if mount_id == DEFAULT_ID else PREFIX + mount_id
 
 
-class Mount:
+class Mounted:
     """A responder at its own URL, with its own journal."""
 
     def __init__(
@@ -33,9 +34,12 @@ class Mount:
         self.journal = journal
         self.label = label
         self.keep_alive = keep_alive  # when False, every reply says `connection: close`
+        self.key_aliases: dict[
+            str, str
+        ] = {}  # a header that has one of these keys is read as having its value
 
     def base_url(self, origin: str) -> str:
-        return f"{origin}{base_path(self.id)}/v1"
+        return f"{origin}{base_path(self.id)}{VENDORS[0].base_path}"
 
 
 class EndedMount(NamedTuple):
@@ -52,23 +56,24 @@ class Mounts:
     def __init__(
         self, default: Responder, listener: Callable[[Entry], None] | None = None, *, keep_alive: bool = True
     ) -> None:
-        self.by_id: dict[str, Mount] = {}
+        self.by_id: dict[str, Mounted] = {}
         self.ended: list[EndedMount] = []
+        self.successor: Callable[[str], Mounted | None] = lambda _: None  # for an id that is not mounted
         self._removing = threading.Lock()
         self._budget = SharedBudget(lambda: [mount.journal for mount in self.all()])
         self._listener = listener
         self.default = self._add(DEFAULT_ID, default, "", keep_alive)
 
-    def all(self) -> list[Mount]:
+    def all(self) -> list[Mounted]:
         return list(self.by_id.values())
 
-    def add(self, responder: Responder, label: str) -> Mount:
+    def add(self, responder: Responder, label: str) -> Mounted:
         if len(self.by_id) > limits.MOUNTS:
             raise TooManyMounts(f"The mock is at its limit of {limits.MOUNTS:,} mounts. Unmount some.")
         return self._add(os.urandom(8).hex(), responder, label, self.default.keep_alive)
 
-    def _add(self, mount_id: str, responder: Responder, label: str, keep_alive: bool) -> Mount:
-        mount = Mount(mount_id, responder, Journal(self._budget), label or responder.label, keep_alive)
+    def _add(self, mount_id: str, responder: Responder, label: str, keep_alive: bool) -> Mounted:
+        mount = Mounted(mount_id, responder, Journal(self._budget), label or responder.label, keep_alive)
         mount.journal.listener = self._listener
         self.by_id[mount.id] = mount
         return mount
@@ -81,7 +86,7 @@ class Mounts:
                 self._keep(mount)
             return self.by_id.pop(mount_id, None) is not None
 
-    def _keep(self, mount: Mount) -> None:
+    def _keep(self, mount: Mounted) -> None:
         responder = mount.responder
         kept = EndedMount(
             mount.id, mount.label, mount.journal, responder.not_yet_played(), responder.script_text
@@ -92,9 +97,9 @@ class Mounts:
             size -= ended.pop(0).journal.size
         self.ended = ended
 
-    def find(self, path: str) -> tuple[Mount | None, str]:
+    def find(self, path: str) -> tuple[Mounted | None, str]:
         """The mount that a path belongs to, and the rest of the path."""
         if not path.startswith(PREFIX):
             return self.default, path
         mount_id, slash, rest = path[len(PREFIX) :].partition("/")
-        return self.by_id.get(mount_id), slash + rest
+        return self.by_id.get(mount_id) or self.successor(mount_id), slash + rest

@@ -91,7 +91,7 @@ class Replace:
 
 @dataclass(frozen=True, repr=False)
 class Redirect:
-    """Unless a mock beneath answers the request, send it to this plain-HTTP URL, past any proxy."""
+    """Unless a mock beneath has a reply for the request, send it to this plain-HTTP URL, past any proxy."""
 
     url: str
 

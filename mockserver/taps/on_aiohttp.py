@@ -53,7 +53,7 @@ async def _connect(_connector: Any, beneath: Any, req: Any, *args: Any, **option
 
 class _AiohttpPassage(Passage):
     def __init__(self, session: Any, beneath: Any, method: str, named: Any, options: dict[str, Any]) -> None:
-        self._beneath, self._options = beneath, options
+        self._session, self._beneath, self._options = session, beneath, options
         self._url = session._build_url(named)
         if params := options.get("params"):
             self._url = self._url.update_query(params)
@@ -74,8 +74,18 @@ class _AiohttpPassage(Passage):
         __tracebackhide__ = True
         if self.steps and self.check_status:  # the status to check is the one that the app gets
             return await self._beneath(**self._options | {"raise_for_status": False})
-        self.check_status = None
-        return await self._beneath(**self._options)
+        response = await self._beneath(**self._options)
+        self.check_status = None  # that has been done
+        return response
+
+    async def send_past_mocks(self) -> Any:
+        call, session, loop = self.call, self._session, asyncio.get_running_loop()
+        request: Any = aiohttp.ClientRequest(call.method, self._url, headers=call.headers, data=call.body, loop=loop)
+        connection = await session.connector.connect(request, traces=[], timeout=self._timeout)
+        connection.protocol.set_response_params(read_timeout=call.read_timeout)
+        response = await request.send(connection)
+        await response.start(connection)
+        return response
 
     def watch(self, response: Any) -> Reply:
         reply = Reply(response.status, encoded(response.headers.items()))

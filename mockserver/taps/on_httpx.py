@@ -10,7 +10,7 @@ from typing import Any
 
 from mockserver.core.exchange import Ending, Headers
 from mockserver.taps.calls import Call, Redirect, Refuse, Reply, decoded, encoded
-from mockserver.taps.misses import is_miss, withdraw
+from mockserver.taps.misses import is_miss
 from mockserver.taps.passage import AsyncPieces, Passage, Pieces, mark_live, noted, routed, run_sync
 from mockserver.taps.patching import Hooks
 
@@ -63,13 +63,11 @@ class _HttpxPassage(Passage):
 
     async def send(self) -> Any:
         __tracebackhide__ = True
-        if not (self.route and self._transport.__module__.startswith(_OWN_NETWORK)):
-            try:
-                return await _result(self._beneath(self._request))
-            except Exception as error:
-                if not (isinstance(self.route, Redirect) and is_miss(error)):
-                    raise
-                withdraw(error)
+        if self.route and self._transport.__module__.startswith(_OWN_NETWORK):
+            return await self.send_past_mocks()
+        return await _result(self._beneath(self._request))
+
+    async def send_past_mocks(self) -> Any:
         assert self.route
         request, transports = self._request, self._httpx._transports.default
         with transports.map_httpcore_exceptions():

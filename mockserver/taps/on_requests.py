@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 import requests
 import urllib3
-from urllib3.exceptions import NewConnectionError, ProtocolError, ReadTimeoutError
+from urllib3.exceptions import HTTPError, NewConnectionError, ProtocolError, ReadTimeoutError
 
 from mockserver.core.exchange import Ending, Headers
 from mockserver.taps.calls import Call, Redirect, Refuse, Reply, decoded, encoded
@@ -26,12 +26,16 @@ def hooks(_: ModuleType) -> Hooks:
         "get_connection": pool,
         "get_connection_with_tls_context": pool,
     }
-    connection = urllib3.connection.HTTPConnection
-    connection = getattr(connection, "_baseclass", connection)  # VCR.py may have put its own in that place
     return {
         requests.adapters.BaseAdapter: by_name,
-        connection: {"_new_conn": mark_live, "_send_output": mark_live},
+        _real_connection(): {"_new_conn": mark_live, "_send_output": mark_live},
     }
+
+
+def _real_connection() -> Any:
+    """VCR.py may have put its own class in this place."""
+    connection = urllib3.connection.HTTPConnection
+    return getattr(connection, "_baseclass", connection)
 
 
 def _send(adapter: Any, beneath: Any, request: Any, *args: Any, **options: Any) -> Any:
@@ -52,6 +56,19 @@ class _RequestsPassage(Passage):
     async def send(self) -> Any:
         __tracebackhide__ = True
         return self._beneath()
+
+    async def send_past_mocks(self) -> Any:
+        call, request = self.call, self._request
+        pool: Any = urllib3.HTTPConnectionPool(call.host, timeout=call.read_timeout)
+        pool._new_conn = partial(_following, partial(_real_connection(), call.host), self)
+        retries = getattr(self._adapter, "max_retries", False)
+        options = {"preload_content": False, "decode_content": False, "retries": retries}
+        try:
+            raw = pool.urlopen(call.method, call.target, request.body, request.headers, **options)
+        except HTTPError as error:
+            timed_out = isinstance(getattr(error, "reason", error), ReadTimeoutError)
+            raise self.error(Ending.HANG if timed_out else Ending.DISCONNECT, in_body=False) from error
+        return requests.adapters.HTTPAdapter.build_response(self._adapter, request, raw)
 
     def watch(self, response: Any) -> Reply:
         reply, raw = Reply(response.status_code, encoded(response.headers.items())), response.raw
@@ -116,14 +133,14 @@ def _pool_for(_adapter: Any, own: Callable[..., Any], *args: Any, **options: Any
     """A pool that is for the named host as far as VCR.py can tell, and whose connections follow the route."""
     if not (found := routed()):
         return own(*args, **options)
-    passage, route = found
+    passage, _ = found
     pool: Any = urllib3.connection_from_url(passage.call.url)
-    new_connection = pool._new_conn
-    pool._new_conn = lambda: _following(new_connection(), route, passage.added_headers)
+    pool._new_conn = partial(_following, pool._new_conn, passage)
     return pool
 
 
-def _following(connection: Any, route: Redirect | Refuse, added: dict[str, str]) -> Any:
+def _following(new_connection: Callable[[], Any], passage: Passage) -> Any:
+    connection, route = new_connection(), passage.route
     real = getattr(connection, "real_connection", connection)  # VCR.py wraps it
     put_request = real.putrequest
     url = urlsplit(route.url if isinstance(route, Redirect) else "")
@@ -132,10 +149,11 @@ def _following(connection: Any, route: Redirect | Refuse, added: dict[str, str])
         if isinstance(route, Refuse):
             raise NewConnectionError(real, route.reason)
         real.sock = socket.create_connection((url.hostname, url.port or 80))
+        real.is_verified = True  # there is no certificate to warn about
 
     def put_routed_request(method: str, _target: str, **options: Any) -> None:
         put_request(method, url._replace(scheme="", netloc="").geturl(), **options)
-        for name, value in (added | {"connection": "close"}).items():
+        for name, value in (passage.added_headers | {"connection": "close"}).items():
             real.putheader(name, value)
 
     real.connect, real.putrequest, real.is_verified = connect, put_routed_request, True

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from mockserver.core.exchange import URL_HEADER, Answer, Ending, Headers
 from mockserver.taps.calls import Call, Handler, Redirect, Refuse, Replace, Reply, Watch, without_framing
+from mockserver.taps.misses import is_miss, withdraw
 
 T = TypeVar("T")
 Pieces = Iterator[bytes] | AsyncIterator[bytes]
@@ -29,6 +30,10 @@ class Passage(ABC):
     @abstractmethod
     async def send(self) -> Any:
         """The response from whatever is beneath the tap."""
+
+    @abstractmethod
+    async def send_past_mocks(self) -> Any:
+        """The response to a redirected request that a mock beneath had no reply for."""
 
     @abstractmethod
     def watch(self, response: Any) -> Reply:
@@ -91,7 +96,7 @@ class Passage(ABC):
         __tracebackhide__ = True
         token, self.sending = _current.set(self), True
         try:
-            return await self.send()
+            return await self._sent_or_redirected()
         except Exception as error:
             if not self.steps:
                 raise
@@ -99,6 +104,16 @@ class Passage(ABC):
         finally:
             self.sending = False  # a task that began meanwhile has a copy of the context
             _current.reset(token)
+
+    async def _sent_or_redirected(self) -> Any:
+        __tracebackhide__ = True
+        try:
+            return await self.send()
+        except Exception as error:
+            if not (isinstance(self.route, Redirect) and is_miss(error)):
+                raise
+            withdraw(error)
+        return await self.send_past_mocks()
 
     async def _replaced(self, outcome: Any, reply: Reply, step: Replace) -> Any:
         if not isinstance(outcome, Exception):

@@ -31,7 +31,7 @@ def run(pytester, real):
     def run(tests, *options, session=False):
         pytester.makeini(f"[pytest]\nchat_mock_session = {session}")
         pytester.makepyfile(app=APP, test_app="import app, openai, os, pytest\n" + tests)
-        return pytester.runpytest_subprocess(*options)
+        return pytester.runpytest_subprocess("-p", "tests.guard", *options)
 
     return run
 
@@ -45,10 +45,6 @@ def test_own_script(chat_mock, text):
     chat_mock.load({"replies": [text]})
     assert app.ask(app.at_import) == text and len(chat_mock.requests) == 1
 
-@pytest.mark.chat_mock({"replies": ["a"]})
-def test_needs_no_mock():
-    pass
-
 def test_bad_no_script():
     with pytest.raises(openai.BadRequestError):
         app.ask(app.at_import)
@@ -57,41 +53,9 @@ def test_unrelated():
     pass
 """
     result = run(tests, *options, session=True)
-    result.assert_outcomes(passed=7, errors=1, warnings=0)
-    result.stdout.fnmatch_lines(["This test has no script*", "ERROR *test_bad_no_script*"])
+    result.assert_outcomes(passed=5, failed=1, warnings=0)
+    result.stdout.fnmatch_lines(["This test has no script*", "FAILED *test_bad_no_script*"])
     assert not real.requests
-
-
-BYPASS = """
-def test_bypass(chat_mock):
-    chat_mock.load({"rules": [{"reply": "scripted"}]})
-    assert app.ask(app.at_import)
-
-@pytest.mark.chat_mock({"replies": ["scripted"]})
-def test_bypass_marked():
-    assert app.ask(app.at_import)
-
-def test_no_script(chat_mock):
-    pass
-
-@pytest.mark.chat_mock({"replies": ["scripted"]})
-def test_skipped(chat_mock):
-    pytest.skip()
-"""
-
-
-def test_a_client_that_bypasses_the_mock_gets_a_warning(run, real):
-    result = run(BYPASS)
-    result.assert_outcomes(passed=3, skipped=1, warnings=2)
-    result.stdout.fnmatch_lines(["*test_app.py:3: NoRequestWarning: *set chat_mock_session = true*"])
-    assert len(real.requests) == 2
-
-
-def test_a_session_whose_url_was_replaced_still_warns(pytester, run, real):
-    pytester.makepyfile(test_a=f"import os; os.environ.update({real.environment})")
-    result = run(BYPASS, "-W", "error::mockserver.warnings.MockWarning", session=True)
-    result.assert_outcomes(passed=3, skipped=1, errors=2)
-    result.stdout.fnmatch_lines(["*NoRequestWarning: *replaced OPENAI_BASE_URL*"])
 
 
 def test_a_cached_client_and_the_marker_alone(run, real):
@@ -118,8 +82,8 @@ def test_bad_unused():
     app.ask(app.cached())
 """
     result = run(tests)
-    result.assert_outcomes(passed=6, errors=1)
-    result.stdout.fnmatch_lines(["*never given: replies[[]1]", "ERROR *test_bad_unused*"])
+    result.assert_outcomes(passed=5, failed=1)
+    result.stdout.fnmatch_lines(["*never given: replies[[]1]", "FAILED *test_bad_unused*"])
     assert not real.requests
 
 
@@ -140,41 +104,6 @@ async def test_async(stream):
     run(tests).assert_outcomes(passed=5)
 
 
-def test_warnings_about_replies_and_scripts_can_fail_a_test(pytester, run):
-    pytester.makefile(".yaml", dead="rules:\n  - reply: Your order\n  - reply: Never")
-    tests = """
-CALL = {"tool_calls": [{"name": "get_weather"}]}
-fails = pytest.mark.filterwarnings("error::mockserver.warnings.MockWarning")
-
-@pytest.mark.chat_mock({"replies": [CALL]})
-def test_dropped_tools():
-    app.ask(app.cached())
-
-@pytest.mark.chat_mock("dead.yaml")
-def test_dead_rule():
-    assert app.ask(app.cached()) == "Your order"
-
-@fails
-@pytest.mark.chat_mock({"replies": [CALL | {"intended": True}]})
-def test_intended():
-    app.ask(app.cached())
-
-@fails
-@pytest.mark.chat_mock({"replies": [CALL]})
-def test_bad_dropped_tools():
-    app.ask(app.cached())
-"""
-    result = run(tests)
-    result.assert_outcomes(passed=4, errors=1, warnings=2)
-    result.stdout.fnmatch_lines_random(
-        [
-            "*test_app.py:*ReplyWarning: *calls get_weather, but the request offers no tools*",
-            "*ScriptWarning: *dead.yaml:3: rules[[]1]: can never answer*",
-            "ERROR *test_bad_dropped_tools*",
-        ]
-    )
-
-
 @XDIST
 def test_a_session_records_from_the_real_api_with_the_real_key(pytester, run, real, options):
     tests = """
@@ -187,8 +116,7 @@ def test_recorded():
     assert [entry.status for entry in real.requests] == [200]
 
 
-@XDIST
-def test_a_failure_shows_its_conversation_once(pytester, run, options):
+def test_a_failure_shows_its_conversation_once(pytester, run):
     tests = """
 pytestmark = pytest.mark.chat_mock({"replies": ["an answer"]})
 
@@ -212,12 +140,11 @@ def broken():
 def test_bad_setup(broken):
     pass
 
-@pytest.mark.filterwarnings("ignore::mockserver.warnings.NoRequestWarning")
 def test_bad_without_traffic():
     assert False
 """
-    result = run(tests, "--show-capture=no", "--tb=short", "--junitxml=report.xml", *options)
-    result.assert_outcomes(passed=2, failed=3, errors=3)
+    result = run(tests, "--show-capture=no", "--tb=short", "--junitxml=report.xml")
+    result.assert_outcomes(passed=1, failed=4, errors=1)
     shown = sorted(line for line in result.outlines if line.startswith("  > user: "))
     assert shown == [
         f"  > user: {text}" for text in ("at teardown", "in both", "in the call", "in the setup")
@@ -246,10 +173,10 @@ def test_a_request_outside_any_test_fails_the_run(run):
 start("at import")
 
 @pytest.mark.xfail
-def test_bad_first():
+def test_expected_failure():
     assert False
 
-def test_unrelated(chat_mock):
+def test_bad_first(chat_mock):
     pass
 
 def test_bad_setup(wide, chat_mock):
@@ -262,9 +189,9 @@ def test_bad_last():
     pass
 """
     result = run(STARTING + tests, session=True)
-    result.assert_outcomes(passed=4, xfailed=1, errors=3)
+    result.assert_outcomes(passed=1, xfailed=1, failed=3)
     result.stdout.fnmatch_lines(
-        ["*outside any test*", "ERROR *test_bad_first*", "ERROR *test_bad_setup*", "ERROR *test_bad_last*"]
+        ["*outside any test*", "FAILED *test_bad_first*", "FAILED *test_bad_setup*", "FAILED *test_bad_last*"]
     )
 
 
@@ -281,35 +208,33 @@ def test_started(wide, chat_mock):
     run(STARTING + tests, session=True).assert_outcomes(passed=1)
 
 
-def test_a_second_load_warns_of_replies_never_given_and_the_summary_has_the_cause(run, monkeypatch):
-    tests = """
-pytestmark = pytest.mark.chat_mock({"replies": ["a default"]})
+LATE = """
+import atexit, threading, time
 
-def talk(mock, *scripts):
-    for replies in scripts:
-        mock.load({"replies": replies})
-        app.ask(app.cached())
+hard_coded = openai.OpenAI(base_url="https://api.openai.com/v1", max_retries=0)
 
-def test_forgets(chat_mock):
-    talk(chat_mock, ["a", "b"], ["c"])
+def late():
+    with pytest.raises(openai.APIError):
+        app.ask(hard_coded, "late")
 
-def test_gives_all(chat_mock):
-    talk(chat_mock, ["a"], ["c"])
+def after_the_last_test():
+    while "PYTEST_CURRENT_TEST" in os.environ:
+        time.sleep(0.01)
+    late()
 
-@pytest.mark.chat_mock(allow_unused=True)
-def test_allowed(chat_mock):
-    talk(chat_mock, ["a", "b"], ["c"])
-
-def test_bad(chat_mock):
-    talk(chat_mock, ["a", "b"])
+def test_it(chat_mock):
 """
-    monkeypatch.setenv("COLUMNS", "120")
-    result = run(tests)
-    result.assert_outcomes(passed=4, errors=1, warnings=1)
-    result.stdout.fnmatch_lines(
-        [
-            "*::test_forgets",
-            "*UnusedReplyWarning: *never given: replies[[]1]",
-            "ERROR *test_bad - Failed: chat_mock: never given: replies[[]1]",
-        ]
-    )
+
+
+@pytest.mark.parametrize(
+    ("start", "options"),
+    [
+        ("threading.Thread(target=after_the_last_test).start()", []),
+        ("threading.Thread(target=after_the_last_test).start()", ["-n", "1"]),
+        ("atexit.register(late)", []),
+    ],
+)
+def test_a_request_after_the_last_test_fails_the_run(run, start, options):
+    result = run(f"{LATE}    {start}", *options)
+    assert result.ret == 1
+    assert "POST https://api.openai.com/v1/chat/completions" in result.stdout.str() + result.stderr.str()

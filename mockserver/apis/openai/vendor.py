@@ -1,6 +1,7 @@
 """OpenAI's row in the table of vendors."""
 
 import re
+from collections.abc import Callable
 from typing import get_args
 
 from mockserver.apis.api import Context
@@ -47,6 +48,13 @@ _HOSTS = {
     r"api\.groq\.com": "groq",
     r"api\.(\w+\.)?githubcopilot\.com": "copilot",
 }
+_OTHER_HOSTS = (
+    r"api\.(anthropic\.com|x\.ai|together\.(xyz|ai)|fireworks\.ai|cerebras\.ai|perplexity\.ai|cohere\.(com|ai)"
+    r"|deepinfra\.com|sambanova\.ai|moonshot\.(ai|cn)|voyageai\.com)|integrate\.api\.nvidia\.com"
+    r"|router\.huggingface\.co|models\.github\.ai|dashscope(-intl)?\.aliyuncs\.com"
+    r"|bedrock-runtime\..+\.amazonaws\.com|(.+-)?aiplatform\.googleapis\.com"
+)
+_SDK_AGENT = re.compile(r"(Async)?(Azure)?OpenAI/")
 _KEY_HEADERS = {"authorization": "Bearer ", "api-key": ""}
 
 
@@ -59,15 +67,40 @@ class OpenAI(Vendor):
     )
     hosts = _HOSTS
     accounts = upstream.ACCOUNTS
+
+    other_hosts = _OTHER_HOSTS
     base_path = "/v1"
     base_url_variables = ("OPENAI_BASE_URL", "OPENAI_API_BASE")
     key_variables = ("OPENAI_API_KEY",)
+    optional_url_variables = ("AZURE_OPENAI_ENDPOINT", "AZURE_API_BASE")  # the second is LiteLLM's
+    optional_key_variables = ("AZURE_OPENAI_API_KEY", "AZURE_OPENAI_AD_TOKEN", "AZURE_API_KEY")
+    read_at_import = {"OPENAI_API_TYPE": ("openai", "api_type")}
     key_headers = _KEY_HEADERS
     secrets = SECRETS
     sdk_packages = ("openai",)
     dialects = tuple(DIALECTS)
     checks = get_args(CheckName)
     reply_keys = ("id", "object", "choices", "output", "data", "error")
+
+    def tie_breakers(self, getenv: Callable[[str], str | None]) -> dict[str, str]:
+        """With a key for OpenAI beside one for Azure, the SDK's module-level calls raise."""
+        has_azure = any(map(getenv, self.optional_url_variables + self.optional_key_variables))
+        return {"OPENAI_API_TYPE": "openai"} if has_azure and not getenv("OPENAI_API_TYPE") else {}
+
+    def recognises(self, request: Request) -> bool:
+        """Other services have paths such as /responses and /embeddings too, but are sent no model's name."""
+        path = request.path.removesuffix("/")
+        if _SDK_AGENT.match(request.headers.get("user-agent", "")) or self.is_telemetry(request):
+            return True
+        if request.method != "POST" or not path.endswith(("/chat/completions", "/responses", "/embeddings")):
+            return False
+        body = request.body if isinstance(request.body, dict) else {}
+        return (
+            path.endswith("/chat/completions") or "/deployments/" in path or {"model", "input"} <= body.keys()
+        )
+
+    def is_telemetry(self, request: Request) -> bool:
+        return request.path.endswith("/v1/traces/ingest")
 
     def checks_off(self, dialect: str, host: str | None) -> frozenset[str]:
         row = DIALECTS[host or dialect]

@@ -20,7 +20,7 @@ from mockserver.server.entry import Entry
 from mockserver.server.inspector.copying import as_curl, as_rule
 from mockserver.server.inspector.exchange import Exchange
 from mockserver.server.inspector.page import show_page
-from mockserver.server.mounts import EndedMount, Mount, Mounts, base_path
+from mockserver.server.mounts import EndedMount, Mounted, Mounts, base_path
 
 _PAGE_SECONDS = 0.1
 _UNPLAYED_SHOWN = 300
@@ -35,7 +35,7 @@ class _Poll(msgspec.Struct):
 
 class _Place(NamedTuple):
     serial: int
-    mount: Mount | EndedMount
+    mount: Mounted | EndedMount
     entry: Entry
 
 
@@ -90,18 +90,18 @@ class _Feed:
 
     async def rule(self, request: Request) -> Response:
         mount, entry = self._named(request)
-        script = mount.responder.script_text if isinstance(mount, Mount) else mount.script_text
+        script = mount.responder.script_text if isinstance(mount, Mounted) else mount.script_text
         rule = await run_in_threadpool(as_rule, entry, _before(entry, mount), script)
         if rule is None:
             raise HTTPException(400, "No rule can answer this request.")
         return _json(rule)
 
-    def _known(self) -> dict[str, Mount | EndedMount]:
+    def _known(self) -> dict[str, Mounted | EndedMount]:
         """In this order, a mount that ends between the two looks is in one of them."""
-        mounts: list[Mount | EndedMount] = [*self._mounts.all(), *self._mounts.ended]
+        mounts: list[Mounted | EndedMount] = [*self._mounts.all(), *self._mounts.ended]
         return {mount.id: mount for mount in mounts}
 
-    def _named(self, request: Request) -> tuple[Mount | EndedMount, Entry]:
+    def _named(self, request: Request) -> tuple[Mounted | EndedMount, Entry]:
         mount, number = self._known().get(request.path_params["mount"]), request.path_params["number"]
         if mount is None:
             raise HTTPException(404, "Its mount has ended, and the mock no longer holds its requests.")
@@ -128,11 +128,11 @@ def _scan(places: list[_Place], poll: _Poll) -> dict[str, Any]:
     return {"rows": rows, "after": after, "open": still_open}
 
 
-def _key(mount: Mount | EndedMount, entry: Entry) -> str:
+def _key(mount: Mounted | EndedMount, entry: Entry) -> str:
     return f"{mount.id}/{entry.number}"
 
 
-def _still_held(keys: str, known: dict[str, Mount | EndedMount]) -> list[_Place]:
+def _still_held(keys: str, known: dict[str, Mounted | EndedMount]) -> list[_Place]:
     places = []
     for key in keys.split(","):
         mount_id, _, number = key.partition("/")
@@ -142,15 +142,15 @@ def _still_held(keys: str, known: dict[str, Mount | EndedMount]) -> list[_Place]
     return places
 
 
-def _before(entry: Entry, mount: Mount | EndedMount) -> list[Entry]:
+def _before(entry: Entry, mount: Mounted | EndedMount) -> list[Entry]:
     return [each for each in mount.journal.entries() if each.number < entry.number]
 
 
-def _root(mount: Mount | EndedMount, request: Request) -> str:
+def _root(mount: Mounted | EndedMount, request: Request) -> str:
     return str(request.base_url).rstrip("/") + base_path(mount.id)
 
 
-def _summary(mount: Mount | EndedMount, request: Request) -> dict[str, Any]:
+def _summary(mount: Mounted | EndedMount, request: Request) -> dict[str, Any]:
     return {
         "id": mount.id,
         "label": mount.label,
@@ -159,12 +159,14 @@ def _summary(mount: Mount | EndedMount, request: Request) -> dict[str, Any]:
         "problems": mount.journal.problems.count,
         "dropped": mount.journal.dropped,
         "ended": isinstance(mount, EndedMount),
-        "reload_error": mount.responder.reload_error if isinstance(mount, Mount) else None,
+        "reload_error": mount.responder.reload_error if isinstance(mount, Mounted) else None,
     }
 
 
-def _unplayed(mount: Mount | EndedMount | None) -> dict[str, Any]:
-    lines = mount.responder.not_yet_played() if isinstance(mount, Mount) else mount.unplayed if mount else []
+def _unplayed(mount: Mounted | EndedMount | None) -> dict[str, Any]:
+    lines = (
+        mount.responder.not_yet_played() if isinstance(mount, Mounted) else mount.unplayed if mount else []
+    )
     return {"count": len(lines), "lines": lines[:_UNPLAYED_SHOWN]}
 
 

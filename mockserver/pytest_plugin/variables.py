@@ -1,0 +1,70 @@
+"""Setting environment variables for a while."""
+
+import os
+import sys
+from collections.abc import Mapping
+
+import pytest
+
+from mockserver.apis import VENDORS
+from mockserver.in_process import DUMMY_KEY
+
+_READ_AT_IMPORT = {name: place for vendor in VENDORS for name, place in vendor.read_at_import.items()}
+
+
+class Variables:
+    """Gives a variable its old value back, unless other code has set it since."""
+
+    def __init__(self, beneath: "Variables | None" = None) -> None:
+        self._beneath = beneath
+        self._ours: dict[str, set[str]] = {}
+        self._theirs: dict[str, str | None] = {}
+
+    def set(self, variables: Mapping[str, str]) -> None:
+        for name, value in variables.items():
+            if not self._is_ours(name):
+                self._theirs[name] = os.environ.get(name)
+            self._ours.setdefault(name, set()).add(value)
+            os.environ[name] = value
+            _tell_sdk(name, None, value)
+
+    def real(self, name: str) -> str | None:
+        """The value that it would have without the mock."""
+        return self._before(name, os.environ.get(name))
+
+    def restore(self) -> None:
+        for name in filter(self._is_ours, self._ours):
+            if self._theirs[name] is None:
+                _tell_sdk(name, os.environ.pop(name), None)
+            else:
+                os.environ[name] = self._theirs[name] or ""
+
+    def _before(self, name: str, value: str | None) -> str | None:
+        if value in self._ours.get(name, ()):
+            value = self._theirs[name]
+        return self._beneath._before(name, value) if self._beneath else value
+
+    def _is_ours(self, name: str) -> bool:
+        return os.environ.get(name) in self._ours.get(name, ())
+
+
+def _tell_sdk(name: str, old: str | None, new: str | None) -> None:
+    """An SDK that is already imported has its own copy of some variables."""
+    module, attribute = _READ_AT_IMPORT.get(name, ("", ""))
+    if getattr(sys.modules.get(module), attribute, "") == old:
+        setattr(sys.modules[module], attribute, new)
+
+
+def collect_with_dummy_keys(module: pytest.Module, failed: pytest.CollectReport) -> pytest.CollectReport:
+    """An SDK makes no client without a key, so a module that makes one as it is imported gets a dummy."""
+    names = [name for vendor in VENDORS for name in vendor.key_variables]
+    missing = [name for name in names if not os.environ.get(name) and name in failed.longreprtext]
+    if not missing:
+        return failed
+    variables = Variables()
+    variables.set(dict.fromkeys(missing, DUMMY_KEY))
+    try:
+        report: pytest.CollectReport = module.ihook.pytest_make_collect_report(collector=module)
+    finally:
+        variables.restore()
+    return report
