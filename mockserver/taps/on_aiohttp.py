@@ -80,7 +80,9 @@ class _AiohttpPassage(Passage):
 
     async def send_past_mocks(self) -> Any:
         call, session, loop = self.call, self._session, asyncio.get_running_loop()
-        request: Any = aiohttp.ClientRequest(call.method, self._url, headers=call.headers, data=call.body, loop=loop)
+        request: Any = aiohttp.ClientRequest(
+            call.method, self._url, headers=call.headers, data=call.body, loop=loop
+        )
         connection = await session.connector.connect(request, traces=[], timeout=self._timeout)
         connection.protocol.set_response_params(read_timeout=call.read_timeout)
         response = await request.send(connection)

@@ -60,7 +60,8 @@ class _RequestsPassage(Passage):
     async def send_past_mocks(self) -> Any:
         call, request = self.call, self._request
         pool: Any = urllib3.HTTPConnectionPool(call.host, timeout=call.read_timeout)
-        pool._new_conn = partial(_following, partial(_real_connection(), call.host), self)
+        pool._get_conn = lambda **_: _following(partial(_real_connection(), call.host), self)
+        pool._put_conn = lambda _: None
         retries = getattr(self._adapter, "max_retries", False)
         options = {"preload_content": False, "decode_content": False, "retries": retries}
         try:

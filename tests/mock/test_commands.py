@@ -104,7 +104,12 @@ def test_a_terminal_gets_one_safe_line_for_each_request(script, http, no_color):
 
 @pytest.mark.parametrize(
     ("options", "text", "exit_with", "status"),
-    [([], "hi", 0, 0), ([], "hi", 7, 7), ([], "other", 0, 1), (["--fail-unused"], "hi", 0, 1)],
+    [
+        (["--allow-unused"], "hi", 0, 0),
+        ([], "hi", 7, 7),
+        (["--allow-unused"], "other", 0, 1),
+        ([], "hi", 0, 1),
+    ],
 )
 def test_run(script, capsys, options, text, exit_with, status):
     file = script({"rules": [{"when": {"user": "hi"}, "replies": ["a", "b"]}]})
@@ -121,18 +126,18 @@ def test_run_fails_on_a_request_refused_for_its_origin(script, capsys, origin):
 @pytest.mark.parametrize(
     ("reply", "program", "warning"),
     [
-        ("a", "", "no request reached the mock"),
+        ("a", "", "no request reached the script"),
         ({"tool_calls": [{"name": "f"}]}, CLIENT, "The reply of rules[0] calls f, but the request offers no"),
         ({"tool_calls": [{"name": "f"}], "intended": True}, CLIENT, None),
     ],
     ids=["no request", "dropped tools", "intended"],
 )
-def test_run_warns_and_can_fail_on_it(script, capsys, reply, program, warning):
-    for options, status in [([], 0), (["--fail-warnings"], int(bool(warning)))]:
+def test_run_fails_where_the_command_may_have_passed_by_accident(script, capsys, reply, program, warning):
+    for options in ([], ["--fail-warnings", "--fail-unused"]):
         command = [sys.executable, "-c", program, "hi", "0"]
-        assert main(["run", script(always(reply)), *options, "--", *command]) == status
+        assert main(["run", script(always(reply)), *options, "--", *command]) == bool(warning)
         errors = capsys.readouterr().err
-        assert errors.startswith(f"chat-mock: warning: {warning}") if warning else not errors
+        assert errors.startswith(f"chat-mock: {warning}") if warning else not errors
 
 
 def test_check(script, capsys):

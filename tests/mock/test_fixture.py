@@ -101,9 +101,9 @@ def test_bad_no_request(chat_mock):
 def test_bad_impossible():
     ask()
 
-@pytest.mark.chat_mock("cut.yaml")
+@pytest.mark.chat_mock("dead.yaml")
 @pytest.mark.filterwarnings("ignore::mockserver.warnings.ScriptWarning")
-def test_bad_cut_text():
+def test_bad_dead_rule():
     assert ask() == "Your order"
 
 def test_bad_in_teardown(chat_mock, flushes):
@@ -128,7 +128,7 @@ FAILURES = {
     "unit": "never given: replies[1]",
     "no_request": "no request reached the script",
     "impossible": "calls get_weather, but the request offers no tools",
-    "cut_text": "#123 is ready",
+    "dead_rule": "rules[1]: can never answer",
     "in_teardown": "400 unmatched: No rule matches",
     "twice": "400 rejected: Invalid 'temperature'",
     "rejected": "400 rejected: Invalid 'functions': empty array",
@@ -140,7 +140,9 @@ FAILURES = {
 @pytest.mark.parametrize("options", [[], ["-n", "2"]], ids=["one process", "xdist"])
 def test_a_test_that_may_pass_by_accident_is_shown_as_failed_once(pytester, options):
     pytester.makepyfile(TESTS)
-    pytester.makefile(".yaml", script="replies: [from a file]", cut="replies:\n  - Your order #123 is ready")
+    pytester.makefile(
+        ".yaml", script="replies: [from a file]", dead="rules: [reply: Your order, reply: Never]"
+    )
     result = pytester.runpytest_subprocess("--junitxml=report.xml", "--show-capture=no", *options)
     result.assert_outcomes(passed=14, skipped=1, xfailed=1, failed=len(FAILURES), warnings=1)
     result.stdout.fnmatch_lines(["*ReplyWarning: *calls get_weather*"])
