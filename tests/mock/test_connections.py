@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from mockserver import MockServer, limits
-from mockserver.core.exchange import Answer
+from mockserver.core.exchange import Answer, Responder
 from tests.mock.helpers import always, body, chunks_of, open_request, request_bytes, serving, wait_until
 
 OFFER = "Connection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\nHTTP2-Settings: AAEAAEAA\r\n"
@@ -133,7 +133,7 @@ def test_a_client_that_sends_too_much_still_reads_its_refusal(server, monkeypatc
     assert response.startswith(b"HTTP/1.1 413") and len(mock.problems) == 1
 
 
-class Fixed:
+class Fixed(Responder):
     def __init__(self, headers):
         self.headers = headers
 

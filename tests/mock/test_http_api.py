@@ -6,7 +6,7 @@ import re
 import pytest
 
 from mockserver import MockServer, limits
-from mockserver.core.exchange import Answer
+from mockserver.core.exchange import Answer, Responder
 from mockserver.server.journal import SharedBudget
 from tests.mock.helpers import always, body, open_request, tool
 
@@ -72,7 +72,7 @@ def test_a_request_refused_for_its_origin_is_a_problem_of_its_mount(mount, http,
     assert repr(origin) in problem and mock.mount.unused_replies == ["replies[0]"]
 
 
-class Doubtful:
+class Doubtful(Responder):
     def respond(self, request):
         return Answer(200, [], [(0, b"{}")], warnings=tuple(request.body))
 

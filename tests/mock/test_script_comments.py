@@ -124,8 +124,8 @@ def test_every_way_to_load_a_script_warns_of_a_rule_that_can_never_answer(file, 
     file.write_text(SHADOWED)
     assert [main(["check", *strict, str(file)]) for strict in ([], ["--strict"])] == [0, 1]
     assert capsys.readouterr().out.count(f"warning: {file}:3: ") == 2
-    assert main(["run", str(file), "--", sys.executable, "-c", ""]) == 0
-    assert f"chat-mock: warning: {file}:3: " in capsys.readouterr().err
+    assert main(["run", str(file), "--", sys.executable, "-c", ""]) == 1
+    assert f"chat-mock: {file}:3: " in capsys.readouterr().err
     with pytest.warns(ScriptWarning):
         MockServer().load(file)
     with serving(file) as process:
