@@ -37,7 +37,6 @@ class Vendor(ABC):
     own_headers: tuple[str, ...] = ()  # tell its clients from those of other vendors on a shared path
     hosts: Mapping[str, str]  # from a pattern for real host names to the dialect that they speak
     accounts: tuple[Account, ...]  # the last is its own, and takes a request with no sign of another
-
     other_hosts: str = ""  # a pattern for more hosts that serve models, whose dialect is not known
     base_path: str  # what its SDKs expect a base URL to end in
     base_url_variables: tuple[str, ...]  # its own SDKs read the first
@@ -65,9 +64,10 @@ class Vendor(ABC):
         """What its SDKs need to be told, where our variables and the user's would leave them in doubt."""
         return {}
 
-    @abstractmethod
     def recognises(self, request: Request) -> bool:
         """Whether a request to a host that nobody knows is plainly one for a model."""
+        line = f"{request.method} {request.path}"
+        return any(route.reader and re.fullmatch(route.pattern, line) for route in self.routes)
 
     def is_telemetry(self, request: Request) -> bool:
         return False

@@ -10,6 +10,7 @@ from typing import Any
 import pytest
 from _pytest.runner import runtestprotocol
 
+from mockserver.pytest_plugin.markers import UNJUDGED
 from mockserver.pytest_plugin.time_limit import Hung, TimeLimit
 from mockserver.sweep.app import App
 from mockserver.sweep.clock import Clock
@@ -50,10 +51,12 @@ class Rerunner:
             patch.setattr(item, "user_properties", list(item.user_properties))
             for name in ("repr_failure", "_repr_failure_py"):  # They are slow, and nobody will read them.
                 patch.setitem(vars(item), name, lambda *_, **__: "")
+            item.stash[UNJUDGED] = True
             hooks = _Unreported(item.ihook)
             patch.setitem(vars(item.session), "gethookproxy", lambda _: hooks)
             # Through the hook, so that other plugins wrap the run as usual, with warning filters for one.
             hooks.pytest_runtest_protocol(item=item, nextitem=item.parent)
+        item.stash[UNJUDGED] = False
         return self._witness.seen
 
     def protocol(self) -> None:

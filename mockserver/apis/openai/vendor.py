@@ -67,7 +67,6 @@ class OpenAI(Vendor):
     )
     hosts = _HOSTS
     accounts = upstream.ACCOUNTS
-
     other_hosts = _OTHER_HOSTS
     base_path = "/v1"
     base_url_variables = ("OPENAI_BASE_URL", "OPENAI_API_BASE")
