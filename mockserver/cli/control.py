@@ -18,16 +18,8 @@ import msgspec
 from mockserver.cassettes import Replay, is_cassette
 from mockserver.cli import relay
 from mockserver.harness.conversation import conversation
-from mockserver.harness.mounting import mount_for_test, server_for_tests, session_environment
-from mockserver.harness.outcome import (
-    left_behind,
-    never_given,
-    problems_since,
-    reply_warnings,
-    request_count,
-    saw_no_request,
-)
-from mockserver.in_process import MockServer, Mount
+from mockserver.harness.mounting import SharedServer
+from mockserver.in_process import Mount
 from mockserver.script.loading import read_script
 from mockserver.terminal import printable
 
@@ -82,9 +74,9 @@ def execute(args: argparse.Namespace) -> int:
 
 def serve(lines: Iterable[bytes], folder: Path, swept: bool = False) -> Iterator[bytes]:
     orders = msgspec.json.Decoder(Order)
-    with server_for_tests() as server:
+    with SharedServer() as server:
         tests = _Tests(server, folder, swept)
-        yield _encoded({"version": VERSION, "environment": session_environment(server)})
+        yield _encoded({"version": VERSION, "environment": server.session_environment()})
         for line in lines:
             try:
                 yield _encoded(tests.obey(orders.decode(line)))
@@ -93,30 +85,31 @@ def serve(lines: Iterable[bytes], folder: Path, swept: bool = False) -> Iterator
 
 
 class _Tests:
-    def __init__(self, server: MockServer, folder: Path, swept: bool) -> None:
+    def __init__(self, server: SharedServer, folder: Path, swept: bool) -> None:
         self._server = server
         self._folder = folder
         self._swept = swept
         self._mount: Mount = server  # the running test's
-        self._strays_told = 0
 
     def obey(self, order: Order) -> Json:
         match order:
             case Begin():
-                self._mount = mount_for_test(self._server, None, order.label)
+                self._mount = self._server.mount_for_test(None, order.label)
                 return self._place()
             case Load():
-                left = [printable(line) for line in left_behind(self._mount)]
+                left = [
+                    f"load() replaced a script with replies that were never given: {each}"
+                    for each in self._mount.unused_replies[:1]
+                ]
                 warnings = self._load(order.source, order.matching)
-                count = request_count(self._mount)
+                count = self._mount.request_count
                 return self._place() | {"warnings": warnings, "left_behind": left, "request_count": count}
             case Look():
                 return self._journal()
             case End():
                 return self._end()
             case Strays():
-                told, self._strays_told = self._strays_told, request_count(self._server)
-                return {"problems": [printable(line) for line in problems_since(self._server, told)]}
+                return {"problems": [printable(line) for line in self._server.new_problems()]}
 
     def _place(self) -> Json:
         return {"base_url": self._mount.base_url, "environment": self._mount.environment}
@@ -146,11 +139,11 @@ class _Tests:
         mount, self._mount = self._mount, self._server
         mount.close()
         return {
-            "request_count": request_count(mount),
-            "saw_no_request": saw_no_request(mount),
+            "request_count": mount.request_count,
+            "saw_no_request": getattr(mount, "expects_request", False) and not mount.request_count,
             "problems": [printable(line) for line in mount.problems],
-            "unused": [printable(line) for line in never_given(mount)],
-            "warnings": [printable(line) for line in reply_warnings(mount)],
+            "unused": [f"never given: {reply}" for reply in mount.unused_replies],
+            "warnings": [printable(line) for line in dict.fromkeys(mount.warnings)],
             # It would show the damage in the runner's output, as if the app had noticed.
             "conversation": "" if self._swept else conversation(mount),
         }

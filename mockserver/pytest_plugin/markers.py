@@ -13,6 +13,10 @@ def marker_options(item: pytest.Item) -> dict[str, Any]:
     options: dict[str, Any] = {}
     for marker in item.iter_markers("chat_mock"):
         options = {**dict(zip(("script",), marker.args, strict=False)), **marker.kwargs, **options}
+    if isinstance(upstream := options.get("upstream"), str):
+        from mockserver.core.secrets import Secret  # an unused plugin imports nothing of the mock
+
+        options["upstream"] = Secret(upstream)  # its URL may have a password, and --showlocals prints options
     return options
 
 

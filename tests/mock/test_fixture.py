@@ -172,7 +172,8 @@ def test_unused_the_plugin_changes_nothing(pytester):
 
         def test_it(request):
             ours = [name for name in sys.modules if name.startswith("mockserver.") and "plugin" not in name]
-            print("SEEN", request.fixturenames, ours, sorted(os.environ), threading.active_count(), sys.meta_path)
+            print("SEEN", request.fixturenames, ours, sorted(os.environ))
+            print(threading.active_count(), sys.meta_path)
     """)
     options = ("-s", "--setup-show", "-q", "-p", "no:cacheprovider")
     runs = [pytester.runpytest_subprocess(*options, *more) for more in ([], ["-p", "no:chat_mock"])]

@@ -32,7 +32,8 @@ at_import = openai.OpenAI(max_retries=0)
 
 def ask(client, **fields):
     messages = [{"role": "user", "content": "Hi"}]
-    return client.chat.completions.create(model="gpt-4.1", messages=messages, **fields).choices[0].message.content
+    reply = client.chat.completions.create(model="gpt-4.1", messages=messages, **fields)
+    return reply.choices[0].message.content
 """
 EVERY_CLIENT = """
 @pytest.mark.parametrize("client", CLIENTS)
