@@ -1,4 +1,4 @@
-"""A test that does not use us. It prints what it can see, which must be the same before and after our install."""
+"""A test that does not use us. What it prints must be the same before and after we are installed."""
 
 import logging
 import os
@@ -6,6 +6,7 @@ import signal
 import sys
 import threading
 import warnings
+import zlib
 
 import openai
 
@@ -27,7 +28,7 @@ def patched():
 def test_what_a_test_sees():
     client = openai.OpenAI(api_key="sk-test")
     seen = {
-        "variables": sorted(os.environ.items()),
+        "variables": sorted((name, zlib.crc32(os.fsencode(value))) for name, value in os.environ.items()),
         "threads": [thread.name for thread in threading.enumerate()],
         "warning filters": warnings.filters,
         "log handlers": [type(handler) for handler in logging.root.handlers],
