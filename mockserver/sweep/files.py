@@ -14,6 +14,7 @@ from mockserver.sweep.values import Value, Values, masked
 
 _COMPARED_BYTES = 1 << 20
 _WRITING = os.O_WRONLY | os.O_RDWR
+_EVENTS = {"open", "os.rename", "os.remove", "os.truncate"}
 _CHANGES = ("INSERT", "UPDATE", "REPLACE", "DELETE")
 
 
@@ -117,14 +118,14 @@ def _hook() -> None:
     """Once, since an audit hook cannot be removed."""
 
     def audit(event: str, args: tuple[Any, ...]) -> None:
-        if (files := Files.current) is None:
+        if event not in _EVENTS or (files := Files.current) is None:
             return
         if event == "open" and args[2] & _WRITING:
             files._note(args[0], appending=bool(args[2] & os.O_APPEND))
         elif event == "os.rename":
             files._note(args[0])
             files._note(args[1])
-        elif event in ("os.remove", "os.truncate") and (event == "os.truncate" or args[1] in (None, -1)):
+        elif event == "os.truncate" or (event == "os.remove" and args[1] in (None, -1)):
             files._note(args[0])
 
     sys.addaudithook(audit)

@@ -1,10 +1,12 @@
 """Keeps a rerun from reaching a real host and from writing a cassette, whatever the project's record mode."""
 
 import socket
+import ssl
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
+from pathlib import Path
 from typing import Any, ClassVar
 from unittest.mock import patch
 from urllib.parse import urlsplit
@@ -14,6 +16,10 @@ from mockserver.server.app import is_loopback
 from mockserver.taps import Call, Refuse, tap
 
 REFUSAL = "A rerun of the sweep may reach only this machine."
+
+
+_EVENTS = {"socket.connect", "socket.sendto", "socket.getaddrinfo", "socket.gethostbyname"}
+_PUBLIC_BUNDLE_BYTES = 100_000
 
 
 def is_local(host: str) -> bool:
@@ -38,7 +44,7 @@ class Isolation:
         Isolation.current = self
         try:
             # The sockets' guard cannot see a connection that is already open, and the tap can.
-            with tap(_refuse_remote), self._cassettes_only_read():
+            with tap(_refuse_remote), self._cassettes_only_read(), _no_public_certificates():
                 yield
         finally:
             Isolation.current = None
@@ -64,6 +70,19 @@ class Isolation:
             raise ConnectionRefusedError(REFUSAL)
 
 
+def _no_public_certificates() -> AbstractContextManager[object]:
+    """A rerun has no use for them, and loading them is most of the time that a new client takes."""
+    load = ssl.SSLContext.load_verify_locations
+
+    def load_unless_public(
+        context: ssl.SSLContext, cafile: Any = None, capath: Any = None, cadata: Any = None
+    ) -> None:
+        if not cafile or capath or cadata or Path(cafile).stat().st_size < _PUBLIC_BUNDLE_BYTES:
+            load(context, cafile, capath, cadata)
+
+    return patch.object(ssl.SSLContext, "load_verify_locations", load_unless_public)
+
+
 def _refuse_remote(call: Call) -> Refuse | None:
     return None if is_local(call.host) or call.to_app else Refuse(REFUSAL)
 
@@ -73,11 +92,11 @@ def _hook() -> None:
     """Once, since an audit hook cannot be removed."""
 
     def audit(event: str, args: tuple[Any, ...]) -> None:
-        if (isolation := Isolation.current) is None or not event.startswith("socket."):
+        if event not in _EVENTS or (isolation := Isolation.current) is None:
             return
-        if event in ("socket.connect", "socket.sendto") and isinstance(args[1], tuple):
-            isolation._check(*args[1][:2])
-        elif event in ("socket.getaddrinfo", "socket.gethostbyname"):
+        if not isinstance(args[0], socket.socket):
             isolation._check(args[0], None)
+        elif isinstance(args[1], tuple):
+            isolation._check(*args[1][:2])
 
     sys.addaudithook(audit)

@@ -9,12 +9,12 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from opcode import opname
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, ClassVar
 
 from mockserver.sweep.app import App
 from mockserver.sweep.places import Line
-from mockserver.sweep.witness import Witness
+from mockserver.sweep.witness import Witness, is_worth_watching
 
 Trace = Callable[[FrameType, str, Any], Any]
 
@@ -31,6 +31,7 @@ class _Entry:
     parent: "_Entry | None"  # the entry whose task or thread this seems to work for
 
 
+_ignored_files: set[str | None] = set()
 _entry: ContextVar[_Entry | None] = ContextVar("chat_sweep_entry", default=None)
 
 
@@ -43,7 +44,7 @@ class Tracer:
         self.entries: list[_Entry] = []
         self.last_line: Line | None = None
         self.steps = 0  # how many of the app's lines have run
-        self._may_be_app: dict[str, bool] = {}
+        self._is_app: dict[tuple[str, int, str], bool] = {}
 
     @contextmanager
     def tracing(self) -> Iterator[None]:
@@ -60,18 +61,21 @@ class Tracer:
 
     def on_call(self, frame: FrameType, _event: str, _arg: Any) -> Trace | None:
         """Python calls this for every function, so most must leave it at once."""
+        file = frame.f_globals.get("__file__")
+        if file in _ignored_files:
+            return None
+        if not is_worth_watching(file, frame.f_globals.get("__name__")):
+            _ignored_files.add(file)
+            return None
         code, witness = frame.f_code, self.witness
-        if (may_be_app := self._may_be_app.get(code.co_filename)) is None:
-            may_be_app = self._may_be_app[code.co_filename] = self.app.owner(code.co_filename) in (
-                "app",
-                "test",
-            )
         if code.co_name in witness.watched_names and frame.f_trace is None:
             witness.named_call(frame)
-        if may_be_app and self.app.has(code):
+        if (is_app := self._is_app.get(key := (code.co_filename, code.co_firstlineno, code.co_name))) is None:
+            is_app = self._is_app[key] = self.app.has(code)
+        if is_app:
             traced = frame.f_trace
             if not isinstance(traced, _Frame) or traced.tracer is not self:
-                traced = _Frame(self, frame)
+                traced = _Frame(self, code)
             return traced.resumed(frame)
         caller = frame.f_back if witness.started else None
         if caller and type(caller.f_trace) is _Frame and not code.co_flags & _GENERATORS:
@@ -104,9 +108,9 @@ class Tracer:
 class _Frame:
     """The trace function of one of the app's frames."""
 
-    def __init__(self, tracer: Tracer, frame: FrameType) -> None:
+    def __init__(self, tracer: Tracer, code: CodeType) -> None:
         self.tracer = tracer
-        self._file = frame.f_code.co_filename
+        self._file = code.co_filename
         self._entry: _Entry | None = None
         self._name = ""
         self._error: BaseException | None = None

@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 from mockserver.apis import Api
@@ -60,8 +61,14 @@ class Exchange:
         return tuple((turn.role, masked(turn.text)) for turn in self.turns if turn.role in _SPEAKERS)
 
     @cached_property
+    def topic(self) -> tuple[tuple[str, str], ...]:
+        """As `asked`, but a tool's results, however many, count only by their place."""
+        turns = ((role, "" if role in _RESULTS else text) for role, text in self.asked)
+        return tuple(turn for turn, _ in groupby(turns))
+
+    @cached_property
     def roles(self) -> tuple[str, ...]:
-        return tuple(role for role, _ in self.asked)
+        return tuple(role for role, _ in self.topic)
 
     @cached_property
     def tool_results(self) -> list[str]:
@@ -141,6 +148,7 @@ class Traffic:
         original = (
             _first(each for each in unused if each.asked == exchange.asked)
             or _first(each for each in alike if each.asked == exchange.asked)
+            or _first(each for each in unused if each.topic == exchange.topic)
             or _first(each for each in unused if each.roles == exchange.roles)
         )
         if original is None:

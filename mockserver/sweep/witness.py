@@ -6,6 +6,7 @@ import re
 import sys
 from collections import Counter
 from contextlib import suppress
+from functools import cache
 from types import FrameType
 from typing import Any
 
@@ -15,7 +16,7 @@ from mockserver.core.exchange import parse_body
 from mockserver.sweep.app import App
 from mockserver.sweep.errors import describe
 from mockserver.sweep.observations import Observation
-from mockserver.sweep.places import is_from_sdk
+from mockserver.sweep.places import is_from_sdk, owner_of
 from mockserver.sweep.values import Value, Values, parts_of, values_in
 
 _LOGGERS = ("logging", "loguru", "structlog", "logfire")
@@ -24,6 +25,16 @@ _LOUD = ("warning", "warn", "error", "exception", "critical", "fatal")
 _STANDARD_STORES = re.compile(r"unittest|queue|asyncio\.queues|subprocess|smtplib|urllib\.request|shelve")
 _QUIET_LINE = re.compile(r"\b(?:DEBUG|INFO|TRACE)\b|\[(?:debug|info) *\]")
 _ENDS_A_STREAM = (StopIteration, StopAsyncIteration)
+
+
+@cache
+def is_worth_watching(file: str | None, module: str | None) -> bool:
+    """False for code whose calls say nothing of what the app does, such as an SDK's."""
+    if not isinstance(file, str) or not isinstance(module, str):
+        return False
+    return (
+        owner_of(file) != "transport" or module.startswith(_LOGGERS) or bool(_STANDARD_STORES.match(module))
+    )
 
 
 class Witness:
@@ -119,10 +130,7 @@ class Witness:
 
     def call_out(self, frame: FrameType) -> None:
         """What the app hands to a library, or to a callback of the test's."""
-        module = _module(frame)
-        if self._app.owner(frame.f_code.co_filename) == "transport" and not _STANDARD_STORES.match(module):
-            return
-        if not module.startswith(_LOGGERS):
+        if not _module(frame).startswith(_LOGGERS) and not frame.f_code.co_filename.startswith("<"):
             values = [value for name, value in _arguments(frame) if name not in ("self", "cls")]
             self.seen.effects += values_in(values, f"{frame.f_code.co_name}()", self._is_a_copy)
 
