@@ -17,9 +17,9 @@ from mockserver.core.exchange import Answer, Request, Responder
 from mockserver.pytest_plugin.markers import marker_options
 from mockserver.sweep.app import App
 from mockserver.sweep.findings import Status
-from mockserver.sweep.hooks import intercepting
 from mockserver.sweep.isolation import is_local
 from mockserver.sweep.places import owner_of
+from mockserver.sweep.serving import intercepting
 from mockserver.sweep.tracing import frames_from
 from mockserver.taps import Call, Reply, Watch, tap
 

@@ -35,12 +35,15 @@ class Rerunner:
         self._item = item
         self._app = app
         self._usual_sleeps: set[Line] = set()
+        self._given: set[type] = set()
+        self._from_the_start = True
+        self.started_a_child = False
 
     def run(self, traffic: Traffic, seconds: float) -> Observation:
         item = self._item
         self._traffic = traffic
-        self._witness = Witness(self._app)
-        self._tracer = Tracer(self._app, self._witness)
+        self._witness = Witness(self._app, self._given)
+        self._tracer = Tracer(self._app, self._witness, from_the_start=self._from_the_start)
         self._files = Files(item.config.rootpath)
         self._limit = TimeLimit(seconds, lambda: self._hang(f"Still running after {seconds:g} s."))
         if getattr(item, "cls", None):  # A method gets a fresh `self`.
@@ -83,6 +86,10 @@ class Rerunner:
         self._witness.seen.warnings += [str(each.message) for each in warned if self._is_the_apps(each)]
         captured = [text for _, kind, text in item._report_sections if kind in ("stdout", "stderr")]
         self._witness.finish("\n".join([output.getvalue(), *captured]), self._files.stored)
+        hooks.children.add_to(self._witness.seen)
+        if self._traffic.healthy is None:
+            self._from_the_start = not self._tracer.could_have_waited
+            self.started_a_child = hooks.children.asked
 
     def note(self, call: pytest.CallInfo[Any]) -> None:
         """The first thing to go wrong is the failure. A mock's objection to a changed run is none."""

@@ -133,6 +133,10 @@ class Sweeper:
                 ):
                     verdicts.add(result.verdict)
                     self._publish(result)
+                if (
+                    rerunner.started_a_child
+                ):  # We cannot put a child's files back, but a healthy run rewrites them.
+                    sweep.start()
                 covered = "covered" in verdicts and verdicts <= {"covered", "untried"}
                 return Coverage(item.nodeid, "covered" if covered else "swept")
         if self._rerunner and not self._rerunner.asked_a_model:

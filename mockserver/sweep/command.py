@@ -13,9 +13,9 @@ from urllib.request import url2pathname
 from mockserver.in_process import MockServer, Source
 from mockserver.processes import Child, tail
 from mockserver.sweep.folder import Folder
-from mockserver.sweep.hooks import serving
 from mockserver.sweep.observations import Error, Hang, Observation
 from mockserver.sweep.places import Line, place_in
+from mockserver.sweep.serving import serving
 from mockserver.sweep.traffic import Traffic
 
 _KEPT_BYTES = 1 << 20

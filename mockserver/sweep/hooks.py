@@ -2,71 +2,31 @@
 
 import math
 import sys
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
-from dataclasses import replace
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from typing import cast
 
 from mockserver.apis import api_for, no_match
 from mockserver.cassettes.recording.recorder import Recorder
 from mockserver.core.change import HttpReply
-from mockserver.core.event_stream import event_ends
-from mockserver.core.exchange import Answer, Ending, Piece, Request, Responder, parse_body
-from mockserver.server.app import App
+from mockserver.core.exchange import Answer, Piece, Request, Responder, parse_body
+from mockserver.responders.scripted import ScriptResponder
+from mockserver.sweep.children import Children
 from mockserver.sweep.clock import Clock, let_deadlines_pass
 from mockserver.sweep.isolation import REFUSAL
 from mockserver.sweep.places import Line, place_at
+from mockserver.sweep.serving import answer_with, intercepting, served
 from mockserver.sweep.tracing import Tracer, frames_from
 from mockserver.sweep.traffic import PATIENCE, Exchange, Traffic
 from mockserver.sweep.values import Value, values_in
 from mockserver.taps import Call, Replace, Reply, Step, Watch, is_miss, tap
-from mockserver.taps.calls import without_framing
 from mockserver.taps.misses import withdraw
 
-Intercept = Callable[[Responder, Request], Answer | Awaitable[Answer]]
 
-
-@contextmanager
-def intercepting(intercept: Intercept) -> Iterator[None]:
-    """On every server of this process."""
-    previous, App.intercept = App.intercept, intercept
-    try:
-        yield
-    finally:
-        App.intercept = previous
-
-
-def answer_with(reply: HttpReply) -> Answer:
-    """Unless the reply says where reads end, each event is a read of its own, as from a real host."""
-    if reply.splits:
-        return Answer(reply.status, reply.headers, reply.pieces, reply.ending)
-    ends = tuple(end for end in event_ends(reply.body) if end < len(reply.body))
-    pieces = [(0.0, data) for _, data in replace(reply, splits=ends).pieces]
-    return Answer(reply.status, reply.headers, pieces, reply.ending)
-
-
-def served(traffic: Traffic, exchange: Exchange, responder: Responder) -> Answer | Awaitable[Answer]:
-    """The answer to a request that has come to our own server."""
-    if exchange.reaches_mock:
-        answer = responder.respond(exchange.request)
-        if isinstance(answer, Answer) and isinstance(answer.pieces, Iterable):
-            answer.pieces = list(answer.pieces)
-            body = b"".join(data for _, data in answer.pieces)
-            reply = HttpReply(answer.status, without_framing(answer.headers), body)
-            traffic.close(exchange, reply if answer.ending is Ending.COMPLETE else None)
-        if traffic.healthy is None or exchange.reply is None:
-            return answer
-    assert exchange.reply
-    return answer_with(exchange.reply)
-
-
-def serving(traffic: Traffic) -> AbstractContextManager[None]:
-    def intercept(responder: Responder, request: Request) -> Answer | Awaitable[Answer]:
-        if (api := api_for(request.method, request.path)) is None:
-            return responder.respond(request)
-        return served(traffic, traffic.open(api, request, request.url or ""), responder)
-
-    return intercepting(intercept)
+def _mark_as_ours(exchange: Exchange, responder: Responder) -> None:
+    exchange.by_our_mock = True
+    if isinstance(responder, ScriptResponder):
+        exchange.host = responder.script.settings.host or responder.script.settings.dialect or ""
 
 
 class Hooks:
@@ -79,11 +39,12 @@ class Hooks:
         self._tapped: list[tuple[bytes, Exchange | None]] = []  # on their way from a tap to the test's mock
         self._responses: list[Reply] = []
         self._steps = -1
+        self.children = Children()
         self.asked_a_model = False  # whether anything did, be it the app or the test
 
     @contextmanager
     def attached(self) -> Iterator[None]:
-        with tap(self._at_tap), intercepting(self._at_server):
+        with tap(self._at_tap), intercepting(self._at_server), self.children.watching():
             yield
         for number, reply in enumerate(self._responses, 1):
             body = parse_body(reply.body)
@@ -103,6 +64,8 @@ class Hooks:
         if api is None:
             return self._other_request(call)
         self.asked_a_model = True
+        if stack and not self._witness.started:
+            self._tracer.first_request(frame)
         if by_test or not (stack or self._tracer.entries):
             self._tapped.append((call.body, None))
             return None
@@ -130,7 +93,7 @@ class Hooks:
     def _open(self, request: Request, url: str, timeout: float | None, stack: list[Line]) -> Exchange:
         tracer, traffic, api = self._tracer, self._traffic, api_for(request.method, request.path)
         assert api
-        line = stack[0] if stack else tracer.last_line
+        line = stack[0] if stack else tracer.last_line if tracer.entries else None
         exchange = traffic.open(api, request, url, timeout, line and place_at(line))
         exchange.by_app, self._steps = tracer.steps != self._steps, tracer.steps
         self._witness.request_made(exchange.tool_names)
@@ -187,10 +150,12 @@ class Hooks:
             return no_match(request, "The sweep does not record.")
         self.asked_a_model |= bool(api_for(request.method, request.path))
         tapped = [exchange for body, exchange in list(self._tapped) if body == request.raw]
-        if tapped or not self._tracer.entries or api_for(request.method, request.path) is None:
+        by_app = self._tracer.entries or self.children.awaited
+        if tapped or not by_app or api_for(request.method, request.path) is None:
             for exchange in filter(None, tapped):
-                exchange.by_our_mock = True
+                _mark_as_ours(exchange, responder)
             return responder.respond(request)
         exchange = self._open(request, request.url or "", None, [])
-        exchange.by_our_mock = True
+        _mark_as_ours(exchange, responder)
+        self.children.asked |= not self._tracer.entries
         return served(self._traffic, exchange, responder)

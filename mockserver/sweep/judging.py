@@ -1,12 +1,11 @@
 """The reruns of one test or command: which are made, and what each comes to."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 from mockserver.apis.reshaping import controls, reshape
-from mockserver.core.change import Control, Fault, HttpReply, Variation
+from mockserver.core.change import Change, Control, Fault, HttpReply, Variation
 from mockserver.core.exchange import Ending, Request
 from mockserver.sweep.findings import Result, host_of
 from mockserver.sweep.noticing import FaultTrial
@@ -18,6 +17,7 @@ from mockserver.sweep.surviving import judge_variation
 from mockserver.sweep.traffic import Exchange, Traffic
 from mockserver.sweep.verdicts import Judgement
 
+_SURVIVED_FRAMING = "The app made the same of it, with every other way of framing a stream added."
 _FINDINGS = ("broke", "hung", "silent")
 
 
@@ -42,6 +42,7 @@ class Sweep:
         return seen.hang.reason if seen.hang else seen.failure
 
     def results(self, names: list[str]) -> Iterator[Result]:
+        self._names = names
         for name in names:
             exchanges = [each for each in self._exchanges if each.reply and name in each.api.changes]
             if not exchanges:
@@ -82,6 +83,9 @@ class Sweep:
         if not changed:
             return
         target = next(iter(changed))
+        if _only_reframes(target.api.changes[name]) and self._survives_all_framing:
+            yield self._result(name, Judgement("passed", _SURVIVED_FRAMING), target, self.healthy)
+            return
         run = self._run_with(changed)
         judgement = judge_variation(run, self.healthy)
         if judgement.verdict in ("passed", "unchecked"):
@@ -89,6 +93,17 @@ class Sweep:
         elif judgement.verdict == "broke":
             judgement = self._confirmed(judgement, changed)
         yield self._result(name, judgement, target, run)
+
+    @cached_property
+    def _survives_all_framing(self) -> bool:
+        """Nearly every app survives them all, so one run with all of them usually does for each."""
+        changed = {}
+        for exchange in self._exchanges:
+            api, reply = exchange.api, exchange.reply
+            for change in (each for name, each in api.changes.items() if name in self._names):
+                if reply and _only_reframes(change):
+                    changed[exchange] = reply = reshape(api, exchange.request, reply, change) or reply
+        return judge_variation(self._run_with(changed), self.healthy).verdict == "passed"
 
     def _confirmed(self, judgement: Judgement, changed: dict[Exchange, HttpReply]) -> Judgement:
         """A failure may come of chance, or of what an earlier rerun left behind."""
@@ -101,10 +116,8 @@ class Sweep:
             return Judgement("unchecked", f"It failed once, and then passed: {judgement.reason}")
         return judgement
 
-    def _refusal(self, run: Run, variation: object) -> Judgement | None:
+    def _refusal(self, run: Run, variation: Change) -> Judgement | None:
         """The app may send a reply back in a form that its own host refuses."""
-        if not isinstance(variation, Variation):
-            return None
         for exchange in run.traffic.exchanges:
             original = exchange.original
             if original and exchange.fingerprint != original.fingerprint and not _refusal_of(original):
@@ -115,17 +128,19 @@ class Sweep:
 
     def _under_fault(self, name: str, exchanges: list[Exchange]) -> Iterator[Result]:
         """It is tried on the first reply of each kind. Later ones go through the same code."""
-        kinds: Counter[object] = Counter()
+        kinds: set[object] = set()
+        app_retries = False
         for target in exchanges:
             fault = target.api.changes[name]
             assert isinstance(fault, Fault) and target.reply
-            after_tools = fault.target == "request" and bool(target.tool_results)
+            # Only an app that retries can run a tool twice, so only it needs the fault again after a tool.
+            after_tools = app_retries and fault.target == "request" and bool(target.tool_results)
             kind = target.api, target.streamed, target.place or tuple(target.tool_names), after_tools
-            if kinds[kind] or (damaged := _reshaped(target, name)) is None:
+            if kind in kinds or (damaged := _reshaped(target, name)) is None:
                 continue
             if damaged.ending is Ending.HANG and target.timeout is None:
                 continue
-            kinds[kind] += 1
+            kinds.add(kind)
             trial = FaultTrial(
                 fault,
                 target,
@@ -136,6 +151,7 @@ class Sweep:
                 partial(self._control, target, afresh=True),
             )
             run = trial.run_fault()
+            app_retries |= any(each.by_app for each in run.traffic.retries)
             yield self._result(name, trial.judge(run), target, run)
 
     def _control(self, target: Exchange, control: Control, *, afresh: bool = False) -> Run:
@@ -155,6 +171,7 @@ class Sweep:
             name,
             api=target.api.name,
             url=target.url,
+            host=target.host,
             **vars(judgement),
             script=script,
             reruns=reruns,
@@ -184,6 +201,10 @@ def _is_refused_alike(exchange: Exchange, body: object, result: Result) -> bool:
     return refusal is not None and refusal.title == result.title
 
 
+def _only_reframes(change: Change) -> bool:
+    return isinstance(change, Variation) and change.edit is None
+
+
 def _reshaped(exchange: Exchange, name: str) -> HttpReply | None:
     api = exchange.api
-    return exchange.reply and reshape(api, exchange.request, exchange.reply, api.changes[name])
+    return exchange.reply and reshape(api, exchange.request, exchange.reply, api.changes[name], exchange.host)

@@ -10,7 +10,7 @@ from mockserver.sweep.observations import Run
 from mockserver.sweep.places import Line
 from mockserver.sweep.traffic import Exchange, Traffic
 
-_ATTEMPTS = 3  # Where one test leaves a change unchecked, another on the same path may do better.
+_ATTEMPTS = 2  # Where one test leaves a change unchecked, another on the same path may do better.
 
 Kind = frozenset[object]
 

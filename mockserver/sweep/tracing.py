@@ -38,12 +38,15 @@ _entry: ContextVar[_Entry | None] = ContextVar("chat_sweep_entry", default=None)
 class Tracer:
     current: ClassVar["Tracer | None"] = None
 
-    def __init__(self, app: App, witness: Witness) -> None:
+    def __init__(self, app: App, witness: Witness, *, from_the_start: bool) -> None:
+        """Tracing is slow. It can wait for the first request if the app's frames are then on one stack."""
         self.app = app
         self.witness = witness
         self.entries: list[_Entry] = []
         self.last_line: Line | None = None
         self.steps = 0  # how many of the app's lines have run
+        self.could_have_waited = False
+        self._waiting = not from_the_start
         self._is_app: dict[tuple[str, int, str], bool] = {}
 
     @contextmanager
@@ -51,7 +54,7 @@ class Tracer:
         previous, for_threads = sys.gettrace(), threading.gettrace()
         Tracer.current = self
         threading.settrace(_trace_thread)
-        sys.settrace(self.on_call)
+        sys.settrace(None if self._waiting else self.on_call)
         try:
             yield
         finally:
@@ -81,6 +84,16 @@ class Tracer:
         if caller and type(caller.f_trace) is _Frame and not code.co_flags & _GENERATORS:
             witness.call_out(frame)
         return None
+
+    def first_request(self, frame: FrameType) -> None:
+        frames = [each for each in frames_from(frame) if self.app.has(each.f_code)]
+        on_main_thread = threading.current_thread() is threading.main_thread()
+        if self._waiting and on_main_thread:
+            self._waiting = False
+            for each in reversed(frames):
+                each.f_trace = _Frame(self, each.f_code).resumed(each)
+            sys.settrace(self.on_call)
+        self.could_have_waited = on_main_thread and bool(frames) and len(self.entries) == 1
 
     def stack(self, frame: FrameType | None) -> list[Line]:
         """The app's lines that led to this frame, innermost first."""
@@ -158,6 +171,9 @@ class _Frame:
                 return  # It awaits something.
         self._entry = None
         if not self.tracer.leave(entry):
+            return
+        if not witness.started:
+            witness.given.add(type(value))
             return
         self._name = self._name or witness.name_call(frame)
         if raised:

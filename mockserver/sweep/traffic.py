@@ -40,6 +40,7 @@ class Exchange:
     original: "Exchange | None" = None  # the one that it stands for in the healthy run
     by_app: bool = True  # False if none of the app's lines ran since the last request, as when an SDK retries
     by_our_mock: bool = False
+    host: str = ""  # the one that our mock's script names
 
     @cached_property
     def turns(self) -> list[Turn]:

@@ -38,14 +38,14 @@ def is_worth_watching(file: str | None, module: str | None) -> bool:
 
 
 class Witness:
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: App, given: set[type]) -> None:
         self.seen = Observation()
         self.started = False  # whether the app has made a model request
         self.watched_names = {*_QUIET, *_LOUD, "log"}
+        self.given = given  # the types of what the app returns, in this run or an earlier one
         self._app = app
         self._tools: set[str] = set()
         self._calls: Counter[str] = Counter()
-        self._given: dict[int, Any] = {}  # objects that the app has returned
         self._reply_keys: set[frozenset[str]] = set()
         self._errors: dict[int, BaseException] = {}
         self._logged: set[int] = set()
@@ -70,9 +70,7 @@ class Witness:
         return f"{name}#{self._calls[name]}"
 
     def gave(self, call: str, frame: FrameType, value: Any, *, more: bool) -> None:
-        self._given[id(value)] = value
-        if not self.started:
-            return
+        self.given.add(type(value))
         items = value if type(value) in (list, tuple) else [value]
         self.seen.passes_reply_on |= any(map(self._is_the_reply, items[:3]))
         self.seen.results.setdefault(call, []).extend(values_in(value))
@@ -84,10 +82,8 @@ class Witness:
     def finished(self, call: str, frame: FrameType) -> None:
         """The state of an object that the app returned earlier is part of its result."""
         self.seen.unfinished.discard(call)
-        if not self.started:
-            return
         for name, value in _arguments(frame):
-            if id(value) in self._given and name == "self":
+            if type(value) in self.given and name == "self":
                 for each in values_in(value, "self"):
                     is_private = "._" in each.path
                     (self.seen.effects if is_private else self.seen.results.setdefault(call, [])).append(each)
@@ -99,7 +95,7 @@ class Witness:
         self._note_streams()
         if isinstance(error, _ENDS_A_STREAM):
             self.seen.unfinished.discard(call)
-        elif isinstance(error, Exception | SystemExit) and self.started and not self._is_the_tests(error):
+        elif isinstance(error, Exception | SystemExit) and not self._is_the_tests(error):
             self._raised = error
 
     def met(self, error: BaseException) -> None:

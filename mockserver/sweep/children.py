@@ -1,0 +1,46 @@
+"""An app that a test starts as a child process. It is observed as a command is, by how it ends."""
+
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from unittest.mock import patch
+
+from mockserver.sweep.command import observed
+from mockserver.sweep.observations import Observation
+from mockserver.sweep.places import Line
+
+
+class Children:
+    def __init__(self) -> None:
+        self.awaited = 0  # how many the test is waiting for now
+        self.asked = False  # whether one of them has made a model request
+        self._ended: list[tuple[str, Observation]] = []
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        communicate = subprocess.Popen.communicate
+
+        def watched(child: subprocess.Popen[Any], *args: Any, **kwargs: Any) -> Any:
+            self.awaited += 1
+            try:
+                output = communicate(child, *args, **kwargs)
+            finally:
+                self.awaited -= 1
+            if self.asked:
+                texts = (
+                    each.decode(errors="replace") if isinstance(each, bytes) else each or ""
+                    for each in output
+                )
+                self._ended.append((str(child.args), observed(child.returncode, *texts)))
+            return output
+
+        with patch.object(subprocess.Popen, "communicate", watched):
+            yield
+
+    def add_to(self, seen: Observation) -> None:
+        for command, child in self._ended:
+            seen.output += child.output
+            seen.warnings += child.warnings
+            seen.raised = seen.raised or child.raised
+            seen.lines.add(Line(command, 0))  # Another command is another path through the code.
