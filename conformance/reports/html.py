@@ -9,14 +9,15 @@ from pathlib import Path
 
 from conformance.reports.page_data import page_data
 from conformance.results import Results
+from mockserver.server.inspector.page import asset
 
 _PAGE = Path(__file__).parent / "page"
 # One module when joined; each file uses only names from those before it.
-_SCRIPTS = ("dom", "results", "address", "filters", "overview", "cases", "exchange", "detail", "app")
+_SCRIPTS = ("pieces", "results", "address", "filters", "overview", "cases", "exchange", "detail", "app")
 
 
 def html_page(runs: Sequence[Results]) -> str:
-    script = "\n".join(_read(f"{name}.js") for name in _SCRIPTS)
+    script = "\n".join([asset("dom.js"), *(_read(f"{name}.js") for name in _SCRIPTS)])
     parts = {
         # Without a "<", no text in the results can end the element that holds them.
         "data": json.dumps(page_data(runs), separators=(",", ":")).replace("<", "\\u003c"),

@@ -16,6 +16,11 @@ class History:
         for memory in self._memories.values():
             memory.add(method, _path(url), request, reply, number)
 
+    def forget(self, stored_id: str) -> None:
+        """Note that the host no longer has this id. What continued from it earlier stays whole."""
+        for memory in self._memories.values():
+            memory.forget(stored_id)
+
     def turns(self, method: str, url: str, body: Any) -> list[Turn]:
         """All that the model reads. An id that no exchange explains stays, as a turn with the role STORED."""
         if (reader := reader_for(method, url)) is None:

@@ -64,6 +64,9 @@ class Memory(ABC):
     def add(self, method: str, path: str, request: bytes, reply: bytes, number: int) -> None: ...
 
     @abstractmethod
+    def forget(self, stored_id: str) -> None: ...
+
+    @abstractmethod
     def turns(self, body: Any) -> list[Turn]: ...
 
     @abstractmethod

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from mockserver.core.draft import Decoded
 from mockserver.core.transcript import ToolCall, Turn, reply_turns
 from mockserver.in_process import Mount
+from mockserver.redaction import redact, redact_body
 from mockserver.server.entry import Entry
 from mockserver.terminal import printable
 
@@ -33,7 +34,9 @@ def conversation(mount: Mount) -> str:
 
 def _turns(entry: Entry) -> list[str]:
     """The body as it is, where it holds no conversation."""
-    return list(map(_turn, entry.transcript)) or ([entry.raw.decode(errors="replace")] if entry.raw else [])
+    return list(map(_turn, entry.transcript)) or (
+        [redact_body(entry.raw).decode(errors="replace")] if entry.raw else []
+    )
 
 
 def _turn(turn: Turn) -> str:
@@ -74,6 +77,7 @@ def _said(reply: Decoded) -> Iterator[str]:
 
 
 def _line(text: str) -> str:
+    text = redact(text)
     if len(text) > _CHARACTERS + 50:
         half = _CHARACTERS // 2
         text = f"{text[:half]} [{len(text) - _CHARACTERS:,} characters left out] {text[-half:]}"

@@ -38,9 +38,26 @@ def conversation(entry: Entry, earlier: list[Entry]) -> list[ShownTurn]:
     if any(turn.role == STORED for turn in entry.transcript):
         for each in earlier:
             history.add(each.method, each.path, each.raw, each.response_bytes, each.number)
+    not_found = _not_found(entry)
+    for stored_id in not_found:
+        history.forget(stored_id)
     turns = [_shown(turn) for turn in history.turns(entry.method, entry.path, entry.body)]
     _mark([turn for turn in turns if turn.earlier is None], entry)
+    for turn in (turn for turn in turns if turn.role == STORED):
+        if turn.text in not_found:
+            turn.flaw, turn.marked = "Nothing was found under this id.", True
+        else:
+            turn.note = "The journal does not hold what this id stands for."
     return _paired(turns, entry, partial=any(turn.role == STORED for turn in turns))
+
+
+def _not_found(entry: Entry) -> set[str]:
+    """The stored ids that the error is about. An error may also name an item that was found, but misplaced."""
+    if entry.status < 400 or entry.outcome == "unmatched":
+        return set()
+    error = entry.response_text
+    stored = (turn for turn in entry.transcript if turn.role == STORED and turn.text and turn.text in error)
+    return {turn.text for turn in stored if turn.wire is None or entry.status == 404}
 
 
 def shown_replies(reply: Decoded) -> list[ShownTurn]:
@@ -99,10 +116,10 @@ def _call(call: ToolCall) -> ShownCall:
 
 
 def _paired(turns: list[ShownTurn], entry: Entry, partial: bool) -> list[ShownTurn]:
-    """Move each result under its call. One that comes late, or twice, stays where it is and says so."""
+    """Move each result under its call. A result that comes late, or twice, stays where it is, with a note."""
     refused_orphan = entry.outcome == "rejected" and entry.source == "orphan_tool_message"
     calls: dict[str, ShownCall] = {}
-    waiting: set[str] = set()  # the calls that nobody has spoken since
+    waiting: set[str] = set()  # the calls after which no other message has come
     answered: set[int] = set()
     kept = []
     for turn in turns:
@@ -140,7 +157,7 @@ def _mark(turns: list[ShownTurn], entry: Entry) -> None:
     found = [
         turn for turn in turns if turn.role != STORED and re.match(rf"{re.escape(turn.path)}(\W|$)", field)
     ]
-    if entry.outcome == "unmatched" and field == entry.field:
+    if entry.outcome == "unmatched" and not (entry.field or "").startswith("body."):
         if field in ("user", "user_contains", "user_regex"):
             found = [turn for turn in turns if turn.role == "user"][-1:] or found
         elif field in ("system", "system_contains", "system_regex"):
@@ -152,8 +169,8 @@ def _mark(turns: list[ShownTurn], entry: Entry) -> None:
 
 
 def _field(entry: Entry) -> str:
-    """OpenAI writes `messages.[2]`, and a rule's condition `body.messages[2]`."""
-    return (entry.field or "").removeprefix("body.").replace(".[", "[")
+    """Hosts write `messages.[2]` or `messages.2`, and a rule's condition `body.messages[2]`."""
+    return re.sub(r"\.\[?(\d+)\b\]?", r"[\1]", (entry.field or "").removeprefix("body."))
 
 
 def _first_key(path: str) -> str:

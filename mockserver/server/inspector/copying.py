@@ -1,41 +1,48 @@
 """A request as a command to run again, and as a rule to paste into a script."""
 
+import json
 import re
 from shlex import quote
 from textwrap import indent
-from typing import TYPE_CHECKING
+from typing import Any
 from urllib.parse import quote as quote_path
 
+import yaml
+
+from mockserver.apis import vendor_for
+from mockserver.cassettes.converting import rule_for
+from mockserver.cassettes.headers import useful_headers
+from mockserver.cassettes.interaction import Interaction
+from mockserver.cassettes.yaml_text import to_yaml
+from mockserver.core.exchange import Request
 from mockserver.core.secrets import REDACTED
 from mockserver.core.transcript import STORED
+from mockserver.redaction import redact_body
 from mockserver.server.entry import Entry
-
-if TYPE_CHECKING:
-    from mockserver.cassettes.interaction import Interaction
 
 _NOT_COPIED = re.compile(
     r"host|connection|content-length|transfer-encoding|accept-encoding|expect|x-stainless-.*"
 )
-_KEY_HEADERS = {"authorization": "Bearer $OPENAI_API_KEY", "api-key": "$OPENAI_API_KEY"}
 # Pasted control characters would be keystrokes. Surrogates stand for bytes that are not UTF-8.
 _UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\udc80-\udcff]")
 _ARGUMENT_BYTES = 16_000  # well within what any system lets a program be given
-_FIRST_RULE = re.compile(r"^rules:.*\n(?:[ \t]*(?:#.*)?\r?\n)*( *)-", re.MULTILINE)
 
 
 def as_curl(entry: Entry, root: str) -> str:
-    """For a POSIX shell. The body is sent byte for byte."""
+    """For a POSIX shell. The body is sent byte for byte, except for its secrets."""
     path, mark, query = entry.path.partition("?")
     method = "--head" if entry.method == "HEAD" else f"-X {quote(entry.method)}"
     words = [f"curl -sS -N -g {method} {quote(root + quote_path(path) + mark + query)}"]
+    sent = [(name.encode("latin-1"), b"") for name in entry.headers]
+    vendor, raw = vendor_for(Request(entry.method, path, query, sent, b"")), redact_body(entry.raw)
     for name, value in entry.headers.items():
-        if name in _KEY_HEADERS:
-            words.append(f'-H "{name}: {_KEY_HEADERS[name]}"')
+        if name in vendor.key_headers:
+            words.append(f'-H "{name}: {vendor.key_headers[name]}${vendor.key_variables[0]}"')
         elif value != REDACTED and not _NOT_COPIED.fullmatch(name):
             text = _UNSAFE.sub(" ", value.encode("latin-1").decode(errors="replace"))
             words.append(f"-H {quote(f'{name}: {text}')}")
-    body, piped = entry.raw.decode(errors="surrogateescape"), ""
-    if len(entry.raw) > _ARGUMENT_BYTES or _UNSAFE.search(body):
+    body, piped = raw.decode(errors="surrogateescape"), ""
+    if len(raw) > _ARGUMENT_BYTES or _UNSAFE.search(body):
         spelled = _UNSAFE.sub(_in_octal, body.replace("\\", "\\\\"))
         piped = f"printf %b {quote(spelled)} | "  # the shell's own command, so no limit on arguments applies
         words.append("--data-binary @-")
@@ -49,10 +56,7 @@ def _in_octal(found: re.Match[str]) -> str:
 
 
 def as_rule(entry: Entry, earlier: list[Entry], script_text: str) -> str | None:
-    """YAML that is indented like the script's own rules. None when no rule answers such a request."""
-    from mockserver.cassettes.converting import rule_for
-    from mockserver.cassettes.yaml_text import to_yaml
-
+    """Text to paste into the script. None when no rule answers such a request."""
     continues = any(turn.role == STORED for turn in entry.transcript)
     rule = rule_for(_recorded(entry), map(_recorded, earlier) if continues else ())
     if rule is None:
@@ -63,8 +67,26 @@ def as_rule(entry: Entry, earlier: list[Entry], script_text: str) -> str | None:
         rule["reply"] = {"fault": {"hang": True}}
     elif entry.hung:
         rule["reply"]["fault"] = {"hang_after": rule["reply"]["fault"]["disconnect_after"]}
-    first_rule = _FIRST_RULE.search(script_text)
-    return indent(to_yaml([rule]), first_rule[1] if first_rule else "")
+    return _in_the_style_of(script_text, rule)
+
+
+def _in_the_style_of(script_text: str, rule: dict[str, Any]) -> str:
+    """The rule as an item of the script's `rules`, with that key too if the script lacks it.
+
+    Within braces or brackets, the text is for the place just after the opening one.
+    """
+    try:
+        root = yaml.compose(script_text.replace("\t", " "), yaml.SafeLoader)
+    except yaml.YAMLError:  # JSON allows a few characters that YAML does not
+        root = yaml.MappingNode("", [], flow_style=True)
+    if not isinstance(root, yaml.MappingNode):  # the mount has no script file
+        return to_yaml([rule])
+    rules = next((value for key, value in root.value if key.value == "rules"), None)
+    if (rules or root).flow_style:
+        item = json.dumps(rule, ensure_ascii=False, default=repr)
+        return (item if rules else f'"rules": [{item}]') + ("," if (rules or root).value else "")
+    column = (rules or root).start_mark.column
+    return indent(to_yaml([rule] if rules else {"rules": [rule]}), " " * column)
 
 
 def _is_unfinished(entry: Entry) -> bool:
@@ -74,11 +96,10 @@ def _is_unfinished(entry: Entry) -> bool:
     return not (entry.streamed and (reply := entry.reply) and reply.done)
 
 
-def _recorded(entry: Entry) -> "Interaction":
-    from mockserver.cassettes.headers import useful_headers
-    from mockserver.cassettes.interaction import Interaction
-
+def _recorded(entry: Entry) -> Interaction:
     headers = useful_headers(entry.response_headers.items())
     severed = entry.hung or entry.ending == "disconnect"
     status, body = entry.status or 200, entry.response_bytes
-    return Interaction(entry.method, entry.path, entry.raw, status, headers, body, severed=severed)
+    return Interaction(
+        entry.method, entry.path, redact_body(entry.raw), status, headers, body, severed=severed
+    )

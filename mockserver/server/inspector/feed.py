@@ -16,9 +16,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from mockserver.apis import VENDORS
+from mockserver.redaction import redact
 from mockserver.server.entry import Entry
 from mockserver.server.inspector.copying import as_curl, as_rule
-from mockserver.server.inspector.exchange import Exchange
+from mockserver.server.inspector.entry_view import EntryView
 from mockserver.server.inspector.page import show_page
 from mockserver.server.mounts import EndedMount, Mounted, Mounts, base_path
 
@@ -33,7 +35,7 @@ class _Poll(msgspec.Struct):
     unplayed: str = ""  # a mount's id
 
 
-class _Place(NamedTuple):
+class _Held(NamedTuple):
     serial: int
     mount: Mounted | EndedMount
     entry: Entry
@@ -63,7 +65,7 @@ class _Feed:
             raise HTTPException(400, str(error)) from None
         known = self._known()
         fresh = [
-            _Place(entry.serial, mount, entry)
+            _Held(entry.serial, mount, entry)
             for mount in known.values()
             if mount.journal.last_serial > poll.after
             for entry in mount.journal.entries()
@@ -81,7 +83,7 @@ class _Feed:
     async def exchange(self, request: Request) -> Response:
         mount, entry = self._named(request)
         earlier = _before(entry, mount)
-        view = await run_in_threadpool(lambda: Exchange(entry).view(earlier))
+        view = await run_in_threadpool(lambda: EntryView(entry).view(earlier))
         return _json(view | {"key": _key(mount, entry), "mount": mount.id, "label": mount.label})
 
     async def curl(self, request: Request) -> Response:
@@ -97,7 +99,7 @@ class _Feed:
         return _json(rule)
 
     def _known(self) -> dict[str, Mounted | EndedMount]:
-        """In this order, a mount that ends between the two looks is in one of them."""
+        """The live mounts are read first, so that one which ends meanwhile is not missed."""
         mounts: list[Mounted | EndedMount] = [*self._mounts.all(), *self._mounts.ended]
         return {mount.id: mount for mount in mounts}
 
@@ -112,15 +114,15 @@ class _Feed:
         raise HTTPException(404, f"This mount has had no request #{number}.")
 
 
-def _scan(places: list[_Place], poll: _Poll) -> dict[str, Any]:
+def _scan(held: list[_Held], poll: _Poll) -> dict[str, Any]:
     """The rows that fit the filter, for as many entries as a short time allows."""
     deadline, after = perf_counter() + _PAGE_SECONDS, poll.after
     rows, still_open = [], []
-    for serial, mount, entry in places:
-        exchange, key = Exchange(entry), _key(mount, entry)
-        if exchange.mentions(poll.filter, mount.label):
-            rows.append(exchange.row() | {"key": key, "mount": mount.id, "serial": serial})
-        if exchange.ending is None:
+    for serial, mount, entry in held:
+        view, key = EntryView(entry), _key(mount, entry)
+        if view.mentions(poll.filter, mount.label):
+            rows.append(view.row() | {"key": key, "mount": mount.id, "serial": serial})
+        if view.ending is None:
             still_open.append(key)
         after = max(after, serial)
         if after > poll.after and perf_counter() > deadline:
@@ -132,14 +134,14 @@ def _key(mount: Mounted | EndedMount, entry: Entry) -> str:
     return f"{mount.id}/{entry.number}"
 
 
-def _still_held(keys: str, known: dict[str, Mounted | EndedMount]) -> list[_Place]:
-    places = []
+def _still_held(keys: str, known: dict[str, Mounted | EndedMount]) -> list[_Held]:
+    held = []
     for key in keys.split(","):
         mount_id, _, number = key.partition("/")
         mount = known.get(mount_id)
         if mount and number.isdecimal() and (entry := mount.journal.entry(int(number[:18]))):
-            places.append(_Place(entry.serial, mount, entry))
-    return places
+            held.append(_Held(entry.serial, mount, entry))
+    return held
 
 
 def _before(entry: Entry, mount: Mounted | EndedMount) -> list[Entry]:
@@ -154,7 +156,10 @@ def _summary(mount: Mounted | EndedMount, request: Request) -> dict[str, Any]:
     return {
         "id": mount.id,
         "label": mount.label,
-        "base_url": f"{_root(mount, request)}/v1",
+        "base_url": _root(mount, request) + VENDORS[0].base_path,
+        "variables": "\n".join(
+            f"{each.base_url_variables[0]}={_root(mount, request)}{each.base_path}" for each in VENDORS
+        ),
         "requests": mount.journal.count,
         "problems": mount.journal.problems.count,
         "dropped": mount.journal.dropped,
@@ -172,4 +177,4 @@ def _unplayed(mount: Mounted | EndedMount | None) -> dict[str, Any]:
 
 def _json(value: Any) -> Response:
     headers = {"x-content-type-options": "nosniff", "cache-control": "no-store"}
-    return Response(msgspec.json.encode(value), 200, headers, "application/json")
+    return Response(redact(msgspec.json.encode(value)), 200, headers, "application/json")

@@ -12,6 +12,7 @@ _STYLES = ("layout.css", "detail.css")
 # One module when joined; each file uses only names from those before it.
 _SCRIPTS = (
     "dom.js",
+    "widgets.js",
     "conversation.js",
     "timeline.js",
     "detail.js",
@@ -22,9 +23,8 @@ _SCRIPTS = (
 )
 
 
-def _assets(*names: str) -> str:
-    folder = files("mockserver.server.inspector") / "assets"
-    return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
+def asset(name: str) -> str:
+    return (files("mockserver.server.inspector") / "assets" / name).read_text(encoding="utf-8")
 
 
 def _allowed(text: str) -> str:
@@ -33,8 +33,8 @@ def _allowed(text: str) -> str:
 
 @cache
 def _page() -> tuple[str, dict[str, str]]:
-    style, script = _assets(*_STYLES), _assets(*_SCRIPTS)
-    html = _assets("page.html").replace("/* styles */", style).replace("/* scripts */", script)
+    style, script = ("\n".join(map(asset, names)) for names in (_STYLES, _SCRIPTS))
+    html = asset("page.html").replace("/* styles */", style).replace("/* scripts */", script)
     policy = (
         f"default-src 'none'; script-src {_allowed(script)}; style-src {_allowed(style)}; "
         "connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "

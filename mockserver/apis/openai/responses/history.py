@@ -8,13 +8,13 @@ from typing import Any
 import msgspec
 
 from mockserver.apis.openai.responses.items import kind_of
-from mockserver.apis.openai.responses.transcript import item_turn, response_in, transcript
+from mockserver.apis.openai.responses.transcript import is_pending, item_turn, response_in, transcript
 from mockserver.apis.reading import Forgotten, Memory, field_of, objects_in
 from mockserver.core.draft import Json
 from mockserver.core.exchange import parse_body
 from mockserver.core.transcript import STORED, Turn, chain_to
 
-_RESPONSE = re.compile(r"/responses(?P<id>/[^/]+)?/?$")
+_RESPONSE = re.compile(r"/responses(?:/(?P<id>[^/]+))?/?$")
 _CONVERSATION = re.compile(r"/conversations(?:/(?P<id>[^/]+)(?P<items>/items(?:/(?P<item>[^/]+))?)?)?/?$")
 
 
@@ -27,6 +27,11 @@ class _Link:
     request: Any = None
     output: list[Json] = field(default_factory=list)
     removed: str | None = None  # the id of an item that it deleted
+    unfinished: str | None = None  # the response's id, if the last that was seen of it was not its end
+
+    @property
+    def output_turns(self) -> list[Turn]:
+        return [*map(item_turn, self.output), *([Turn(STORED, self.unfinished)] if self.unfinished else [])]
 
 
 class ResponsesMemory(Memory):
@@ -39,7 +44,14 @@ class ResponsesMemory(Memory):
         if found := _CONVERSATION.search(path):
             self._add_to_conversation(method, found, parse_body(request), parse_body(reply), number)
         elif found := _RESPONSE.search(path):
-            self._add_response(parse_body(request), response_in(reply), number, polled=bool(found["id"]))
+            if method == "DELETE" and field_of(parse_body(reply), "deleted", bool):
+                self.forget(found["id"] or "")
+            else:
+                self._add_response(parse_body(request), response_in(reply), number, polled=bool(found["id"]))
+
+    def forget(self, stored_id: str) -> None:
+        for kept in (self._responses, self._conversations, self._items):
+            kept.pop(stored_id, None)
 
     def _add_response(self, request: Any, response: Json, number: int, polled: bool) -> None:
         if (response_id := field_of(response, "id", str)) is None:
@@ -49,10 +61,10 @@ class ResponsesMemory(Memory):
             # A client that lost the end of a stream sends that turn again.
             if (name := _conversation_id(request)) in self._conversations and not _is_cut_short(response):
                 self._conversations[name] = link
-        if output := objects_in(response, "output"):  # in the background, only a later poll has it
-            self._keep_items(output, number)
-            if response_id in self._responses:
-                self._responses[response_id].output = output
+        self._keep_items(output := objects_in(response, "output"), number)
+        if known := self._responses.get(response_id):  # in the background, only a later poll has the output
+            known.output = output or known.output
+            known.unfinished = response_id if is_pending(response) else None
 
     def _add_to_conversation(
         self, method: str, route: re.Match[str], request: Any, reply: Any, number: int
@@ -83,7 +95,7 @@ class ResponsesMemory(Memory):
         kept = [
             msgspec.structs.replace(turn, earlier=link.number)
             for link in chain
-            for turn in (*self._input(link.request, link.parent), *map(item_turn, link.output))
+            for turn in (*self._input(link.request, link.parent), *link.output_turns)
             if field_of(turn.wire, "id", str) not in removed
         ]
         instructions = [turn for turn in transcript(body) if turn.path == "instructions"]

@@ -4,7 +4,7 @@ from typing import Any
 
 from mockserver.apis.openai.responses.decode import TERMINAL_EVENTS, decode
 from mockserver.apis.openai.responses.history import ResponsesMemory
-from mockserver.apis.openai.responses.transcript import transcript
+from mockserver.apis.openai.responses.transcript import is_pending, transcript
 from mockserver.apis.reading import Reader, field_of, named_by_type, objects_in
 from mockserver.core.draft import Decoded, Json
 from mockserver.core.event_stream import ServerEvent
@@ -30,7 +30,7 @@ class ResponsesReader(Reader):
         return named_by_type(chunks)
 
     def is_pending(self, reply: Any) -> bool:
-        return field_of(reply, "status", str) in ("queued", "in_progress")
+        return is_pending(reply)
 
     def poll_for(self, body: Any, reply: Any) -> tuple[str, Json] | None:
         if not (field_of(body, "background", bool) and (response_id := field_of(reply, "id", str))):

@@ -54,3 +54,7 @@ def response_in(reply: bytes) -> Json:
         if field_of(chunk, "type", str) == "response.output_item.done":
             finished.append(chunk.get("item"))
     return response | {"output": finished[::-1]} if finished else response
+
+
+def is_pending(response: Any) -> bool:
+    return field_of(response, "status", str) in ("queued", "in_progress")

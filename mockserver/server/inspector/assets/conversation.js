@@ -32,7 +32,7 @@ function turnView(turn) {
     ...contentViews(turn),
     turn.refusal && longText("div.text.flaw", `Refusal: ${turn.refusal}`),
     ...longList(turn.calls, callView),
-    turn.items.length && el("details.chip", el("summary", counted(turn.items.length, "output item")), longText("pre", turn.items.join("\n"))),
+    turn.items.length && el("details.chip", el("summary", plural(turn.items.length, "output item")), longText("pre", turn.items.join("\n"))),
   ].filter(Boolean);
   const origin = turn.earlier && `from #${turn.earlier}`;
   return el(
@@ -62,7 +62,7 @@ function drawConversation(panel, exchange) {
     panel,
     el("div.chips", longList(parameters, chipView)),
     !parameters.length && !turns.length && request.body && bareTurn("body", request.body),
-    longList(turns, turnView, 0, turns.findIndex(holdsMark)),
+    longList(turns, turnView, turns.findIndex(holdsMark)),
     replies,
   );
   return (grown) => fill(replies, replyViews(grown));

@@ -127,14 +127,15 @@ class Detail {
 
   #render() {
     const focused = this.#node.contains(document.activeElement) && document.activeElement.id;
-    const panel = el("section", { id: "panel", role: "tabpanel", tabindex: 0, "aria-labelledby": `tab-${this.#view}` });
+    const panel = el("section", { id: "panel", role: "tabpanel", tabindex: "0", "aria-labelledby": `tab-${this.#view}` });
     this.#grow = VIEWS[this.#view].draw(panel, this.#exchange);
     fill(this.#node, this.#title(), el("section.verdict"), this.#tabs(), panel);
     this.#renderVerdict();
-    if (focused) byId(focused.startsWith("tab-") ? `tab-${this.#view}` : focused)?.focus({ preventScroll: true });
-    const marked = panel.querySelector(".turn .marked")?.getBoundingClientRect();
-    const frame = panel.getBoundingClientRect();
-    if (marked?.bottom > frame.bottom) panel.scrollTop = marked.top - frame.top - Math.max(8, frame.height - marked.height) / 2;
+    if (focused) document.getElementById(focused.startsWith("tab-") ? `tab-${this.#view}` : focused)?.focus({ preventScroll: true });
+    // Readers come for the message at fault, or else for the reply or the last message.
+    const sought = [".turn .marked", ".replies .turn", ":scope > .turn:last-of-type"].map((each) => panel.querySelector(each));
+    const [box, frame] = [sought.find(Boolean)?.getBoundingClientRect(), panel.getBoundingClientRect()];
+    if (box?.bottom > frame.bottom) panel.scrollTop = box.top - frame.top - Math.max(8, frame.height - box.height) / 2;
   }
 
   #renderVerdict() {
@@ -148,7 +149,8 @@ class Detail {
   }
 
   #title() {
-    const { method, path, label } = this.#exchange;
+    const { method, label } = this.#exchange;
+    const path = this.#exchange.url ?? this.#exchange.path;
     const button = (form) =>
       el("button", { id: `copy-${form}`, title: `Key: ${form[0]}`, onclick: () => this.copy(form) }, `Copy as ${form}`);
     return el(
@@ -166,7 +168,7 @@ class Detail {
     };
     const tabs = VIEWS.map(({ name }, index) => {
       const chosen = index === this.#view;
-      const state = { role: "tab", id: `tab-${index}`, "aria-selected": chosen, tabindex: chosen ? 0 : -1 };
+      const state = { role: "tab", id: `tab-${index}`, "aria-selected": `${chosen}`, tabindex: chosen ? "0" : "-1" };
       return el("button", { ...state, onclick: () => this.#onView(index) }, name);
     });
     return el("div", { role: "tablist", onkeydown }, tabs);

@@ -1,83 +1,41 @@
-// Building elements. Every string becomes a text node; nothing here or elsewhere parses HTML.
+// Building elements, for the inspector and the conformance report. Nothing here or there parses HTML.
+// A string becomes text, in which the characters that a browser would hide or obey are named.
 
-const SHOWN_CHARACTERS = 4000;
-const SHOWN_ITEMS = 300;
+const $ = (selector) => document.querySelector(selector);
 
-const byId = (id) => document.getElementById(id);
+// The joiners and tags that emoji and some scripts are spelled with are left alone.
+const UNSEEN = /((?![\n\t\u{e0020}-\u{e007f}]|\p{Join_Control})[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}])/gu;
+const CHARACTER_NAMES = { "\0": "NUL", "\n": "LF", "\r": "CR", "\x1b": "ESC", "\ufeff": "BOM" };
 
-/** `el("div.a.b", {title: "t", onclick}, child, ...)`. Attributes are optional; falsy children are left out. */
+const characterName = (character) =>
+  CHARACTER_NAMES[character] ?? `U+${character.codePointAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
+const controlMark = (character) => el("span.control", characterName(character));
+
+/** The same for places that hold no elements, such as attributes, options and the title. */
+const spelled = (text) => text.replace(UNSEEN, (character) => `<${characterName(character)}>`);
+
+/** `el("div.a.b", {title: "t", onclick}, child, ...)`. Attributes are optional, and empty ones are left out. */
 function el(selector, ...rest) {
   const [tag, ...classes] = selector.split(".");
   const node = document.createElement(tag);
-  node.classList.add(...classes);
   const attributes = rest[0]?.constructor === Object ? rest.shift() : {};
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") node[name] = value;
-    else node.setAttribute(name, value);
+    else if (value) node.setAttribute(name, spelled(value));
   }
-  return fill(node, ...rest);
+  if (classes.length) node.classList.add(...classes);
+  return fill(node, rest);
 }
 
+/** Children may be nested in lists. Those that are empty, false or missing are left out. */
 function fill(node, ...children) {
   node.replaceChildren();
-  for (const child of children.flat(3)) if (child) node.append(child);
+  for (const child of children.flat(Infinity).filter(Boolean)) {
+    if (child instanceof Node) node.append(child);
+    else child.split(UNSEEN).forEach((part, index) => node.append(index % 2 ? controlMark(part) : part));
+  }
   return node;
-}
-
-/** Setting equal text would still clear a selection in it, and be read out again. */
-function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
 }
 
 const figure = (count) => count.toLocaleString("en");
-const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
-
-function duration(seconds) {
-  if (seconds >= 1) return `${seconds.toFixed(2)} s`;
-  return `${(seconds * 1000).toFixed(seconds < 0.01 ? 1 : 0)} ms`;
-}
-
-const expanded = new Set(); // by their openings, so that a text stays whole as it grows
-
-function longText(selector, text) {
-  const opening = text.slice(0, SHOWN_CHARACTERS);
-  if (opening === text || expanded.has(opening)) return el(selector, text);
-  const onclick = () => {
-    expanded.add(opening);
-    node.replaceChildren(text);
-  };
-  const node = el(selector, opening, "…", el("button.more", { onclick }, `Show all ${counted(text.length, "character")}`));
-  return node;
-}
-
-/** Renders a few hundred items, or as many as reach the one at `through`, then a button for more. */
-function longList(items, render, start = 0, through = 0) {
-  const end = Math.max(start + SHOWN_ITEMS, through + 1);
-  const nodes = items.slice(start, end).map((item, offset) => render(item, start + offset));
-  if (end >= items.length) return nodes;
-  const onclick = () => more.replaceWith(...longList(items, render, end));
-  const more = el("button.more", { onclick }, `Show more (${figure(items.length - end)} left)`);
-  return [...nodes, more];
-}
-
-let toastTimer;
-
-function toast(message) {
-  byId("toast").textContent = message;
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => byId("toast").replaceChildren(), 3000);
-}
-
-async function copy(text, what) {
-  try {
-    await navigator.clipboard.writeText(text);
-    toast(`Copied ${what}`);
-  } catch {
-    // Browsers offer the clipboard only on loopback or HTTPS.
-    const dialog = byId("manual-copy");
-    dialog.querySelector("textarea").value = text;
-    dialog.querySelector("button").onclick = () => dialog.close();
-    dialog.showModal();
-    dialog.querySelector("textarea").select();
-  }
-}
+const plural = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;

@@ -40,7 +40,7 @@ class RequestList {
   move(step) {
     const index = Math.max(0, Math.min(this.#rows.length - 1, this.#position() + step));
     if (!this.#rows[index]) return;
-    this.#onSelect(this.#rows[index], step === Infinity);
+    this.#onSelect(this.#rows[index]);
     this.reveal();
   }
 
@@ -80,9 +80,10 @@ class RequestList {
 
   #describe(node, row, position) {
     const mount = this.#mountName(row).split("::").at(-1); // a test's id ends in its name
-    const texts = [statusOf(row), row.asked, clockTime(row), `#${row.number}`, row.result, mount];
+    const origin = [row.host, mount].filter(Boolean).join(" · ");
+    const texts = [statusOf(row), row.asked, clockTime(row), `#${row.number}`, row.result, origin];
     node.querySelectorAll(".badge, .asked, small").forEach((part, index) => setText(part, texts[index]));
-    Object.assign(node, { id: `request-${row.key}`, className: `row ${row.tone}`, onclick: () => this.#onSelect(row, false) });
+    Object.assign(node, { id: `request-${row.key}`, className: `row ${row.tone}`, onclick: () => this.#onSelect(row) });
     node.style.top = `${position * ROW_HEIGHT}px`;
     node.setAttribute("aria-selected", row.key === this.#selected);
     node.setAttribute("aria-posinset", position + 1);

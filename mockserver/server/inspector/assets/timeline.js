@@ -10,41 +10,53 @@ function eventParts(event, previous) {
 
 function figuresOf({ events, streamed, status, open }) {
   if (events.length) {
-    return `${counted(events.length, "event")} · first after ${duration(events[0].at)} · last after ${duration(events.at(-1).at)}`;
+    return `${plural(events.length, "event")} · first after ${duration(events[0].at)} · last after ${duration(events.at(-1).at)}`;
   }
   if (!status) return "No response was sent.";
   if (!streamed) return "This reply was not streamed.";
   return open ? "No events yet." : "The stream ended before its first event.";
 }
 
-/** Rows are added and never drawn again, so one that is open stays open while the stream is live. */
+/** A row is drawn once, so one that is open stays open while the stream is live. */
 function drawTimeline(panel, first) {
   const [figures, box, more] = [el("p.figures.note"), el("div.box"), el("button.more")];
-  let limit = SHOWN_ITEMS;
-  let drawn = [];
+  const rows = new Map(); // by the index of its event
+  let leading = FIRST_ITEMS;
+
+  function rowFor(events, index) {
+    const event = events[index];
+    if (!rows.has(index)) rows.set(index, { node: el("details.event") });
+    const row = rows.get(index);
+    // Only the last event can change, when its rest arrives.
+    if (row.text !== event.text) fill(row.node, eventParts(event, events[index - 1])).dataset.kind = event.kind;
+    row.text = event.text;
+    return row.node;
+  }
 
   function grow(exchange) {
     const { events } = exchange;
-    const wanted = events.slice(0, limit);
-    wanted.forEach((event, index) => {
-      if (event.text === drawn[index]?.text) return; // only the last can change, when its rest arrives
-      const row = box.children[index] ?? box.appendChild(el("details.event"));
-      row.dataset.kind = event.kind;
-      fill(row, eventParts(event, events[index - 1]));
-    });
-    drawn = wanted;
+    const isShown = (index) => index < leading || index >= events.length - LAST_ITEMS || rows.get(index)?.node.open;
+    const nodes = [...events.keys()].filter(isShown).map((index) => rowFor(events, index));
+    const leftOut = events.length - nodes.length;
+    if (leftOut) nodes.splice(leading, 0, more);
+    else more.remove();
+    for (const [index, { node }] of rows) {
+      if (isShown(index)) continue;
+      node.remove();
+      rows.delete(index);
+    }
+    nodes.forEach((node, place) => box.children[place] === node || box.insertBefore(node, box.children[place] ?? null));
     box.style.setProperty("--total", events.at(-1)?.at || 1);
     box.hidden = !events.length;
-    more.hidden = events.length <= limit;
     setText(figures, figuresOf(exchange));
-    setText(more, `Show more (${figure(events.length - limit)} left)`);
+    setText(more, gapWords(leftOut));
     more.onclick = () => {
-      limit += SHOWN_ITEMS;
+      leading += MORE_ITEMS;
       grow(exchange);
     };
   }
 
-  fill(panel, figures, box, more);
+  fill(panel, figures, box);
   grow(first);
   return grow;
 }

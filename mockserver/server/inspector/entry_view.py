@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
+from urllib.parse import urlsplit
 
 import msgspec
 
@@ -10,6 +11,7 @@ from mockserver.core.draft import Decoded, Delta
 from mockserver.core.event_stream import parse_event
 from mockserver.core.exchange import parse_body
 from mockserver.documents.differences import show
+from mockserver.redaction import redact, redact_body
 from mockserver.server.entry import Entry
 from mockserver.server.inspector.conversation import conversation, parameters, shown_replies
 
@@ -24,11 +26,13 @@ class Verdict(NamedTuple):
     reason: str = ""
 
 
-class Exchange:
+class EntryView:
     def __init__(self, entry: Entry) -> None:
-        # A copy, since the server's thread may be adding to the entry. Its ending is read before its writes.
+        # The server's thread may be adding to the entry, so this copies it, and reads its ending first.
         self.ending = entry.ending
-        self._entry = msgspec.structs.replace(entry, ending=self.ending, writes=entry.writes.copy())
+        self._entry = msgspec.structs.replace(
+            entry, ending=self.ending, writes=entry.writes.copy(), raw=redact_body(entry.raw)
+        )
 
     def row(self) -> dict[str, Any]:
         entry, verdict = self._entry, self._verdict
@@ -38,10 +42,11 @@ class Exchange:
             "status": entry.status,
             "open": self.ending is None,
             "size": entry.size,
+            "host": urlsplit(entry.url).hostname if entry.url else None,
             "tone": verdict.tone,
             "problem": entry.outcome != "answered",
             "asked": self._asked()[:_ROW_CHARACTERS],
-            "result": self._result()[:_ROW_CHARACTERS],
+            "result": redact(self._result())[:_ROW_CHARACTERS],
         }
 
     def view(self, earlier: list[Entry]) -> dict[str, Any]:
@@ -50,7 +55,9 @@ class Exchange:
         return {
             **self.row(),
             **self._verdict._asdict(),
-            **{name: getattr(entry, name) for name in ("method", "path", "outcome", "source", "field")},
+            **{
+                name: getattr(entry, name) for name in ("method", "path", "url", "outcome", "source", "field")
+            },
             "warnings": entry.warnings,
             "duration": entry.duration,
             "client_left": self.ending == "client_left",
@@ -65,15 +72,16 @@ class Exchange:
 
     def mentions(self, wanted: str, label: str) -> bool:
         """Whether the text is there as people read it, or as it was sent. Quotes around it are optional."""
-        wanted = wanted.strip().casefold()
+        wanted = _as_read(wanted)
         wanted = wanted[1:-1] if len(wanted) > 2 and wanted[0] == wanted[-1] == '"' else wanted
-        return not wanted or any(wanted in text.casefold() for text in self._texts(label))
+        return not wanted or any(wanted in _as_read(text) for text in self._texts(label))
 
     def _texts(self, label: str) -> Iterator[str]:
         entry = self._entry
-        yield from (label, f"{entry.status} {entry.method} {entry.path}", entry.source or "")
+        yield from (label, f"{entry.status} {entry.method} {entry.url or entry.path}", entry.source or "")
         yield entry.raw.decode(errors="replace")
         yield from _strings_in(entry.body)
+        yield from (turn.text for turn in entry.transcript)  # a message's parts, joined
         yield from (self._verdict.title, self._verdict.reason)
         yield from _strings_in(self._reply.error)
         for turn in shown_replies(self._reply):
@@ -124,7 +132,7 @@ class Exchange:
         entry = self._entry
         turns = [turn for turn in entry.transcript if turn.text]
         if not turns:
-            return f"{entry.method} {entry.path}"
+            return f"{entry.method} {entry.url or entry.path}"
         if entry.api == "embeddings":
             return f"embed: {' · '.join(turn.text for turn in turns[:_ROW_CHARACTERS])}"
         return turns[-1].text if turns[-1].role == "user" else f"{turns[-1].role}: {turns[-1].text}"
@@ -136,7 +144,9 @@ class Exchange:
         said = ""
         for turn in shown_replies(self._reply)[:1]:
             calls = ", ".join(f"{call.name}()" for call in turn.calls)
-            said = " · ".join(filter(None, [(turn.text or turn.refusal)[: _ROW_CHARACTERS // 2], calls]))
+            said = " · ".join(
+                filter(None, [redact(turn.text or turn.refusal)[: _ROW_CHARACTERS // 2], calls])
+            )
         if tone == "good":
             return f"→ {said}" if said else self._entry.source or ""
         return ": ".join(filter(None, [title, said if tone != "bad" and said else reason]))
@@ -146,17 +156,22 @@ class Exchange:
         for index, event in enumerate(events):
             deltas = reply.deltas[index] if index < len(reply.deltas) else []
             parsed = parse_event(event["text"].encode())
-            name, data = parsed.name, parsed.data
+            data = parsed.data
             if deltas:
                 event["kind"] = _EVENT_KINDS.get(deltas[0].kind, "text")
                 event["says"] = "  ".join(_worded(delta, reply) for delta in deltas)
                 closed |= deltas[-1].kind == "done"
-            elif data and not closed and not isinstance(parse_body(data), dict):
+            elif data and not closed and not isinstance(parsed.json, dict):
                 event["kind"], event["says"] = "malformed", f"not a JSON object: {data.decode()}"
             else:
                 bare = "no content" if data and not closed else event["text"].strip()
-                event["kind"], event["says"] = "other", name or bare
+                event["kind"], event["says"] = "other", parsed.name or bare
         return events
+
+
+def _as_read(text: str) -> str:
+    """The filter is one line, so a line break or any other run of white space counts as one space."""
+    return " ".join(text.casefold().split())
 
 
 def _worded(delta: Delta, reply: Decoded) -> str:
