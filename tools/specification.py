@@ -46,7 +46,7 @@ The `portable` suite applies to any client. A **contract** case sends traffic th
 are named by their [kind](protocol.md#error-kinds). A case marked + also runs streamed, as `ID-streamed`.
 One marked R is in the `responses` suite too, under the same topic and name.
 
-| Suite | Requirements | Distinct cases | With streamed twins |
+| Suite | Requirements | Distinct cases | With streamed forms |
 |---|--:|--:|--:|"""
 
 
@@ -64,7 +64,7 @@ def _group(requirement: Requirement) -> str:
     return requirement.id.partition("-")[0]
 
 
-def _is_twin(case: Case, corpus: Corpus) -> bool:
+def _is_streamed_form(case: Case, corpus: Corpus) -> bool:
     plain = corpus.by_id.get(case.id.removesuffix("-streamed"))
     return plain is not None and case.title == f"{plain.title} (streamed)"
 
@@ -78,7 +78,7 @@ def _counts(corpus: Corpus) -> Iterator[str]:
     for suite, grouped in groupby(corpus.cases, key=lambda case: suite_of(case.id)):
         cases = list(grouped)
         cited = {requirement for case in cases for requirement in case.requirements}
-        distinct = sum(not _is_twin(case, corpus) for case in cases)
+        distinct = sum(not _is_streamed_form(case, corpus) for case in cases)
         yield f"| `{suite}` | {len(cited)} with cases | {distinct} | {len(cases)} |"
 
 
@@ -91,7 +91,7 @@ def _section(requirement: Requirement, corpus: Corpus) -> Iterator[str]:
     for case in corpus.cases:
         if (
             requirement.id in case.requirements
-            and not _is_twin(case, corpus)
+            and not _is_streamed_form(case, corpus)
             and not _is_shared(case, corpus)
         ):
             yield _case_line(case, requirement, corpus)
@@ -99,8 +99,8 @@ def _section(requirement: Requirement, corpus: Corpus) -> Iterator[str]:
 
 
 def _case_line(case: Case, requirement: Requirement, corpus: Corpus) -> str:
-    twin = corpus.by_id.get(f"{case.id}-streamed")
-    mark = " +" if twin and _is_twin(twin, corpus) else ""
+    streamed = corpus.by_id.get(f"{case.id}-streamed")
+    mark = " +" if streamed and _is_streamed_form(streamed, corpus) else ""
     if case.id.startswith("portable/") and case.id.replace("portable/", "responses/", 1) in corpus.by_id:
         mark += " R"
     level = "" if case.level == requirement.level else f" ({case.level})"

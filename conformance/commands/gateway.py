@@ -19,9 +19,8 @@ from pathlib import Path
 
 from conformance.adapters.building import shell_line
 from conformance.commands import options
-from conformance.commands.run import add_run_options, program, run_and_report
-from conformance.corpus import load_corpus, select
-from conformance.corpus.selection import shard_of
+from conformance.commands.run import add_run_options, rerun_words, run_and_report
+from conformance.corpus import Case, load_corpus, select
 from conformance.errors import NothingMeasured
 from conformance.gateway import Gateway, run_through
 from conformance.gateway.secrets import secrets_of
@@ -82,18 +81,16 @@ def execute(arguments: argparse.Namespace) -> int:
         start_timeout=arguments.start_timeout,
     )
     corpus = load_corpus(arguments.cases)
-    cases = select(corpus, [] if arguments.cases or arguments.case else ["portable"], arguments.case)
-    if arguments.shard:
-        cases = shard_of(cases, *arguments.shard)
+    selected = select(corpus, [] if arguments.cases or arguments.case else ["portable"], arguments.case)
 
-    def run_all(on_result: Callable[[CaseResult], None]) -> Results:
+    def run_all(cases: list[Case], on_result: Callable[[CaseResult], None]) -> Results:
         results = run_through(
             gateway, cases, jobs=arguments.jobs, timeout=arguments.timeout, on_result=on_result
         )
         date = datetime.now(timezone.utc).isoformat(timespec="seconds")
         return Results(implementation=_named(arguments), date=date, cases=results)
 
-    return run_and_report(arguments, corpus, len(cases), run_all, None, partial(_rerun_command, arguments))
+    return run_and_report(arguments, corpus, selected, run_all, None, partial(_rerun_command, arguments))
 
 
 def _named(arguments: argparse.Namespace) -> Implementation:
@@ -104,9 +101,7 @@ def _named(arguments: argparse.Namespace) -> Implementation:
 
 
 def _rerun_command(arguments: argparse.Namespace, case_id: str) -> str:
-    words = [*program(), "gateway", "--case", case_id]
-    for folder in arguments.cases:
-        words += ["--cases", str(folder)]
+    words = rerun_words("gateway", arguments, case_id)
     for name, default in _DEFAULTS.items():
         if (value := getattr(arguments, name)) != default:
             words += [f"--{name.replace('_', '-')}", str(value)]

@@ -1,4 +1,4 @@
-"""Make reports from results files, merging the shards of each implementation.
+"""Make reports from results files, merging the shards, suites and reruns of each implementation.
 
 examples:
   chat-conformance report reference.json langchain.json --html report.html
@@ -27,7 +27,8 @@ def execute(arguments: argparse.Namespace) -> int:
     if arguments.json:
         if len(runs) > 1:
             raise NothingMeasured(
-                "--json merges files of one implementation that share no case; these are not"
+                f"--json writes one run, but these files make {len(runs)}. Files merge if they are of one "
+                "implementation, version and settings, and share no case or only rerun some."
             )
         options.write_file(arguments.json, to_json(runs[0]))
     for run in runs:

@@ -14,13 +14,14 @@ import shlex
 import shutil
 import subprocess
 import sys
+import zlib
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from conformance.commands import options
-from conformance.corpus import Corpus, load_corpus, select
-from conformance.corpus.case import topic_of
+from conformance.corpus import Case, Corpus, load_corpus, select
+from conformance.corpus.case import suite_of, topic_of
 from conformance.corpus.selection import shard_of
 from conformance.errors import NothingMeasured
 from conformance.reports.terminal import Terminal
@@ -66,33 +67,32 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> int:
     corpus = load_corpus(arguments.cases)
     unfiltered = not (arguments.suite or arguments.case or arguments.cases)
-    cases = select(corpus, DEFAULT_SUITES if unfiltered else arguments.suite, arguments.case)
-    if arguments.shard:
-        cases = shard_of(cases, *arguments.shard)
+    selected = select(corpus, DEFAULT_SUITES if unfiltered else arguments.suite, arguments.case)
     adapter = options.chosen_adapter(arguments)
 
-    def run_all(on_result: Callable[[CaseResult], None]) -> Results:
+    def run_all(cases: list[Case], on_result: Callable[[CaseResult], None]) -> Results:
         return run_cases(
             cases, adapter.command, jobs=arguments.jobs, timeout=arguments.timeout, on_result=on_result
         )
 
     return run_and_report(
-        arguments, corpus, len(cases), run_all, adapter.known_failures, partial(_rerun_command, arguments)
+        arguments, corpus, selected, run_all, adapter.known_failures, partial(_rerun_command, arguments)
     )
 
 
 def run_and_report(
     arguments: argparse.Namespace,
     corpus: Corpus,
-    count: int,
-    run_all: Callable[[Callable[[CaseResult], None]], Results],
+    selected: list[Case],
+    run_all: Callable[[list[Case], Callable[[CaseResult], None]], Results],
     bundled_known: Path | None,
     rerun_command: Callable[[str], str],
 ) -> int:
-    """Show a run of `count` cases as it goes, hold it to its known failures, and write what was asked for."""
+    """Show a run as it goes, hold it to its known failures, and write what was asked for."""
+    cases = shard_of(selected, *arguments.shard) if arguments.shard else selected
     known = _listed_failures(arguments, bundled_known)
     terminal = Terminal()
-    with terminal.progress(count, quiet=arguments.quiet) as show:
+    with terminal.progress(len(cases), quiet=arguments.quiet) as show:
 
         def on_result(result: CaseResult) -> None:
             known_failures.mark_known(result, known)
@@ -101,11 +101,14 @@ def run_and_report(
                 result.rerun = rerun_command(result.id)
             show(result)
 
-        run = run_all(on_result)
+        run = run_all(cases, on_result)
+    if arguments.shard:
+        run.shards = ["{}/{}".format(*arguments.shard)]
+        run.selections = {_selection_name(selected): run.shards}
     if arguments.write_known_failures:
         known = known_failures.brought_up_to_date(known, run, corpus.by_id)
         options.write_file(arguments.write_known_failures, known_failures.known_failures_yaml(known))
-    _annotate(run, corpus, known, arguments)
+    _annotate(run, corpus, known)
     terminal.summary(run, explain_known=arguments.verbose or bool(arguments.case))
     if arguments.json:
         options.write_file(arguments.json, to_json(run))
@@ -130,10 +133,14 @@ def _differences_of_the_original(result: CaseResult, corpus: Corpus) -> list[str
     return [f"AutoGen.Net differs on {each.id}: {each.differs}" for each in cited if each.differs]
 
 
-def _annotate(
-    run: Results, corpus: Corpus, known: known_failures.Known, arguments: argparse.Namespace
-) -> None:
-    run.shards = ["{}/{}".format(*arguments.shard)] if arguments.shard else []
+def _selection_name(cases: list[Case]) -> str:
+    """The same for all the shards of one selection of cases, however it was spelled."""
+    ids = sorted(case.id for case in cases)
+    suites = " and ".join(dict.fromkeys(map(suite_of, ids)))
+    return f"{suites} ({len(ids)} cases, {zlib.crc32(' '.join(ids).encode()):08x})"
+
+
+def _annotate(run: Results, corpus: Corpus, known: known_failures.Known) -> None:
     run.stale_known_failures = known_failures.stale(known, run, corpus.by_id)
     cited = {requirement for result in run.cases for requirement in result.requirements}
     run.requirements = {key: each.wording for key, each in corpus.requirements.items() if key in cited}
@@ -144,9 +151,7 @@ def _annotate(
 
 
 def _rerun_command(arguments: argparse.Namespace, case_id: str) -> str:
-    words = [*program(), "run", "--case", case_id]
-    for folder in arguments.cases:
-        words += ["--cases", str(folder)]
+    words = rerun_words("run", arguments, case_id)
     if arguments.timeout != DEFAULT_TIMEOUT:
         words += ["--timeout", f"{arguments.timeout:g}"]
     if arguments.adapter:
@@ -154,6 +159,15 @@ def _rerun_command(arguments: argparse.Namespace, case_id: str) -> str:
     if arguments.command:
         words += ["--", *arguments.command]
     return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+
+
+def rerun_words(command: str, arguments: argparse.Namespace, case_id: str) -> list[str]:
+    """The start of a command that judges one case as this run did."""
+    words = [*program(), command, "--case", case_id]
+    for folder in arguments.cases:
+        words += ["--cases", str(folder)]
+    known = arguments.write_known_failures or arguments.known_failures
+    return [*words, "--known-failures", str(known)] if known else words
 
 
 def program() -> list[str]:

@@ -7,7 +7,7 @@ from msgspec import UNSET, structs, to_builtins
 
 from conformance.corpus.case import CONDITIONS, Case, patterns_of
 from conformance.corpus.file_format import CaseDefaults, CaseEntry
-from conformance.corpus.lint import Mistakes, Place, expectation_mistakes
+from conformance.corpus.lint import Mistakes, expectation_mistakes
 from conformance.corpus.patterns import keys_and_texts
 from conformance.errors import unknown
 from conformance.protocol.agents import FunctionCall
@@ -18,6 +18,7 @@ from conformance.protocol.messages import ReplyOf
 from conformance.protocol.steps import Generate, NextSpeaker
 from conformance.protocol.wire import Step
 from mockserver import ScriptError, load_script
+from mockserver.documents.differences import JsonPath
 
 Fields = dict[str, Any]
 
@@ -80,7 +81,7 @@ def mistakes(fields: Fields) -> Mistakes:
         yield ("script", *error.path), error.message
 
 
-def _condition_mistakes(holder: Fields, place: Place) -> Mistakes:
+def _condition_mistakes(holder: Fields, place: JsonPath) -> Mistakes:
     for key in (*CONDITIONS, "stream_features"):
         known = [*FEATURES, *LIMITS, "final_tool"] if key == "not_for" else list(FEATURES)
         names = holder.get(key, [])
@@ -109,7 +110,7 @@ def _step_mistake(step: Step, index: int, fields: Fields) -> str | None:
 
 
 def _catalogue_mistakes(fields: Fields) -> Mistakes:
-    lists: dict[Place, list[str]] = {
+    lists: dict[JsonPath, list[str]] = {
         ("agents", number, "middleware", position, "derived"): middleware.derived
         for number, agent in enumerate(fields.get("agents", ()))
         for position, middleware in enumerate(agent.middleware)

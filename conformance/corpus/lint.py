@@ -20,9 +20,9 @@ from conformance.errors import unknown
 from conformance.protocol.catalogue import SOUND_ARGUMENTS, SOUND_OUTPUTS
 from conformance.protocol.messages import Message
 from conformance.protocol.wire import Observation
+from mockserver.documents.differences import JsonPath
 
-Place = tuple[str | int, ...]
-Mistakes = Iterator[tuple[Place, str]]
+Mistakes = Iterator[tuple[JsonPath, str]]
 Types = Sequence[inspect.Type]  # what a value may be
 
 _REQUEST_KEYS = """model messages audio frequency_penalty function_call functions logit_bias logprobs
@@ -98,7 +98,7 @@ def pattern_mistakes(pattern: Any) -> Mistakes:
 class _Checker:
     words: frozenset[str]
 
-    def pattern(self, pattern: Any, types: Types, place: Place) -> Mistakes:
+    def pattern(self, pattern: Any, types: Types, place: JsonPath) -> Mistakes:
         if isinstance(pattern, list):
             for index, item in enumerate(pattern):
                 yield from self.pattern(item, _items(types), (*place, index))
@@ -112,14 +112,14 @@ class _Checker:
             mistake = unknown("finish reason", pattern, _FINISH_REASONS)
             yield place, f"{mistake} If not, write {{$unlisted: {pattern}}}."
 
-    def _mistypes_finish_reason(self, text: str, place: Place) -> bool:
+    def _mistypes_finish_reason(self, text: str, place: JsonPath) -> bool:
         """Hosts have reasons of their own, so only a near miss of OpenAI's is one."""
         keys = [key for key in place if isinstance(key, str) and not is_operator(key)]
         if keys[-1:] != ["finish_reason"] or not self.words or text in self.words:
             return False
         return text.lower() not in _FINISH_REASONS and any(_nearly(text, each) for each in _FINISH_REASONS)
 
-    def _key(self, key: str, pattern: Any, types: Types, place: Place) -> Mistakes:
+    def _key(self, key: str, pattern: Any, types: Types, place: JsonPath) -> Mistakes:
         name, fields = key.removeprefix("$"), _fields(types)
         if _is_open(types):
             if name not in self.words and (meant := [word for word in self.words if _nearly(name, word)]):
@@ -130,7 +130,7 @@ class _Checker:
         else:
             yield place, unknown("key", name, fields) if fields else f"this value has no keys, so no {name!r}"
 
-    def _operator(self, operator: str, operand: Any, types: Types, place: Place) -> Mistakes:
+    def _operator(self, operator: str, operand: Any, types: Types, place: JsonPath) -> Mistakes:
         if mistake := _operator_mistake(operator, operand):
             yield place, mistake
         elif operator in ("$all_of", "$any_of"):

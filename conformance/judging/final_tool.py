@@ -8,8 +8,7 @@ import json
 from typing import Any
 
 from conformance.protocol.wire import FinalTool
-
-Json = dict[str, Any]
+from mockserver.core.draft import Json
 
 
 class NeedsText(Exception):

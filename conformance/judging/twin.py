@@ -19,8 +19,8 @@ _KEPT_SETTINGS = ("dialect", "checks")
 
 
 def needs_twin(case: Case, observations: Sequence[Observation]) -> bool:
-    doubtful = case.level == "fault" or any(observation.error for observation in observations)
-    return doubtful and all(isinstance(step, Ask) for step in case.steps)
+    rests_on_error = case.level == "fault" or any(observation.error for observation in observations)
+    return rests_on_error and all(isinstance(step, Ask) for step in case.steps)
 
 
 def healthy_twin(case: Case) -> Case:

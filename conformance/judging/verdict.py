@@ -10,12 +10,13 @@ from conformance.corpus.case import Case, patterns_of
 from conformance.corpus.patterns import differences
 from conformance.judging.final_tool import request_without
 from conformance.judging.responses_view import ResponsesView
-from conformance.judging.view import Json, request_view, step_view
+from conformance.judging.view import request_view, step_view
 from conformance.protocol.assistant import Ask
 from conformance.protocol.features import supported
 from conformance.protocol.steps import Generate, GroupChat, NextSpeaker, Send
 from conformance.protocol.wire import Greeting, Observation, Step
 from mockserver import Entry
+from mockserver.core.draft import Json
 from mockserver.documents.differences import Difference
 
 Manner = Literal["silent", "crash", "loud"]

@@ -6,8 +6,7 @@ from typing import Any
 import msgspec
 
 from conformance.protocol.wire import Observation
-
-Json = dict[str, Any]
+from mockserver.core.draft import Json
 
 _UPDATE_TYPES = ("text_update", "tool_call_update")
 

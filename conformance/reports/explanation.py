@@ -35,8 +35,17 @@ def run_notes(run: Results) -> Iterator[str]:
         parts = [f"{len(defects)} defect{'s' * (len(defects) != 1)}"]
         parts += [f"{count} of them inherited from {name}" for name, count in inherited.items()]
         yield f"The known failures come from {', '.join(parts)}."
-    for setting, why in run.implementation.settings.items():
-        yield f"Not the default: {setting} ({why})"
+    yield from (f"Not the default: {words}" for words in settings_in_words(run))
+
+
+def settings_in_words(run: Results) -> Iterator[str]:
+    """Each setting with its reason, and the suites in which it was used."""
+    suites: dict[str, list[str]] = {}
+    for suite, settings in sorted(run.settings_of_suites.items()):
+        for setting, why in settings.items():
+            suites.setdefault(f"{setting} ({why})", []).append(suite)
+    for words, used_in in suites.items():
+        yield f"{words}, in {' and '.join(used_in)}" if all(used_in) else words
 
 
 def show_value(value: Any, indent: int | None = None) -> str:

@@ -6,18 +6,19 @@ Users' JSON goes as formatted text, because JavaScript would read `1.0` as `1` a
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import msgspec
 
 from conformance.corpus.case import suite_of
-from conformance.reports.explanation import other_ways_to_pass, show_value
+from conformance.reports.explanation import other_ways_to_pass, settings_in_words, show_value
 from conformance.results import CaseResult, Exchange, Results
 from conformance.results.defects import defects_in
 from conformance.results.files import missing_shards
+from mockserver.apis import reader_for
+from mockserver.core.draft import Decoded, Json
+from mockserver.core.event_stream import event_ends, events_in, is_stream
+from mockserver.server.inspector.events import describe_events
 from mockserver.terminal import printable
-
-Json = dict[str, Any]
 
 
 @dataclass
@@ -66,17 +67,14 @@ def _columns(runs: Sequence[Results]) -> list[_Column]:
 
 
 def _column(column: _Column, rows: dict[str, Json]) -> Json:
+    wordings = {cited: words for run in column.runs for cited, words in run.requirements.items()}
     return {
         "name": column.name,
         "version": column.runs[0].implementation.version,
         "date": max(run.date for run in column.runs)[:10],
         "warnings": [warning for run in column.runs for warning in _warnings(run)],
-        "settings": [
-            f"{setting} ({why}), in {' and '.join(sorted(_suites(run.cases)))}"
-            for run in column.runs
-            for setting, why in run.implementation.settings.items()
-        ],
-        "defects": list(_defects(column.cases)),
+        "settings": [words for run in column.runs for words in settings_in_words(run)],
+        "defects": list(_defects(column.cases, wordings)),
         "results": {case.id: _result(case, run, rows[case.id]) for run in column.runs for case in run.cases},
     }
 
@@ -88,7 +86,7 @@ def _warnings(run: Results) -> Iterator[str]:
         yield f"The known failure {case_id} {fate}."
 
 
-def _defects(cases: list[CaseResult]) -> Iterator[Json]:
+def _defects(cases: list[CaseResult], wordings: dict[str, str]) -> Iterator[Json]:
     """What fails the run has no named cause yet: errors go by their reason, and failures by requirement."""
     new: dict[tuple[str, str], list[CaseResult]] = {}
     for case in cases:
@@ -96,14 +94,16 @@ def _defects(cases: list[CaseResult]) -> Iterator[Json]:
             cause = case.reason if case.status == "error" else next(iter(case.requirements), case.id)
             new.setdefault((_verdict(case), cause), []).append(case)
     for (verdict, cause), (first, *others) in new.items():
-        reason = cause if verdict == "error" else f"{cause}: {first.title}"
+        # One case's title would misdescribe the others, so several go by the requirement that they share.
+        shared = wordings.get(cause, "").partition("\n\n")[0] or "several cases fail."
+        reason = cause if verdict == "error" else f"{cause}: {shared if others else first.title}"
         ids = [case.id for case in (first, *others)]
         yield {"name": first.id, "verdict": verdict, "reason": reason, "known": False, "cases": ids}
     for defect in defects_in(cases):
         yield {
             "name": defect.name or defect.cases[0].id,
             "verdict": defect.manner,
-            "reason": defect.reason or defect.cases[0].title,
+            "reason": defect.reason or defect.name or defect.cases[0].title,
             "known": True,
             "lacks_cause": defect.cases[0].lacks_cause,
             "inherited_from": defect.inherited_from,
@@ -161,8 +161,18 @@ def _result(case: CaseResult, run: Results, row: Json) -> Json:
 
 def _exchange(exchange: Exchange) -> Json:
     fields = msgspec.structs.asdict(exchange)
-    body = fields.pop("body")
-    return fields if body is None else fields | {"request_text": show_value(body, 2)}
+    if (body := fields.pop("body")) is not None:
+        fields["request_text"] = show_value(body, 2)
+    sent = exchange.response_text.encode(errors="backslashreplace")
+    if is_stream(exchange.response_headers.get("content-type", ""), sent):
+        reader, events = reader_for(exchange.method, exchange.path), events_in(sent)
+        described = describe_events(events, reader.decode(sent, streamed=True) if reader else Decoded())
+        fields["response_text"] = ""
+        fields["events"] = [
+            {"text": event.raw.decode(), "says": each.says, "whole": bool(event_ends(event.raw))}
+            for event, each in zip(events, described, strict=True)
+        ]
+    return fields
 
 
 def _filled(fields: Json) -> Json:

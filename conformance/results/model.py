@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from msgspec import Struct, field
 
+from conformance.corpus.case import suite_of
 from conformance.judging.verdict import Manner
 from conformance.versioned import FORMAT_VERSION
 from mockserver.documents.differences import Difference
@@ -103,17 +104,31 @@ class Results(Struct, kw_only=True):
 
     `requirements` has the text of each one cited, and `topics` a description of each topic. `shards` has the
     parts (`I/N`) of a sharded run that are here, and `stale_known_failures` says for each listed failure that
-    is one no longer what became of it.
+    is one no longer what became of it. `selections` has the same parts by the selection of cases that was
+    sharded, and `suite_settings` has the implementation's settings by the suite in which they were used.
     """
 
     version: int = FORMAT_VERSION
     implementation: Implementation
     date: str = ""
     shards: list[str] = field(default_factory=list)
+    selections: dict[str, list[str]] = field(default_factory=dict)
+    suite_settings: dict[str, dict[str, str]] = field(default_factory=dict)
     requirements: dict[str, str] = field(default_factory=dict)
     topics: dict[str, str] = field(default_factory=dict)
     stale_known_failures: dict[str, str] = field(default_factory=dict)
     cases: list[CaseResult]
+
+    @property
+    def shards_of_selections(self) -> dict[str, list[str]]:
+        """An older file does not name its selection, so its key is empty."""
+        return self.selections or ({"": self.shards} if self.shards else {})
+
+    @property
+    def settings_of_suites(self) -> dict[str, dict[str, str]]:
+        """An older file of several suites does not say which had its settings, so its key is empty."""
+        suites = {suite_of(case.id) for case in self.cases}
+        return self.suite_settings or {suites.pop() if len(suites) == 1 else "": self.implementation.settings}
 
     @property
     def failed(self) -> bool:

@@ -7,6 +7,7 @@ from datetime import datetime, timezone
 from queue import SimpleQueue
 
 from conformance.corpus import Case
+from conformance.corpus.case import suite_of
 from conformance.protocol.wire import Greeting
 from conformance.results import CaseResult, Implementation, Results
 from conformance.results.model import NOT_RUN
@@ -62,13 +63,15 @@ def run_cases(
         for result in _as_finished(cases, greeting, workers, pool, mock):
             by_id[result.id] = result
             on_result(result)
-    apis = {case.api for case in cases}
-    settings = (greeting.settings if "chat" in apis else {}) | (
-        greeting.responses_settings if "responses" in apis else {}
-    )
+    by_suite: dict[str, dict[str, str]] = {}
+    for case in cases:
+        used = greeting.responses_settings if case.api == "responses" else greeting.settings
+        by_suite.setdefault(suite_of(case.id), {}).update(used)
+    settings = {name: why for used in by_suite.values() for name, why in used.items()}
     return Results(
         implementation=Implementation(greeting.name, greeting.version, greeting.features, settings),
         date=datetime.now(timezone.utc).isoformat(timespec="seconds"),
+        suite_settings=by_suite,
         cases=[by_id[case.id] for case in cases],
     )
 

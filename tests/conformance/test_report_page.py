@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -195,6 +196,35 @@ def test_a_link_to_what_the_report_lacks_says_so(tab, visit, real):
     tab.shows("#count", "9 of 9 cases")
 
 
+def test_the_headline_adds_up(tab, visit, real, other):
+    for runs, total in [([other], 6), ([real], 9), ([real, other], 15)]:
+        tab.open("about:blank")
+        visit(*runs)
+        whole, _, parts = tab.text("#headline").partition(". Results differ")[0].partition(": ")
+        assert re.search(rf"on {total} cases|their {total} results", whole)
+        assert sum(map(int, re.findall(r"\d+", parts))) == total
+
+
+def test_new_failures_go_by_their_requirement_which_links_to_its_cases(tab, visit):
+    failed = [result(f"a/b/{name}", "fail", manner="loud", requirements=["IN-3"]) for name in ("one", "two")]
+    cases = [*failed, result("a/b/else", requirements=["IN-30"]), result("a/c/three", requirements=["IN-3"])]
+    visit(replace(run_of("sdk", cases), requirements={"IN-3": "Own text is sent."}))
+    assert tab.texts("#worst li a") == ["IN-3: Own text is sent."]
+    tab.click("#worst a")
+    tab.click("#rows td a")
+    tab.click("#detail dt a", "IN-3")
+    lists(tab, "one", "two", "three")
+    tab.click("#clear")
+    tab.click("#rows th small a", "IN-30")
+    lists(tab, "else")
+
+
+def test_a_case_that_is_not_for_an_adapter_is_not_said_to_need_something(tab, visit):
+    skipped = result("a/b/c", "unsupported", reason="not for an adapter with tool_loop")
+    visit(run_of("sdk", [skipped]), at="#case=a/b/c")
+    tab.shows("#detail", "or is not for one that it has", "not for an adapter with tool_loop")
+
+
 def test_a_cell_is_green_only_if_all_its_cases_passed(tab, visit):
     cases = [result(f"a/b/{number}") for number in range(29)] + [result("a/c/0")]
     lacking = cases[:4] + [replace(case, status="unsupported") for case in cases[4:29]]
@@ -218,11 +248,11 @@ def test_one_implementation_has_one_column_for_all_its_suites(tab, visit):
 def test_an_exchange_shows_what_was_on_the_wire(tab, visit, real):
     visit(real, at="#case=mine/wire/cut")
     assert words(tab, ".gist") == [
-        "content Hel",
-        "No data",
-        'tool_calls.index 1 tool_calls.id call_B tool_calls.name add tool_calls.arguments {"a": 1',
-        "type response.output_text.delta delta lo",
-        "Not JSON",
+        '" Hel"',
+        ": ping",
+        'call 1 add call 1 add: {"a": 1',
+        "response.output_text.delta",
+        'not a JSON object: {"choi',
     ]
     assert tab.texts(".events li:nth-child(-n+2) .control") == ["BOM", "CR", "LF", "CR", "LF", "CR", "CR"]
     assert tab.texts(".exchange .warning") == [
@@ -260,6 +290,11 @@ def test_search_finds_error_text_requirements_and_globs(tab, visit, real):
         "needs stream": ["streamed"],
         "mine/*/accepted*": ["accepted", "accepted-too"],
         "y/?[!o]*": ["own"],
+        '"answering a question" unsupported': ["streamed"],
+        '"it mishears pong."': ["accepted", "accepted-too"],
+        '"known failure"': ["accepted", "accepted-too"],
+        "loud": ["refused"],
+        '"advice ignored"': ["advised"],
         "*e" * 30 + "*!": [],
     }
     enter = (

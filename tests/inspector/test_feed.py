@@ -8,7 +8,7 @@ import pytest
 
 from mockserver import limits
 from mockserver.core.reply import FAULT_KEYS
-from tests.cassettes.helpers import Canned, question, sdk, send
+from tests.cassettes.helpers import KEY, Canned, question, sdk, send
 from tests.inspector.helpers import ANYTHING, call
 
 HTTP = httpx2.Client(trust_env=False)
@@ -110,9 +110,101 @@ def test_a_result_for_a_call_that_the_journal_lacks_is_not_accused(mock):
     output = {"type": "function_call_output", "call_id": "c", "output": "seen"}
     for body in (asked, asked | {"input": [output]}, RESPONSE | {"input": [output]}):
         send(mock, body, "/v1/responses")
-    stored, alone = (ask(mock, f"exchange/default/{number}")["turns"][-1] for number in (3, 4))
-    assert (stored["flaw"], stored["marked"]) == ("", False)
+    send(mock, asked | {"conversation": "conv_elsewhere", "input": [output]}, "/v1/responses")
+    followed, alone, stored = (ask(mock, f"exchange/default/{number}")["turns"][-1] for number in (3, 4, 5))
+    assert (followed["earlier"], followed["calls"][0]["result"]["text"]) == (2, "seen")
+    assert (stored["role"], stored["flaw"], stored["marked"]) == ("tool", "", False)
     assert (alone["flaw"], alone["marked"]) == ("No call before this has the id c.", True)
+
+
+def shown(mock):
+    """The turns of the last request."""
+    turns = ask(mock, f"exchange/default/{len(mock.requests)}")["turns"]
+    return [(turn["role"], turn["flaw"] or turn["note"] or turn["text"]) for turn in turns]
+
+
+def respond(mock, **more):
+    return send(mock, RESPONSE | more, "/v1/responses").json()
+
+
+@pytest.mark.parametrize("how", ["deleted", "not stored", "an item"])
+def test_what_the_host_did_not_find_is_not_drawn(mock, how):
+    first = respond(mock, store=how == "deleted")
+    if how == "deleted":
+        send(mock, None, f"/v1/responses/{first['id']}", "DELETE")
+    if how == "an item":
+        respond(mock, input=[{"type": "item_reference", "id": first["output"][-1]["id"]}, user("Next")])
+    else:
+        respond(mock, previous_response_id=first["id"], input="Next")
+    assert shown(mock) == [("stored", "Nothing was found under this id."), ("user", "Next")]
+
+
+def test_a_background_response_is_drawn_from_its_poll_or_said_to_be_missing(mock):
+    first = respond(mock, background=True)
+    respond(mock, previous_response_id=first["id"], input="Next")
+    assert shown(mock)[:2] == [
+        ("user", "Hi"),
+        ("stored", "The journal does not hold what this id stands for."),
+    ]
+    while send(mock, None, f"/v1/responses/{first['id']}", "GET").json()["status"] != "completed":
+        pass
+    respond(mock, previous_response_id=first["id"], input="Next")
+    assert said(mock) == ["Hi", "Hello", "Next"]
+
+
+def said(mock):
+    return [text for role, text in shown(mock) if role != "reasoning"]
+
+
+def user(text):
+    return {"role": "user", "content": text}
+
+
+def test_a_conversation_and_an_item_reference_are_followed(mock):
+    kept = send(mock, {"items": [user("Before")]}, "/v1/conversations").json()["id"]
+    first = respond(mock, conversation=kept, instructions="Once")
+    added = send(mock, {"items": [user("Kept"), user("Deleted")]}, f"/v1/conversations/{kept}/items").json()
+    send(mock, None, f"/v1/conversations/{kept}/items/{added['last_id']}", "DELETE")
+    respond(mock, conversation={"id": kept}, input="Next")
+    assert said(mock) == ["Before", "Hi", "Hello", "Kept", "Next"]
+    respond(mock, input=[*({"id": item["id"]} for item in first["output"]), user("Again")])
+    assert said(mock) == ["Hello", "Again"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "paste_at"),
+    [
+        ("script.yaml", "replies: []\n", None),
+        ("script.yaml", "  version: 1\n  replies:\n    - Hello\n", None),
+        ("script.yaml", '"rules":\n   - {when: {user: Hi}, reply: Hello}\n', None),
+        ("script.yaml", "rules: []\n", "["),
+        ("script.json", '{"rules": [{"when": {"user": "Hi"}, "reply": "Hello"}]}', "["),
+        ("script.json", '{\n\t"replies": ["Hello"]}', "{"),
+    ],
+)
+def test_a_copied_rule_is_in_the_form_of_the_script(mock, tmp_path, name, text, paste_at):
+    (script := tmp_path / name).write_text(text)
+    mock.load(script)
+    for asked in ("Hi", "New"):
+        send(mock, question(asked))
+    rule = ask(mock, "exchange/default/2/rule")
+    script.write_text(text.replace(paste_at, paste_at + rule, 1) if paste_at else text + rule)
+    mock.load(script)
+    assert "Write the reply here." in send(mock, question("New")).text
+
+
+def test_the_page_is_given_no_secret(mock):
+    tool = {
+        "type": "mcp",
+        "server_label": "a",
+        "server_url": "https://a.test",
+        "headers": {"x-team": "hunter2"},
+    }
+    mock.load({"rules": [{"reply": f"It is {KEY}"}]})
+    respond(mock, input="x" * 170 + f" {KEY}", tools=[tool])
+    for path in ("rows", *(f"exchange/default/1{form}" for form in ("", "/curl", "/rule"))):
+        given = json.dumps(ask(mock, path))
+        assert "REDACTED" in given and KEY[:20] not in given and "hunter2" not in given
 
 
 def test_no_flaw_is_found_in_a_request_that_a_real_host_accepted(mock, evidence):

@@ -8,6 +8,7 @@ import httpx2
 from selenium.webdriver import Keys
 
 from mockserver import MockServer, limits
+from mockserver.core.exchange import URL_HEADER
 from mockserver.server.inspector import feed
 from tests.cassettes.helpers import KEY, question, send
 from tests.inspector.helpers import ANYTHING, SELECTED, USER, has, in_view
@@ -96,6 +97,7 @@ def test_the_filter_reads_text_as_people_do_in_every_mount(tab, mock, inspect):
         send(mock, question('Order a "blue widget" now'))
         send(mock, question(r"Clean C:\temp"))
         send(mock, question("Grüße"))  # sent as \u escapes
+        send(mock, question("one line\r\n  and the next"))
         send(other, question("elsewhere", stream=True))
         inspect()
         for wanted, asked in [
@@ -103,6 +105,7 @@ def test_the_filter_reads_text_as_people_do_in_every_mount(tab, mock, inspect):
             ("me check", "elsewhere"),
             (r"c:\temp", r"Clean C:\temp"),
             (r"D:\logs", "elsewhere"),
+            ("line and the", "one line<CR> and the next"),
             ("GRÜ", "Grüße"),
             ("test_read", "elsewhere"),
         ]:
@@ -168,6 +171,50 @@ def test_a_long_list_by_keyboard(tab, mock, inspect, monkeypatch):
     tab.press(Keys.TAB * 3, Keys.LEFT)
     has(tab, CHOSEN_TAB, "Response")
     assert tab.focused.text == "Response"
+
+
+def test_loosening_the_filter_keeps_the_place(tab, mock, inspect, monkeypatch):
+    monkeypatch.setattr(feed, "_PAGE_SECONDS", 0.005)
+    for number in range(1, 121):
+        send(mock, question(f"question {number}."))
+    inspect()
+    has(tab, USER, "question 120.")
+    for typed in ("question 77.", "absent"):
+        tab.press("/", typed)
+        has(tab, "#count", f"{int(typed != 'absent')} of 120 requests")
+        tab.press(Keys.ENTER, "/", Keys.BACKSPACE, Keys.ENTER)
+        has(tab, "#count", "120 requests")
+        has(tab, f"{SELECTED} .number", "#77")
+        tab.until(lambda: in_view(tab, SELECTED))
+
+
+def test_the_page_says_whether_it_follows_and_end_works_after_a_button(tab, mock, inspect):
+    for text in ("first", "x" * 5000, "last"):
+        send(mock, question(text))
+    inspect()
+    has(tab, "#follow", "Following the newest")
+    for button in ("#copy-curl", "#tab-0", "#panel .more"):
+        tab.click(".row", "xxx")
+        has(tab, "#follow", "Follow the newest")
+        tab.click(button)
+        tab.press(Keys.END)
+        has(tab, USER, "last")
+        has(tab, "#follow", "Following the newest")
+    tab.click("#follow")
+    send(mock, question("later"))
+    has(tab, "#count", "4 requests")
+    has(tab, USER, "last")
+    tab.click("#follow")
+    has(tab, USER, "later")
+
+
+def test_the_url_that_the_app_named_is_shown_and_found(tab, mock, inspect):
+    url = "https://api.example.test/openai/v1/chat/completions"
+    send(mock, question("named"), headers={URL_HEADER: url})
+    send(mock, question("direct"))
+    inspect("#filter=example.test")
+    has(tab, ".title h2", f"POST {url}")
+    has(tab, ".row .origin", "api.example.test")
 
 
 def test_the_page_outlives_the_server_and_follows_the_next(tab, mock, inspect):

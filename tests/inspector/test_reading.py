@@ -63,15 +63,40 @@ def test_each_flaw_of_a_call_or_a_result_is_named(tab, mock, inspect):
 
 def test_the_marked_message_of_a_long_conversation_is_brought_into_view(tab, mock, inspect):
     messages = [{"role": "user", "content": f"line {number}"} for number in range(500)]
-    messages[400] = result("lost", "stray")
+    messages[400] = result("lost", "unasked")
     send(mock, {"model": "m", "messages": messages})
     inspect()
     tab.until(lambda: in_view(tab, ".marked"))
-    assert in_view(tab, ".verdict") and "stray" in tab.text(".marked")
+    assert in_view(tab, ".verdict") and "unasked" in tab.text(".marked")
     tab.resize(390, 800)
     tab.press("3")
     tab.click("#show-marked")
     tab.until(lambda: in_view(tab, ".marked"))
+
+
+def test_the_end_of_a_long_conversation_text_or_stream_is_on_view(tab, mock, inspect):
+    messages = [{"role": "user", "content": f"line {number}"} for number in range(700)]
+    mock.load({"replies": [{"pieces": [*["a few more words "] * 699, "The end."]}]})
+    send(mock, {"model": "m", "messages": messages, "stream": True})
+    inspect()
+    tab.shows(".replies", "The end.", "Show all")
+    assert tab.texts(USER)[-1] == "line 699" and tab.run("return panel.scrollTop") > 1000
+    tab.click("#panel > .more", "400 left out")
+    tab.click("#panel > .more", "100 left out")
+    has(tab, USER, *(each["content"] for each in messages))
+    tab.press("2")
+    assert tab.texts(".event .clip")[-3:] == ['"The end."', "finish: stop", "done"]
+    for left in ("403", "103"):
+        tab.click("#panel .more", f"{left} left out")
+    assert (len(tab.texts(".event")), tab.texts("#panel .more")) == (703, [])
+    assert tab.texts(".event .clip")[-1] == "done"
+
+
+def test_hidden_characters_are_named(tab, mock, inspect):
+    send(mock, question("pay \u202e001\u200b"))
+    inspect()
+    has(tab, f"{USER} .control", "U+202E", "U+200B")
+    has(tab, ".row .asked", "pay <U+202E>001<U+200B>")
 
 
 def test_a_reply_that_goes_wrong_is_not_called_answered(tab, mock, inspect):

@@ -33,7 +33,7 @@ function drawNotices(address, row) {
   ];
   fill(
     $("#notices"),
-    notices.map((notice) => notice && el("p", { class: "warning" }, notice)),
+    notices.map((notice) => notice && el("p.warning", notice)),
   );
 }
 

@@ -23,7 +23,7 @@ function buildFilters() {
   result.append(...[...RESULT_FILTERS].map(([key, { word }]) => option(key, word)));
   for (const { name } of columns) {
     const box = Object.assign(el("input", { type: "checkbox", name: "implementation" }), { value: name });
-    $("#implementations").append(el("label", {}, box, name));
+    $("#implementations").append(el("label", box, name));
   }
   for (const control of form.querySelectorAll(".several")) control.hidden = !several;
 }
@@ -55,7 +55,7 @@ function caseAddress(row, column) {
 
 function resultCell(row, column) {
   const result = resultOf(row, column);
-  if (result === NOT_RUN) return el("td", { class: "absent" }, VERDICTS.absent.word);
+  if (result === NOT_RUN) return el("td.absent", VERDICTS.absent.word);
   const note = [
     isNew(result) && "new",
     result.known && "known",
@@ -68,28 +68,28 @@ function resultCell(row, column) {
       "a",
       { href: caseAddress(row, column), title: result.reason },
       VERDICTS[result.verdict].word,
-      note.some(Boolean) && el("small", {}, between(note, ": ")),
+      note.some(Boolean) && el("small", between(note, ": ")),
     ),
   );
 }
 
 function caseRow(row) {
-  const about = [el("code", {}, row.id), row.level, row.requirements.map(([id]) => id).join(", ")];
+  const requirements = row.requirements.map(([id]) => requirementLink(id));
+  const about = [el("code", row.id), row.level, requirements.length && between(requirements, ", ")];
   const link = el("a", { href: caseAddress(row) }, row.title || row.id);
   return el(
     "tr",
     { "data-case": row.id },
-    el("th", { scope: "row" }, link, el("small", {}, between(about, " · "))),
+    el("th", { scope: "row" }, link, el("small", between(about, " · "))),
     table.compared.map((column) => resultCell(row, column)),
   );
 }
 
 function topicRow(topic) {
-  const words = [topicWords(topic), " ", el("code", {}, topic)];
+  const words = [topicWords(topic), " ", el("code", topic)];
   return el(
-    "tr",
-    { class: "group" },
-    el("th", { colspan: `${table.compared.length + 1}` }, el("span", {}, words)),
+    "tr.group",
+    el("th", { colspan: `${table.compared.length + 1}` }, el("span", words)),
   );
 }
 
@@ -110,9 +110,9 @@ function drawCases(address) {
   setControls(address);
   if (table.address === withoutCase()) return;
   table = { ...selection(address), address: withoutCase(), drawn: 0 };
-  const headings = el("tr", {}, el("th", { scope: "col" }, "Case"), table.compared.map(columnHeading));
-  fill($("#rows"), table.rows.length && el("thead", {}, headings), el("tbody", {}));
-  fill($("#count"), `${table.rows.length.toLocaleString("en")} of ${plural(cases.length, "case")}`);
+  const headings = el("tr", el("th", { scope: "col" }, "Case"), table.compared.map(columnHeading));
+  fill($("#rows"), table.rows.length && el("thead", headings), el("tbody"));
+  fill($("#count"), `${figure(table.rows.length)} of ${plural(cases.length, "case")}`);
   fill(
     $("#chosen-defect"),
     address.has("defect") && ["with this defect: ", prose(table.defect?.reason ?? address.get("defect"))],

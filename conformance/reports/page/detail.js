@@ -1,16 +1,16 @@
 // The open case: what it requires, and what one implementation did.
 
-const fact = (label, value) => value && [el("dt", {}, label), el("dd", {}, value)];
+const fact = (label, value) => value && [el("dt", label), el("dd", value)];
 
 function sourceLink(source) {
   return source.startsWith("https://") ? el("a", { href: source, rel: "noreferrer" }, source) : source;
 }
 
 function mismatchView({ path, note, expected, actual }) {
-  const side = (label, text) => el("div", {}, el("h4", {}, label), block(text, label.toLowerCase()));
+  const side = (label, text) => el("div", el("h4", label), block(text, label.toLowerCase()));
   return [
-    el("h3", {}, "At ", el("code", {}, path), note && el("small", {}, note)),
-    el("div", { class: "pair" }, side("Expected", expected), side("Actual", actual)),
+    el("h3", "At ", el("code", path), note && el("small", note)),
+    el("div.pair", side("Expected", expected), side("Actual", actual)),
   ];
 }
 
@@ -26,7 +26,7 @@ function resultFacts(result) {
     result.hints?.map((hint) => fact("Undeclared", hint)),
     fact(result.mismatches ? "Nearest" : "Outcome", result.outcome),
     result.raised?.map((message) => fact("It raised", message && block(message))),
-    fact("Rerun", result.rerun && el("code", { class: "command" }, result.rerun)),
+    fact("Rerun", result.rerun && el("code.command", result.rerun)),
   ];
 }
 
@@ -44,29 +44,27 @@ function columnChoices(row, chosen) {
 function drawDetail(row, column) {
   const result = { ...row, ...resultOf(row, column) };
   const about = [
-    result.requirements.map(([id, wording]) => fact(id, prose(wording))),
+    result.requirements.map(([id, wording]) => fact(requirementLink(id), prose(wording))),
     fact("Only advice", result.advice),
     result.sources.map((source) => fact("Bug report", sourceLink(source))),
   ];
   const title = el("h2", { id: "case-title", tabindex: "-1" }, result.title || row.id);
-  const place = between([el("code", {}, row.id), result.level, topicWords(topicOf(row))], " · ");
+  const place = between([el("code", row.id), result.level, topicWords(topicOf(row))], " · ");
   fill(
     $("#detail"),
     el(
       "header",
-      {},
-      el("div", {}, title, el("small", {}, place)),
+      el("div", title, el("small", place)),
       el("a", { id: "close", href: withoutCase() }, "Close"),
     ),
     el(
       "article",
-      {},
-      el("dl", {}, about),
+      el("dl", about),
       several && columnChoices(row, column),
       el("h3", { id: "judged" }, `${column.name} ${column.version}`),
-      el("dl", {}, resultFacts(result)),
+      el("dl", resultFacts(result)),
       result.mismatches?.map(mismatchView),
-      result.stderr && [el("h3", {}, "The end of its stderr"), block(result.stderr)],
+      result.stderr && [el("h3", "The end of its stderr"), block(result.stderr)],
       result.observations && folded("What the adapter reported", block(result.observations)),
       result.exchanges?.map(exchangeView),
     ),

@@ -13,15 +13,26 @@ const RESULT_FILTERS = new Map([
 const requirementIds = new Set(cases.flatMap((row) => row.requirements.map(([id]) => id.toLowerCase())));
 const searchTexts = new WeakMap();
 
+const defectSentences = groupBy(
+  everyDefect.flatMap(({ column, cases, reason }) => cases.map((id) => ({ result: column.results[id], reason }))),
+  ({ result }) => result,
+);
+
+/** Text as the page shows it, where backticks become code and line breaks become spaces. */
+const asShown = (text) => text.toLowerCase().replaceAll("`", "").replace(/\s+/g, " ");
+
 /** The words of a case or of a result. Of the traffic, only refusals: the rest is much the same everywhere. */
 function searchText(item) {
   if (!searchTexts.has(item)) {
-    const { id, title, requirements, sources, advice, reason, defect, differs, raised, stderr } = item;
+    const { id, title, level, requirements, sources, advice, reason, defect, inherited_from, differs, raised, stderr } = item;
     const mismatches = item.mismatches?.map(Object.values);
     const refusals = item.exchanges?.filter((each) => each.status >= 400).map((each) => each.response_text);
-    const said = [id, title, requirements, sources, advice, reason, defect, differs];
-    const found = [mismatches, raised, refusals, stderr];
-    searchTexts.set(item, [said, found].flat(Infinity).join("\n").toLowerCase());
+    const topic = id && topicWords(topicOf(item));
+    const verdicts = [...RESULT_FILTERS.values()].filter(({ holds }) => holds(item)).map(({ word }) => word);
+    const sentences = defectSentences.get(item)?.map((each) => each.reason);
+    const said = [id, title, level, topic, requirements, sources, advice, verdicts, reason, sentences, defect, inherited_from];
+    const found = [differs, mismatches, raised, refusals, stderr];
+    searchTexts.set(item, [said, found].flat(Infinity).filter(Boolean).map(asShown).join("\n"));
   }
   return searchTexts.get(item);
 }
@@ -48,7 +59,7 @@ function termTest(term) {
   // As text, IN-3 would also find IN-30 and P-JOIN-3.
   if (requirementIds.has(term)) return (row) => row.requirements.some(([id]) => id.toLowerCase() === term);
   const glob = /[*?[]/.test(term) && globPattern(term);
-  const spellings = [term, JSON.stringify(term).slice(1, -1)];
+  const spellings = [term, JSON.stringify(term).slice(1, -1)].map(asShown);
   const holds = (item) => spellings.some((spelling) => searchText(item).includes(spelling));
   return (row, result) => (glob && glob.test(row.id)) || holds(row) || holds(result);
 }

@@ -6,7 +6,7 @@ const SHORTFALLS = ["error", ...FAILURES, "unsupported", "absent"];
 /** Passes of all the cases, with the others spelled out. A cell is green only if every one of them passed. */
 function countCell(rows, column, filters) {
   const counts = tally(rows.map((row) => resultOf(row, column)));
-  if (counts.absent === rows.length) return el("td", { class: "count absent" }, VERDICTS.absent.word);
+  if (counts.absent === rows.length) return el("td.count.absent", VERDICTS.absent.word);
   const advice = counts.followed + counts.ignored;
   const total = rows.length - advice;
   const shortfalls = SHORTFALLS.filter((verdict) => counts[verdict]);
@@ -18,14 +18,13 @@ function countCell(rows, column, filters) {
     "a",
     { href: casesAddress({ ...filters, ...onlyColumn(column) }) },
     total && [
-      el("b", {}, `${counts.pass}/${total}`),
-      el("span", { class: "bar" }, ["pass", ...shortfalls].map(segment)),
+      el("b", `${counts.pass}/${total}`),
+      el("span.bar", ["pass", ...shortfalls].map(segment)),
     ],
     el(
       "small",
-      {},
       between(
-        notes.map((note) => el("span", {}, note)),
+        notes.map((note) => el("span", note)),
         " ",
       ),
     ),
@@ -39,11 +38,11 @@ const countable = (defects) => !defects.some((defect) => defect.lacks_cause);
 function defectsCell(column) {
   const inherited = column.defects.filter((defect) => defect.inherited_from).length;
   const words = [
-    el("b", {}, countable(column.defects) ? `${column.defects.length}` : "not grouped"),
-    inherited && el("small", {}, `${inherited} inherited`),
+    el("b", countable(column.defects) ? `${column.defects.length}` : "not grouped"),
+    inherited && el("small", `${inherited} inherited`),
   ];
   const address = addressWith(onlyColumn(column), { view: "defects" });
-  return el("td", { class: "count" }, el("a", { href: address }, words));
+  return el("td.count", el("a", { href: address }, words));
 }
 
 function headline() {
@@ -57,17 +56,18 @@ function headline() {
   const dates = [...new Set(columns.map((column) => column.date).filter(Boolean))].sort();
   const who = several ? plural(columns.length, "implementation") : `${columns[0].name} ${columns[0].version}`;
   const parts = [
-    counted("pass", (count) => `${count.toLocaleString("en")} passed`, true),
+    counted("pass", (count) => `${figure(count)} passed`, true),
     counted("new", (count) => plural(count, "new failure"), true),
     counted("known", (count) => plural(count, "known failure")),
     counted("error", (count) => plural(count, "error")),
-    counted("unsupported", (count) => `${count.toLocaleString("en")} unsupported`),
-    counted("ignored", (count) => `advice ignored in ${count.toLocaleString("en")}`),
+    counted("unsupported", (count) => `${figure(count)} unsupported`),
+    counted("followed", (count) => `advice followed in ${figure(count)}`),
+    counted("ignored", (count) => `advice ignored in ${figure(count)}`),
   ];
   return [
-    el("b", {}, `${who} on ${plural(cases.length, "case")}`),
+    el("b", `${who} on ${plural(cases.length, "case")}`),
     dates.length && `, ${dates[0]}${dates.length > 1 ? ` to ${dates.at(-1)}` : ""}`,
-    [": ", between(parts, ", "), ". "],
+    [several ? `. Of their ${plural(results.length, "result")}: ` : ": ", between(parts, ", "), ". "],
     link(different, `Results differ in ${plural(different, "case")}.`, { differ: "results" }),
   ];
 }
@@ -77,14 +77,13 @@ function totalsTable() {
   const line = (column) =>
     el(
       "tr",
-      {},
-      el("th", { scope: "row" }, column.name, " ", el("small", {}, column.version)),
+      el("th", { scope: "row" }, column.name, " ", el("small", column.version)),
       [...suites].map(([topic, rows]) => countCell(rows, column, { topic })),
       defectsCell(column),
     );
   return [
-    el("thead", {}, el("tr", {}, ["Implementation", ...suites.keys(), "Defects"].map(heading))),
-    el("tbody", {}, columns.map(line)),
+    el("thead", el("tr", ["Implementation", ...suites.keys(), "Defects"].map(heading))),
+    el("tbody", columns.map(line)),
   ];
 }
 
@@ -92,27 +91,25 @@ function topicsTable() {
   const line = (name, words, rows, filters) =>
     el(
       "tr",
-      {},
       el(
         "th",
         { scope: "row" },
         el("a", { href: casesAddress(filters) }, words || name),
-        el("small", {}, words && `${name}, `, plural(rows.length, "case")),
+        el("small", words && `${name}, `, plural(rows.length, "case")),
       ),
       columns.map((column) => countCell(rows, column, filters)),
     );
   const section = ([suite, inSuite]) =>
     el(
       "tbody",
-      {},
-      el("tr", { class: "group" }, el("th", { colspan: `${columns.length + 1}` }, el("span", {}, suite))),
+      el("tr.group", el("th", { colspan: `${columns.length + 1}` }, el("span", suite))),
       [...groupBy(inSuite, (row) => row.level)].map(([level, rows]) =>
         line(`Level: ${level}`, "", rows, { topic: suite, level }),
       ),
       [...groupBy(inSuite, topicOf)].map(([topic, rows]) => line(topic, topicWords(topic), rows, { topic })),
     );
   return [
-    el("thead", {}, el("tr", {}, el("th", { scope: "col" }, "Topic"), columns.map(columnHeading))),
+    el("thead", el("tr", el("th", { scope: "col" }, "Topic"), columns.map(columnHeading))),
     [...suites].map(section),
   ];
 }
@@ -121,30 +118,30 @@ function defectItem(defect) {
   const address = ({ column, key }) => casesAddress({ ...onlyColumn(column), defect: key });
   const heirs = defect.heirs.map((heir) => el("a", { href: address(heir) }, heir.column.name));
   const notes = [
-    several && el("b", {}, defect.column.name),
+    several && el("b", defect.column.name),
     plural(defect.cases.length, "case"),
-    defect.known ? "known" : el("b", {}, "fails the run"),
+    defect.known ? "known" : el("b", "fails the run"),
     defect.inherited_from && `inherited from ${defect.inherited_from}`,
     heirs.length && ["inherited by ", between(heirs, ", ")],
   ];
   const words = [
     el("a", { href: address(defect) }, prose(defect.reason)),
-    el("small", {}, between(notes, " · ")),
+    el("small", between(notes, " · ")),
   ];
-  return el("li", {}, badge(defect.verdict), el("div", {}, words));
+  return el("li", badge(defect.verdict), el("div", words));
 }
 
 const defectList = (defects) =>
   defects.length
-    ? el("ol", { class: "defects" }, defects.map(defectItem))
-    : el("p", {}, "No case found a defect.");
+    ? el("ol.defects", defects.map(defectItem))
+    : el("p", "No case found a defect.");
 
 function drawOverview() {
   const defects = rankedDefects(columns);
   const all = countable(defects) ? `All ${defects.length} defects` : "All failures";
   const rest = defects.length > WORST_SHOWN && el("a", { href: "#view=defects" }, all);
   const settings = columns.flatMap(({ name, settings }) =>
-    settings.map((each) => el("li", {}, `${name}: ${each}`)),
+    settings.map((each) => el("li", `${name}: ${each}`)),
   );
   fill($("#headline"), columns.length && headline());
   $(".first-screen").classList.toggle("many", columns.length > 4);
@@ -153,7 +150,7 @@ function drawOverview() {
   fill($("#topics"), topicsTable());
   fill(
     $("#settings"),
-    settings.length && [el("h2", {}, "Settings that are not the default"), el("ul", {}, settings)],
+    settings.length && [el("h2", "Settings that are not the default"), el("ul", settings)],
   );
 }
 
@@ -165,5 +162,5 @@ function drawDefects(address) {
   const about =
     "A defect is one cause, however many cases it fails. New failures have no named cause yet, " +
     "so they are grouped by requirement, and come first.";
-  fill($("#defects"), el("h2", { tabindex: "-1" }, heading), el("p", {}, about), defectList(defects));
+  fill($("#defects"), el("h2", { tabindex: "-1" }, heading), el("p", about), defectList(defects));
 }

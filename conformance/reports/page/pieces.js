@@ -4,8 +4,8 @@
 const block = (text, kind) => el("pre", { class: kind, tabindex: "0" }, text);
 /** A sentence, with what stands between backticks as code. */
 const prose = (text) =>
-  text?.split(/`([^`]+)`/).map((part, index) => (index % 2 ? el("code", {}, part) : part));
-const folded = (label, content) => el("details", {}, el("summary", {}, label), content);
+  text?.split(/`([^`]+)`/).map((part, index) => (index % 2 ? el("code", part) : part));
+const folded = (label, content) => el("details", el("summary", label), content);
 const between = (parts, separator) => parts.filter(Boolean).map((part, index) => [index && separator, part]);
 
 function groupBy(items, keyOf) {

@@ -10,7 +10,10 @@ const VERDICTS = {
   crash: { word: "crash", means: "It failed the case by falling over." },
   loud: { word: "loud", means: "It failed the case with a deliberate error." },
   ignored: { word: "advice ignored", means: "It failed a case that is only advice. That fails no run." },
-  unsupported: { word: "unsupported", means: "The case needs a feature that the adapter does not declare." },
+  unsupported: {
+    word: "unsupported",
+    means: "The case does not apply: it needs a feature that the adapter lacks, or is not for one that it has.",
+  },
   absent: { word: "not run", means: "The case was not part of this implementation's run." },
   followed: { word: "advice followed", means: "It passed a case that is only advice." },
   pass: { word: "pass", means: "Every expectation held." },
@@ -26,6 +29,8 @@ const hasRun = (rows) => (column) => rows.some((row) => resultOf(row, column) !=
 const isNew = (result) => FAILURES.includes(result.verdict) && !result.known;
 const badge = (verdict) => el("span", { class: `badge ${verdict}` }, VERDICTS[verdict].word);
 const topicWords = (topic) => (Object.hasOwn(topics, topic) ? topics[topic] : "");
+
+const requirementLink = (id) => el("a", { href: casesAddress({ search: id }), title: `The cases of ${id}` }, id);
 
 const suites = groupBy(cases, suiteOf);
 const everyDefect = columns.flatMap((column) =>
@@ -64,4 +69,4 @@ function rankedDefects(among) {
   );
 }
 
-const columnHeading = (column) => el("th", { scope: "col" }, column.name, el("small", {}, column.version));
+const columnHeading = (column) => el("th", { scope: "col" }, column.name, el("small", column.version));

@@ -52,7 +52,7 @@ def conversation(entry: Entry, earlier: list[Entry]) -> list[ShownTurn]:
 
 
 def _not_found(entry: Entry) -> set[str]:
-    """The stored ids that the error is about. An error may also name an item that was found, but misplaced."""
+    """The stored ids that the error says are unknown. It may also name an item that is only misplaced."""
     if entry.status < 400 or entry.outcome == "unmatched":
         return set()
     error = entry.response_text

@@ -70,7 +70,7 @@ def as_rule(entry: Entry, earlier: list[Entry], script_text: str) -> str | None:
     return _in_the_style_of(script_text, rule)
 
 
-def _in_the_style_of(script_text: str, rule: dict[str, Any]) -> str:
+def _in_the_style_of(script_text: str, rule: dict[str, Any]) -> str | None:
     """The rule as an item of the script's `rules`, with that key too if the script lacks it.
 
     Within braces or brackets, the text is for the place just after the opening one.
@@ -83,7 +83,10 @@ def _in_the_style_of(script_text: str, rule: dict[str, Any]) -> str:
         return to_yaml([rule])
     rules = next((value for key, value in root.value if key.value == "rules"), None)
     if (rules or root).flow_style:
-        item = json.dumps(rule, ensure_ascii=False, default=repr)
+        try:
+            item = json.dumps(rule, ensure_ascii=False)
+        except TypeError:  # JSON cannot hold a binary reply
+            return None
         return (item if rules else f'"rules": [{item}]') + ("," if (rules or root).value else "")
     column = (rules or root).start_mark.column
     return indent(to_yaml([rule] if rules else {"rules": [rule]}), " " * column)

@@ -7,17 +7,16 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from mockserver.core.draft import Decoded, Delta
+from mockserver.core.draft import Decoded
 from mockserver.core.event_stream import parse_event
 from mockserver.core.exchange import parse_body
-from mockserver.documents.differences import show
 from mockserver.redaction import redact, redact_body
 from mockserver.server.entry import Entry
 from mockserver.server.inspector.conversation import conversation, parameters, shown_replies
+from mockserver.server.inspector.events import describe_events
 
 _ROW_CHARACTERS = 200
 _INDENTED_CHARACTERS = 2_000_000
-_EVENT_KINDS = {"call": "call", "arguments": "call", "finish": "end", "done": "end", "error": "error"}
 
 
 class Verdict(NamedTuple):
@@ -152,39 +151,14 @@ class EntryView:
         return ": ".join(filter(None, [title, said if tone != "bad" and said else reason]))
 
     def _events(self) -> list[dict[str, Any]]:
-        events, reply, closed = self._entry.events, self._reply, False
-        for index, event in enumerate(events):
-            deltas = reply.deltas[index] if index < len(reply.deltas) else []
-            parsed = parse_event(event["text"].encode())
-            data = parsed.data
-            if deltas:
-                event["kind"] = _EVENT_KINDS.get(deltas[0].kind, "text")
-                event["says"] = "  ".join(_worded(delta, reply) for delta in deltas)
-                closed |= deltas[-1].kind == "done"
-            elif data and not closed and not isinstance(parsed.json, dict):
-                event["kind"], event["says"] = "malformed", f"not a JSON object: {data.decode()}"
-            else:
-                bare = "no content" if data and not closed else event["text"].strip()
-                event["kind"], event["says"] = "other", parsed.name or bare
-        return events
+        events = self._entry.events
+        described = describe_events([parse_event(event["text"].encode()) for event in events], self._reply)
+        return [event | each._asdict() for event, each in zip(events, described, strict=True)]
 
 
 def _as_read(text: str) -> str:
     """The filter is one line, so a line break or any other run of white space counts as one space."""
     return " ".join(text.casefold().split())
-
-
-def _worded(delta: Delta, reply: Decoded) -> str:
-    prefix = f"[{delta.choice}] " if delta.choice else ""
-    if delta.call is not None:
-        # A choice's index need not be its place, when a script leaves one out.
-        calls = reply.choices[min(delta.choice, len(reply.choices) - 1)].calls
-        name = calls[delta.call].name if delta.call < len(calls) else ""
-        call = f"{prefix}call {delta.call + 1} {name}"
-        return call if delta.kind == "call" else f"{call}: {delta.text}"
-    if delta.kind in ("content", "reasoning", "refusal"):
-        return prefix + ("" if delta.kind == "content" else f"{delta.kind} ") + show(delta.text)
-    return prefix + (f"{delta.kind}: {delta.text}" if delta.text else delta.kind)
 
 
 def _message(headers: dict[str, str], body: str) -> dict[str, Any]:
