@@ -13,6 +13,7 @@ from conformance.reports.explanation import settings_in_words
 from conformance.results import CaseResult, Implementation, Results, merge, read_results
 from conformance.results.files import missing_shards, to_json
 from conformance.runner import run_cases
+from conformance.runner.process import AdapterCommand
 from tests.conformance.helpers import asking, fake, read_json, statuses, write_cases
 
 
@@ -61,7 +62,7 @@ def test_one_run_of_two_suites_credits_each_with_its_own_settings():
     greeting = {"protocol": 1, "name": "x", "version": "1", "features": []}
     greeting |= {"settings": {"a": "for chat"}, "responses_settings": {"b": "for responses"}}
     adapter = [sys.executable, "-c", f"print({json.dumps(greeting)!r}, flush=True); input()"]
-    run = run_cases(cases, adapter)
+    run = run_cases(cases, AdapterCommand(adapter))
     assert list(settings_in_words(run)) == ["a (for chat), in portable", "b (for responses), in responses"]
 
 

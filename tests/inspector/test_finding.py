@@ -168,7 +168,7 @@ def test_a_long_list_by_keyboard(tab, mock, inspect, monkeypatch):
     tab.press("/QUESTION 77.", Keys.ENTER)
     has(tab, "#count", "1 of 400 requests")
     has(tab, USER, "question 77.")
-    tab.press(Keys.TAB * 3, Keys.LEFT)
+    tab.press(Keys.TAB * 4, Keys.LEFT)
     has(tab, CHOSEN_TAB, "Response")
     assert tab.focused.text == "Response"
 
@@ -179,9 +179,9 @@ def test_loosening_the_filter_keeps_the_place(tab, mock, inspect, monkeypatch):
         send(mock, question(f"question {number}."))
     inspect()
     has(tab, USER, "question 120.")
-    for typed in ("question 77.", "absent"):
+    for typed, found in [("question 77.", "question 77."), ("absent", "No request fits")]:
         tab.press("/", typed)
-        has(tab, "#count", f"{int(typed != 'absent')} of 120 requests")
+        tab.shows("#detail", found)
         tab.press(Keys.ENTER, "/", Keys.BACKSPACE, Keys.ENTER)
         has(tab, "#count", "120 requests")
         has(tab, f"{SELECTED} .number", "#77")

@@ -95,10 +95,15 @@ def _value(value: Any, raw: msgspec.Raw) -> Json:
     text = value if value and isinstance(value, str) else msgspec.json.format(raw, indent=0).decode()
     if len(text) <= _BRIEF_CHARACTERS:
         return {"brief": text}
-    tools = (field_of(each, "function", dict) or each for each in value) if isinstance(value, list) else ()
-    brief = ", ".join(filter(None, (field_of(tool, "name", str) for tool in tools))) or text
+    brief = ", ".join(filter(None, map(_name_of, value if isinstance(value, list) else ()))) or text
     whole = value if isinstance(value, str) else msgspec.json.format(raw, indent=2).decode()
     return {"brief": brief[:_BRIEF_CHARACTERS] + "…" * (len(brief) > _BRIEF_CHARACTERS), "whole": whole}
+
+
+def _name_of(definition: Any) -> str | None:
+    """A tool's name stands in its definition, or in the object that the definition's type names."""
+    inner = field_of(definition, field_of(definition, "type", str) or "", dict)
+    return field_of(inner or definition, "name", str)
 
 
 def _shown(turn: Turn) -> ShownTurn:

@@ -17,7 +17,6 @@ from mockserver.cassettes.yaml_text import to_yaml
 from mockserver.core.exchange import Request
 from mockserver.core.secrets import REDACTED
 from mockserver.core.transcript import STORED
-from mockserver.redaction import redact_body
 from mockserver.server.entry import Entry
 
 _NOT_COPIED = re.compile(
@@ -29,20 +28,20 @@ _ARGUMENT_BYTES = 16_000  # well within what any system lets a program be given
 
 
 def as_curl(entry: Entry, root: str) -> str:
-    """For a POSIX shell. The body is sent byte for byte, except for its secrets."""
+    """For a POSIX shell. The body is sent byte for byte."""
     path, mark, query = entry.path.partition("?")
     method = "--head" if entry.method == "HEAD" else f"-X {quote(entry.method)}"
     words = [f"curl -sS -N -g {method} {quote(root + quote_path(path) + mark + query)}"]
     sent = [(name.encode("latin-1"), b"") for name in entry.headers]
-    vendor, raw = vendor_for(Request(entry.method, path, query, sent, b"")), redact_body(entry.raw)
+    vendor = vendor_for(Request(entry.method, path, query, sent, b""))
     for name, value in entry.headers.items():
         if name in vendor.key_headers:
             words.append(f'-H "{name}: {vendor.key_headers[name]}${vendor.key_variables[0]}"')
         elif value != REDACTED and not _NOT_COPIED.fullmatch(name):
             text = _UNSAFE.sub(" ", value.encode("latin-1").decode(errors="replace"))
             words.append(f"-H {quote(f'{name}: {text}')}")
-    body, piped = raw.decode(errors="surrogateescape"), ""
-    if len(raw) > _ARGUMENT_BYTES or _UNSAFE.search(body):
+    body, piped = entry.raw.decode(errors="surrogateescape"), ""
+    if len(entry.raw) > _ARGUMENT_BYTES or _UNSAFE.search(body):
         spelled = _UNSAFE.sub(_in_octal, body.replace("\\", "\\\\"))
         piped = f"printf %b {quote(spelled)} | "  # the shell's own command, so no limit on arguments applies
         words.append("--data-binary @-")
@@ -103,6 +102,4 @@ def _recorded(entry: Entry) -> Interaction:
     headers = useful_headers(entry.response_headers.items())
     severed = entry.hung or entry.ending == "disconnect"
     status, body = entry.status or 200, entry.response_bytes
-    return Interaction(
-        entry.method, entry.path, redact_body(entry.raw), status, headers, body, severed=severed
-    )
+    return Interaction(entry.method, entry.path, entry.raw, status, headers, body, severed=severed)

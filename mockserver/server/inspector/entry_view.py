@@ -10,7 +10,7 @@ import msgspec
 from mockserver.core.draft import Decoded
 from mockserver.core.event_stream import parse_event
 from mockserver.core.exchange import parse_body
-from mockserver.redaction import redact, redact_body
+from mockserver.redaction import MARK, credentials_in, redact, redact_body, spellings
 from mockserver.server.entry import Entry
 from mockserver.server.inspector.conversation import conversation, parameters, shown_replies
 from mockserver.server.inspector.events import describe_events
@@ -25,13 +25,21 @@ class Verdict(NamedTuple):
     reason: str = ""
 
 
+def shown_copy(entry: Entry) -> Entry:
+    """A copy without the request's credentials, which a reply may repeat.
+
+    The server's thread may be adding to the entry, so its ending is read before its writes.
+    """
+    ending, writes = entry.ending, entry.writes.copy()
+    for secret in (each for _, value in credentials_in(entry.raw) for each in spellings(value)):
+        writes = [(at, data.replace(f'"{secret}"'.encode(), f'"{MARK}"'.encode())) for at, data in writes]
+    return msgspec.structs.replace(entry, ending=ending, writes=writes, raw=redact_body(entry.raw))
+
+
 class EntryView:
     def __init__(self, entry: Entry) -> None:
-        # The server's thread may be adding to the entry, so this copies it, and reads its ending first.
-        self.ending = entry.ending
-        self._entry = msgspec.structs.replace(
-            entry, ending=self.ending, writes=entry.writes.copy(), raw=redact_body(entry.raw)
-        )
+        self._entry = shown_copy(entry)
+        self.ending = self._entry.ending
 
     def row(self) -> dict[str, Any]:
         entry, verdict = self._entry, self._verdict

@@ -20,7 +20,7 @@ from mockserver.apis import VENDORS
 from mockserver.redaction import redact
 from mockserver.server.entry import Entry
 from mockserver.server.inspector.copying import as_curl, as_rule
-from mockserver.server.inspector.entry_view import EntryView
+from mockserver.server.inspector.entry_view import EntryView, shown_copy
 from mockserver.server.inspector.page import show_page
 from mockserver.server.mounts import EndedMount, Mounted, Mounts, base_path
 
@@ -88,12 +88,13 @@ class _Feed:
 
     async def curl(self, request: Request) -> Response:
         mount, entry = self._named(request)
-        return _json(await run_in_threadpool(as_curl, entry, _root(mount, request)))
+        return _json(await run_in_threadpool(lambda: as_curl(shown_copy(entry), _root(mount, request))))
 
     async def rule(self, request: Request) -> Response:
         mount, entry = self._named(request)
         script = mount.responder.script_text if isinstance(mount, Mounted) else mount.script_text
-        rule = await run_in_threadpool(as_rule, entry, _before(entry, mount), script)
+        earlier = _before(entry, mount)
+        rule = await run_in_threadpool(lambda: as_rule(shown_copy(entry), earlier, script))
         if rule is None:
             raise HTTPException(400, "No rule can answer this request.")
         return _json(rule)
