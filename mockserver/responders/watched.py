@@ -21,6 +21,8 @@ class WatchedScript(Responder):
         self._path = path
         self._loaded = _fingerprint(path)
         self._current = self._read()
+        self._contents = _contents_of(self._current)
+        self._played: set[str] = set()  # the contents that earlier versions of the file have given
         if path.is_file():  # a pipe cannot be read twice
             threading.Thread(target=self._watch, daemon=True).start()
 
@@ -31,7 +33,9 @@ class WatchedScript(Responder):
         return self._current.unused()
 
     def not_yet_played(self) -> list[str]:
-        return self._current.not_yet_played()
+        return [
+            line for line in self._current.not_yet_played() if self._contents.get(line) not in self._played
+        ]
 
     def _read(self) -> ScriptResponder:
         script = read_script(self._path)
@@ -54,11 +58,20 @@ class WatchedScript(Responder):
         try:
             reloaded = self._read()
             reloaded.continue_from(self._current)
-            self._current, self.reload_error = reloaded, None
+            played = self._contents.keys() - self._current.not_yet_played()
+            self._played |= {self._contents[line] for line in played}
+            self._contents, self._current, self.reload_error = _contents_of(reloaded), reloaded, None
             note(f"Reloaded {self._path}")
         except ScriptError as error:
             self.reload_error = str(error)
             note(f"{error} Still serving the last good script.")
+
+
+def _contents_of(unused: ScriptResponder) -> dict[str, str]:
+    """Each reply with its conditions, by its line in `not_yet_played`. An edit may change that line."""
+    rules = unused.script.book.rules
+    contents = (repr((rule.when, *numbered)) for rule in rules for numbered in enumerate(rule.replies))
+    return dict(zip(unused.not_yet_played(), contents, strict=False))
 
 
 def _fingerprint(path: Path) -> object:

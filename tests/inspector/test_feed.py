@@ -1,6 +1,7 @@
 """What the server gives the page, where no browser is needed to tell."""
 
 import json
+import time
 from contextlib import suppress
 
 import httpx2
@@ -8,6 +9,7 @@ import pytest
 
 from mockserver import limits
 from mockserver.core.reply import FAULT_KEYS
+from mockserver.responders.watched import WatchedScript
 from tests.cassettes.helpers import KEY, Canned, question, sdk, send
 from tests.inspector.helpers import ANYTHING, call
 
@@ -174,7 +176,7 @@ def test_a_conversation_and_an_item_reference_are_followed(mock):
 @pytest.mark.parametrize(
     ("name", "text", "paste_at"),
     [
-        ("script.yaml", "replies: []\n", None),
+        ("script.yaml", "replies: [Hello]\n", None),
         ("script.yaml", "  version: 1\n  replies:\n    - Hello\n", None),
         ("script.yaml", '"rules":\n   - {when: {user: Hi}, reply: Hello}\n', None),
         ("script.yaml", "rules: []\n", "["),
@@ -191,6 +193,28 @@ def test_a_copied_rule_is_in_the_form_of_the_script(mock, tmp_path, name, text, 
     script.write_text(text.replace(paste_at, paste_at + rule, 1) if paste_at else text + rule)
     mock.load(script)
     assert "Write the reply here." in send(mock, question("New")).text
+
+
+def test_saving_the_script_keeps_what_was_played_off_the_list(mock, tmp_path):
+    def save(*rules):
+        (tmp_path / "new.json").write_text(json.dumps({"rules": rules}))
+        (tmp_path / "new.json").replace(tmp_path / "script.json")
+
+    greeting, farewell = ({"name": text, "when": {"user": text}, "reply": "a"} for text in ("Hi", "Bye"))
+    counting = {"name": "Count", "replies": ["1", "2"]}
+    save(greeting, farewell, counting)
+    mock.load(watched := WatchedScript(tmp_path / "script.json"))
+    for text in ("Hi", "Bye", "Count"):
+        send(mock, question(text))
+    for name in ("New", "Newer"):
+        save(
+            {"name": name, "when": {"user": "?"}, "reply": "a"}, greeting, farewell | {"reply": "b"}, counting
+        )
+        deadline = time.monotonic() + 20
+        while not watched.not_yet_played()[0].startswith(f"{name} ") and time.monotonic() < deadline:
+            time.sleep(0.02)
+        lines = ask(mock, "rows?unplayed=default")["unplayed"]["lines"]
+        assert lines == [f"{name} (rules[0])", "Bye (rules[2])", "Count (rules[3].replies[1])"]
 
 
 def test_the_page_is_given_no_secret(mock):

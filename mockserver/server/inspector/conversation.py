@@ -10,6 +10,7 @@ from mockserver.apis.reading import as_text, field_of
 from mockserver.core.draft import Decoded, Json
 from mockserver.core.exchange import parse_body
 from mockserver.core.transcript import STORED, ToolCall, Turn, reply_turns
+from mockserver.redaction import redact
 from mockserver.server.entry import Entry
 
 _RESULT_ROLES = ("tool", "function")
@@ -91,13 +92,18 @@ def parameters(entry: Entry) -> list[Json]:
     ]
 
 
+def shortened(text: str, characters: int) -> str:
+    """The feed redacts all that it sends, but it would not recognise part of a secret."""
+    return text if len(text) <= characters else redact(text)[:characters] + "…"
+
+
 def _value(value: Any, raw: msgspec.Raw) -> Json:
     text = value if value and isinstance(value, str) else msgspec.json.format(raw, indent=0).decode()
     if len(text) <= _BRIEF_CHARACTERS:
         return {"brief": text}
     brief = ", ".join(filter(None, map(_name_of, value if isinstance(value, list) else ()))) or text
     whole = value if isinstance(value, str) else msgspec.json.format(raw, indent=2).decode()
-    return {"brief": brief[:_BRIEF_CHARACTERS] + "…" * (len(brief) > _BRIEF_CHARACTERS), "whole": whole}
+    return {"brief": shortened(brief, _BRIEF_CHARACTERS), "whole": whole}
 
 
 def _name_of(definition: Any) -> str | None:

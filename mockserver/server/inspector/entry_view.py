@@ -10,9 +10,9 @@ import msgspec
 from mockserver.core.draft import Decoded
 from mockserver.core.event_stream import parse_event
 from mockserver.core.exchange import parse_body
-from mockserver.redaction import MARK, credentials_in, redact, redact_body, spellings
+from mockserver.redaction import MARK, credentials_in, spellings, without_credentials
 from mockserver.server.entry import Entry
-from mockserver.server.inspector.conversation import conversation, parameters, shown_replies
+from mockserver.server.inspector.conversation import conversation, parameters, shortened, shown_replies
 from mockserver.server.inspector.events import describe_events
 
 _ROW_CHARACTERS = 200
@@ -33,7 +33,7 @@ def shown_copy(entry: Entry) -> Entry:
     ending, writes = entry.ending, entry.writes.copy()
     for secret in (each for _, value in credentials_in(entry.raw) for each in spellings(value)):
         writes = [(at, data.replace(f'"{secret}"'.encode(), f'"{MARK}"'.encode())) for at, data in writes]
-    return msgspec.structs.replace(entry, ending=ending, writes=writes, raw=redact_body(entry.raw))
+    return msgspec.structs.replace(entry, ending=ending, writes=writes, raw=without_credentials(entry.raw))
 
 
 class EntryView:
@@ -52,8 +52,8 @@ class EntryView:
             "host": urlsplit(entry.url).hostname if entry.url else None,
             "tone": verdict.tone,
             "problem": entry.outcome != "answered",
-            "asked": self._asked()[:_ROW_CHARACTERS],
-            "result": redact(self._result())[:_ROW_CHARACTERS],
+            "asked": shortened(self._asked(), _ROW_CHARACTERS),
+            "result": shortened(self._result(), _ROW_CHARACTERS),
         }
 
     def view(self, earlier: list[Entry]) -> dict[str, Any]:
@@ -152,7 +152,7 @@ class EntryView:
         for turn in shown_replies(self._reply)[:1]:
             calls = ", ".join(f"{call.name}()" for call in turn.calls)
             said = " · ".join(
-                filter(None, [redact(turn.text or turn.refusal)[: _ROW_CHARACTERS // 2], calls])
+                filter(None, [shortened(turn.text or turn.refusal, _ROW_CHARACTERS // 2), calls])
             )
         if tone == "good":
             return f"→ {said}" if said else self._entry.source or ""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from mockserver.core.draft import Decoded, Delta
 from mockserver.core.event_stream import ServerEvent
 from mockserver.documents.differences import show
+from mockserver.redaction import without_keys
 
 _KINDS = {"call": "call", "arguments": "call", "finish": "end", "done": "end", "error": "error"}
 
@@ -40,5 +41,5 @@ def _worded(delta: Delta, reply: Decoded) -> str:
         call = f"{prefix}call {delta.call + 1} {name}"
         return call if delta.kind == "call" else f"{call}: {delta.text}"
     if delta.kind in ("content", "reasoning", "refusal"):
-        return prefix + ("" if delta.kind == "content" else f"{delta.kind} ") + show(delta.text)
+        return prefix + ("" if delta.kind == "content" else f"{delta.kind} ") + show(without_keys(delta.text))
     return prefix + (f"{delta.kind}: {delta.text}" if delta.text else delta.kind)
