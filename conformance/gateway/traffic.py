@@ -15,7 +15,7 @@ from typing import Any
 
 from conformance.gateway.process import Gateway
 from mockserver import Request, load_script
-from mockserver.cassettes.recording.client import Call, HttpError, NotConnected, TimedOut
+from mockserver.cassettes.recording.client import HttpCall, HttpError, NotConnected, TimedOut
 from mockserver.core.exchange import Answer, Ending, Responder
 from mockserver.responders.scripted import ScriptResponder
 
@@ -101,7 +101,7 @@ def _send(request: Any, tag: str, gateway: Gateway, timeout: float) -> Side:
         "content-type": "application/json",
         "connection": "close",
     }
-    call, pieces, severed, hung = Call(timeout), [], False, False
+    call, pieces, severed, hung = HttpCall(timeout), [], False, False
     deadline = time.monotonic() + timeout
     try:
         call.send("POST", f"{gateway.url}/chat/completions", ours.items(), body.encode())

@@ -8,7 +8,7 @@ from typing import Any
 
 from mockserver.core.change import Control, Damage, Edited, HttpReply
 from mockserver.core.cutting import inside_last_value
-from mockserver.core.editing import Call, Editor
+from mockserver.core.editing import EditableCall, Editor
 from mockserver.core.exchange import Ending, parse_body
 
 Edit = Callable[[Editor], None]
@@ -68,7 +68,9 @@ def in_arguments(ending: Edit | None, reply: Editor, edited: Edited) -> Damage |
     place = calls.index(call)
 
     def calling(arguments: str) -> Edit:
-        return _calling([*calls[:place], Call(call.name, arguments), *(() if ending else calls[place + 1 :])])
+        return _calling(
+            [*calls[:place], EditableCall(call.name, arguments), *(() if ending else calls[place + 1 :])]
+        )
 
     def controls() -> Iterator[Control]:
         yield from _controls(edited, calling(mended), _called(call.name, mended), ending is cut)
@@ -99,7 +101,9 @@ def unknown_tool(reply: Editor, edited: Edited) -> Damage | None:
     name = "lookup_information"
     while name in offered:
         name += "_2"
-    return Damage(edited(_calling([Call(name, calls[0].arguments), *calls[1:]])), partial(_nothing, edited))
+    return Damage(
+        edited(_calling([EditableCall(name, calls[0].arguments), *calls[1:]])), partial(_nothing, edited)
+    )
 
 
 def missing_argument(reply: Editor, edited: Edited) -> Damage | None:
@@ -110,7 +114,7 @@ def missing_argument(reply: Editor, edited: Edited) -> Damage | None:
             continue
         if given := [key for key in arguments if key in _required(reply, call.name)]:
             del arguments[given[0]]
-            calls[place] = Call(call.name, json.dumps(arguments, ensure_ascii=False))
+            calls[place] = EditableCall(call.name, json.dumps(arguments, ensure_ascii=False))
             return Damage(edited(_calling(calls)), partial(_nothing, edited))
     return None
 
@@ -162,7 +166,7 @@ def _saying(text: str) -> Edit:
     return lambda reply: reply.set_text(text)
 
 
-def _calling(calls: list[Call]) -> Edit:
+def _calling(calls: list[EditableCall]) -> Edit:
     return lambda reply: reply.set_calls(calls)
 
 

@@ -14,7 +14,7 @@ Slot = tuple[Json, str]
 """An object, and the key under which it holds a piece of text."""
 
 
-class Call(NamedTuple):
+class EditableCall(NamedTuple):
     name: str
     arguments: str
 
@@ -51,7 +51,7 @@ class Editor(ABC):
 
     @property
     @abstractmethod
-    def calls(self) -> list[Call]: ...
+    def calls(self) -> list[EditableCall]: ...
 
     @abstractmethod
     def is_strict(self, tool: str) -> bool:
@@ -71,7 +71,7 @@ class Editor(ABC):
     def set_text(self, text: str) -> None: ...
 
     @abstractmethod
-    def set_calls(self, calls: Sequence[Call]) -> None:
+    def set_calls(self, calls: Sequence[EditableCall]) -> None:
         """Each takes the place, and the id, of one of the reply's calls. The calls left over are dropped."""
 
     @abstractmethod

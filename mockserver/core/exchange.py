@@ -74,7 +74,7 @@ class Answer(msgspec.Struct):
     field: str | None = None  # the parameter that was refused, or that differs
     redact: Callable[[bytes], bytes] | None = None  # applied to what the journal keeps of the body
     encoded_headers: bytes | None = None  # `headers` again, already validated and encoded; for a chunked 200
-    warnings: tuple[str, ...] = ()  # doubts about a reply that is served all the same, one line each
+    warnings: tuple[str, ...] = ()  # what is odd about a reply that is served all the same, one line each
 
 
 class Responder(ABC):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mockserver.core.draft import Decoded
 from mockserver.core.transcript import ToolCall, Turn, reply_turns
 from mockserver.in_process import Mount
-from mockserver.redaction import redact, redact_body
+from mockserver.redaction import credentials_in, redact, redact_body, without_fields
 from mockserver.server.entry import Entry
 from mockserver.terminal import printable
 
@@ -55,8 +55,8 @@ def _call(call: ToolCall) -> str:
 def _reply(entry: Entry) -> Iterator[str]:
     if entry.outcome != "answered":
         return  # its summary has the reason
-    reply = entry.reply or Decoded()
-    yield from list(_said(reply)) or filter(None, [entry.response_text])
+    reply, sent = entry.reply or Decoded(), without_fields(entry.response_bytes, credentials_in(entry.raw))
+    yield from list(_said(reply)) or filter(None, [sent.decode(errors="replace")])
     if reply.choices and not reply.done:
         yield "(the stream has no closing event)"
     if entry.ending != "complete":

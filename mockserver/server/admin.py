@@ -13,8 +13,8 @@ from mockserver import limits
 from mockserver.documents import DocumentError, parse_json
 from mockserver.responders.scripted import ScriptResponder
 from mockserver.script.loading import Script, load_script
-from mockserver.server import inspector
 from mockserver.server.delivery import ClientLeft, read_body
+from mockserver.server.inspector import feed
 from mockserver.server.mounts import DEFAULT_ID, Mounted, Mounts, TooManyMounts
 
 VERSION = 1
@@ -24,7 +24,7 @@ _CODES = {400: "mock_bad_request", 404: "mock_not_found", 413: "mock_limit", 429
 
 def admin_app(mounts: Mounts) -> Starlette:
     routes = [
-        *inspector.routes(mounts),
+        *feed.routes(mounts),
         Route("/_mock/health", _health),
         Route("/_mock/scripts", _list),
         Route("/_mock/scripts", _add, methods=["POST"]),

@@ -37,7 +37,7 @@ class TimedOut(HttpError):
     pass
 
 
-class Call:
+class HttpCall:
     """Follows no redirect, since one may lead to another host."""
 
     def __init__(self, timeout: float) -> None:

@@ -13,7 +13,7 @@ from typing import Any
 from mockserver import limits
 from mockserver.cassettes.interaction import CassetteError
 from mockserver.cassettes.recording.capture import Capture
-from mockserver.cassettes.recording.client import Call, HttpError, TimedOut
+from mockserver.cassettes.recording.client import HttpCall, HttpError, TimedOut
 from mockserver.cassettes.recording.upstream import Destination
 from mockserver.cassettes.replay.matching import endpoint_of
 from mockserver.core.exchange import Answer, Request
@@ -34,7 +34,7 @@ class Forwarding:
         self.answers: asyncio.Queue[Answer] = asyncio.Queue()  # the client gets the first
         self.done: asyncio.Future[None] = self._loop.create_future()
         self._chunks: asyncio.Queue[bytes | None] = asyncio.Queue()
-        self._call = Call(_SILENCE_SECONDS)
+        self._call = HttpCall(_SILENCE_SECONDS)
         self._whole = False
         self._ending = threading.Lock()  # goes to whichever comes first: saving or stopping
         threading.Thread(target=self._run, args=(work,), name="chat-mock-upstream", daemon=True).start()

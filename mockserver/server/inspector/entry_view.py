@@ -10,7 +10,7 @@ import msgspec
 from mockserver.core.draft import Decoded
 from mockserver.core.event_stream import parse_event
 from mockserver.core.exchange import parse_body
-from mockserver.redaction import MARK, credentials_in, spellings, without_credentials
+from mockserver.redaction import credentials_in, without_fields
 from mockserver.server.entry import Entry
 from mockserver.server.inspector.conversation import conversation, parameters, shortened, shown_replies
 from mockserver.server.inspector.events import describe_events
@@ -30,10 +30,11 @@ def shown_copy(entry: Entry) -> Entry:
 
     The server's thread may be adding to the entry, so its ending is read before its writes.
     """
-    ending, writes = entry.ending, entry.writes.copy()
-    for secret in (each for _, value in credentials_in(entry.raw) for each in spellings(value)):
-        writes = [(at, data.replace(f'"{secret}"'.encode(), f'"{MARK}"'.encode())) for at, data in writes]
-    return msgspec.structs.replace(entry, ending=ending, writes=writes, raw=without_credentials(entry.raw))
+    ending, credentials = entry.ending, credentials_in(entry.raw)
+    writes = [(at, without_fields(data, credentials)) for at, data in entry.writes.copy()]
+    return msgspec.structs.replace(
+        entry, ending=ending, writes=writes, raw=without_fields(entry.raw, credentials)
+    )
 
 
 class EntryView:

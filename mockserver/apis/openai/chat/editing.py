@@ -7,7 +7,7 @@ from mockserver.apis.openai.editing import UNCHECKED, OpenAIEditor
 from mockserver.apis.openai.errors import ApiError, scripted_error
 from mockserver.apis.reading import field_of, objects_in
 from mockserver.core.draft import Json
-from mockserver.core.editing import Call, Slot, spread, text_in
+from mockserver.core.editing import EditableCall, Slot, spread, text_in
 from mockserver.core.events import Event
 from mockserver.core.exchange import Request
 from mockserver.core.prompt import Options, Prompt
@@ -46,8 +46,11 @@ class ChatEditor(OpenAIEditor):
         return text_in(self._text_slots)
 
     @property
-    def calls(self) -> list[Call]:
-        return [Call(_function(each[0])["name"], text_in(_argument_slots(each))) for each in self._fragments]
+    def calls(self) -> list[EditableCall]:
+        return [
+            EditableCall(_function(each[0])["name"], text_in(_argument_slots(each)))
+            for each in self._fragments
+        ]
 
     def is_strict(self, tool: str) -> bool:
         return any(each.strict for each in self.options.tools if each.name == tool)
@@ -60,7 +63,7 @@ class ChatEditor(OpenAIEditor):
                 said["annotations"] = []
         self._drop_emptied(spoke)
 
-    def set_calls(self, calls: Sequence[Call]) -> None:
+    def set_calls(self, calls: Sequence[EditableCall]) -> None:
         spoke, fragments, dropped = self._speaking, self._fragments, list[Json]()
         for call, own in zip(calls, fragments, strict=False):
             for function in map(_function, own):

@@ -26,7 +26,7 @@ class CalledFunction(Struct, gc=False):
     arguments: str
 
 
-class Call(Struct, gc=False):
+class MessageCall(Struct, gc=False):
     id: str
     type: str | None = None
     function: CalledFunction | None = None
@@ -36,7 +36,7 @@ class Message(Struct, gc=False):
     role: Literal["system", "assistant", "user", "function", "tool", "developer"]
     content: str | list[Part] | None = None
     name: str | None = None
-    tool_calls: list[Call] | None = None
+    tool_calls: list[MessageCall] | None = None
     tool_call_id: str | None = None
     function_call: Json | None = None
     refusal: str | None = None

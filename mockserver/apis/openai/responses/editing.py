@@ -15,7 +15,7 @@ from mockserver.apis.openai.responses.parse import options_of
 from mockserver.apis.openai.responses.request import ResponsesRequest
 from mockserver.apis.reading import as_text, field_of, objects_in
 from mockserver.core.draft import Json
-from mockserver.core.editing import Call, Editor, spread
+from mockserver.core.editing import EditableCall, Editor, spread
 from mockserver.core.events import Event
 from mockserver.core.exchange import Request
 from mockserver.core.prompt import Options
@@ -72,10 +72,11 @@ class ResponsesEditor(OpenAIEditor):
         return (field_of(parts[-1], "text", str) if parts else "") or ""
 
     @property
-    def calls(self) -> list[Call]:
+    def calls(self) -> list[EditableCall]:
         items = [self._items[index] for index in self._places_of(CALL_TEXT)]
         return [
-            Call(as_text(each.get("name")), as_text(each.get(CALL_TEXT[kind_of(each)]))) for each in items
+            EditableCall(as_text(each.get("name")), as_text(each.get(CALL_TEXT[kind_of(each)])))
+            for each in items
         ]
 
     def is_strict(self, tool: str) -> bool:
@@ -103,7 +104,7 @@ class ResponsesEditor(OpenAIEditor):
         self._drop(each for each in chunks if each.get("type") == f"{_TEXT}.annotation.added")
         self._stream(chunks, _TEXT, "text", text)
 
-    def set_calls(self, calls: Sequence[Call]) -> None:
+    def set_calls(self, calls: Sequence[EditableCall]) -> None:
         places = self._places_of(CALL_TEXT)
         for call, index in zip(calls, places, strict=False):
             key, chunks = CALL_TEXT[kind_of(self._items[index])], self._chunks_of(index)
