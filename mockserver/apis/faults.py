@@ -14,7 +14,8 @@ _DROPPED = Hosts("Any host, when a proxy or a server gives up on a stream.")
 _NOT_STRICT = Hosts("Any model, unless the tool is strict.")
 _CHECK_FINISH = "Treat a stream that ends without a finish reason, or a final event, as a failure."
 _PARSE_STRICTLY = "Parse arguments strictly. If that fails, raise or tell the model; do not run the tool."
-_RETRY = "Check the status before reading the body. Retry a few times with a growing delay, then raise."
+_CHECK_STATUS = "Check the status before reading the body."
+_RETRY = f"{_CHECK_STATUS} Retry a 429 or a 5xx only a few times, with a growing delay, and then raise."
 
 _in_arguments = partial(
     Fault,
@@ -169,7 +170,7 @@ def http_faults(signs: dict[int, tuple[str, ...]]) -> tuple[Fault, ...]:
         error(429)(
             name="rate-limit",
             sent="The request gets a 429, with `retry-after`.",
-            fix="Check the status before reading the body. Wait as long as `retry-after` says, or raise.",
+            fix=f"{_RETRY} Wait at least as long as `retry-after` says.",
             retry_after=2,
         ),
         error(500)(name="server-error", sent="The request gets a 500.", fix=_RETRY),
@@ -177,7 +178,7 @@ def http_faults(signs: dict[int, tuple[str, ...]]) -> tuple[Fault, ...]:
         error(400)(
             name="prompt-too-long",
             sent="The request gets a 400, because the prompt does not fit in the model's context.",
-            fix="Check the status before reading the body. Shorten the prompt or raise; do not retry.",
+            fix=f"{_CHECK_STATUS} Never retry a 400: shorten the prompt, or raise.",
             damage=damage.prompt_too_long,
             retry="wrong",
         ),

@@ -58,6 +58,7 @@ class Result(Struct, tag=True):
     place_of: PlaceOf = "request"
     logged: Logged | None = None
     title: str = ""  # in place of the usual one; for a refused request, the name of the check
+    fix: str = ""  # in place of the change's own
     emptied: bool = False  # whether the app made an empty answer of the damage, and not a shorter one
     script: str = ""
     reruns: int = 0

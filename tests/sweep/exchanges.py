@@ -7,6 +7,7 @@ from importlib import import_module
 from urllib.parse import urlsplit
 
 import openai
+import pytest
 
 from mockserver.apis import api_for
 from mockserver.apis.reshaping import controls, reshape
@@ -133,7 +134,7 @@ def _read_chat(client, reply, stream):
         said.text += (
             content if isinstance(content, str) else "".join(each.get("text", "") for each in content)
         )
-        said.refusal += part.refusal or ""
+        said.refusal += getattr(part, "refusal", None) or ""
         for call in [*(part.tool_calls or ()), *filter(None, [part.function_call])]:
             _add_fragment(said.calls, call.to_dict(warnings=False))
     said.calls = [(call["name"], call["arguments"]) for call in said.calls]
@@ -157,6 +158,7 @@ def _add_fragment(calls, fragment):
 
 def _read_responses(client, reply, stream):
     """A stream is read from its deltas, and its final event must say the same."""
+    pytest.importorskip("openai.resources.responses")
     client.reply = reply
     if not stream:
         return _said_in(client.responses.create(model="m", input="", stream=False))

@@ -119,7 +119,7 @@ def test_a_written_script_reproduces_another_mocks_finding_from_any_folder(
     }.items():
         header = (project.path / f"found/test_ask_1-{name}.yaml").read_text()
         marker, *load = re.findall(r"^#   (.*)", header, re.MULTILINE)
-        body = [*load, "client = openai.OpenAI()", check]
+        body = [*load, "client = openai.OpenAI(base_url='https://api.openai.com/v1')", check]
         kept += [marker, f"def test_{name[:3]}(chat_mock):", *(f"    {line}" for line in body)]
     project.makepyfile(**{"checks/test_app": "\n".join(kept)})
     monkeypatch.chdir(project.mkdir("elsewhere"))

@@ -54,7 +54,7 @@ def mark(verdict: Verdict) -> Styled:
 
 def fix_for(finding: Finding) -> str:
     sentences = (each for change in _changes(finding) for each in re.split(r"(?<=\.) ", change.fix))
-    return " ".join(dict.fromkeys(sentences)) or _REFUSED_FIX
+    return finding.first.fix or " ".join(dict.fromkeys(sentences)) or _REFUSED_FIX
 
 
 class Text:
@@ -93,9 +93,11 @@ class Text:
             )
             yield from self._place("Raised at", first.logged.place)
         yield from self._place(_PLACES[first.place_of], first.place)
-        for number, change in enumerate(_changes(finding)):
+        changes = _changes(finding)
+        for number, change in enumerate(changes):
             yield from self._row("Or" if number else "Sent", f"[{change.name}] {change.sent}")
-            yield from self._row("", f"Hosts: {change.hosts.text}")
+            if change.hosts not in (each.hosts for each in changes[number + 1 : number + 2]):
+                yield from self._row("", f"Hosts: {change.hosts.text}")
         if finding.verdict == "refused" and first.title:
             yield _labelled("Check", first.title)
         if first.reason != finding.title:

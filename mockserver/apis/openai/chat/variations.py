@@ -215,7 +215,7 @@ VARIATIONS = (
         "reason. Any reasoning is a part of `content`, which is then a list.",
         hosts=Hosts("Mistral and xAI. Ollama and Groq also send whole calls.", ("mistral", "ollama", "groq")),
         fix="Read every entry of `tool_calls`, and read a chunk's delta before its finish reason.",
-        needs="a Chat Completions reply",
+        needs="a Chat Completions stream",
         causes=("whole calls", "finish with data"),
         edit=partial(_as_host, "mistral"),
     ),
