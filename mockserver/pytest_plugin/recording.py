@@ -20,6 +20,7 @@ from mockserver.cassettes.interaction import CassetteError
 from mockserver.cassettes.recording import owned
 from mockserver.cassettes.recording.recorder import Recorder
 from mockserver.cassettes.recording.upstream import Getenv
+from mockserver.cassettes.replay.player import Replay
 from mockserver.core.exchange import Responder
 from mockserver.pytest_plugin.markers import marker_options
 from mockserver.redaction import redact
@@ -29,6 +30,7 @@ from mockserver.warnings import MockWarning
 Cassette = bool | str | os.PathLike[str]
 
 _NAME_BYTES = 200
+_OUTAGE = "is a recorded failure of the host. If it should not be there: pytest --chat-record=rewrite"
 _RECORDED = pytest.StashKey[bool]()  # so that the sweep's reruns only replay
 _USERS = pytest.StashKey[Counter[str]]()
 
@@ -59,6 +61,9 @@ def responder_for_test(
         )
     except CassetteError as error:
         raise pytest.fail.Exception(_shown(f"chat_mock: {error}"), pytrace=False) from None
+    recordings = responder.unplayed() if isinstance(responder, Recorder | Replay) else []
+    if outage := next((each for each in recordings if each.retryable), None):  # shown only if the test fails
+        request.node.add_report_section("setup", "chat_mock", _shown(f"{outage.label} {_OUTAGE}"))
     if isinstance(responder, Recorder):
         request.config.pluginmanager.register(_Settler(request.node, responder))
     return responder

@@ -5,10 +5,11 @@ import sys
 
 import pytest
 
-from mockserver.cassettes import read_cassette
+from mockserver import MockServer
+from mockserver.cassettes import Recorder, read_cassette
 from mockserver.cassettes.recording import cassette_file
 from mockserver.cassettes.replay.index import Index
-from tests.cassettes.helpers import cassette, said
+from tests.cassettes.helpers import cassette, question, said, send
 
 QUIET = ("-p", "no:hypothesispytest", "-p", "no:asyncio", "-p", "no:cacheprovider")
 ASK = """
@@ -123,6 +124,12 @@ def test_the_error_that_failed_a_test_is_not_replayed(run, upstream, mode, statu
     run("assert ask('a') == 'new'", mode).assert_outcomes(passed=1)
 
 
+def test_a_test_that_fails_on_a_recorded_outage_is_told_the_way_out(run, pytester):
+    cassette(pytester.path, said("a", "busy", status=429))
+    for mode in ("none", "update"):
+        assert "chat.yaml #1 is a recorded failure" in run("assert ask('a') == 'new'", mode).stdout.str()
+
+
 def test_an_error_that_a_passing_test_met_keeps_its_place(run, upstream):
     upstream.load(failing("b", {"error": 429}, "later"))
     for mode in ("once", "none"):
@@ -186,6 +193,27 @@ def test_a_rewrite_mends_a_file_that_only_its_test_uses(run, old):
     assert statuses(old) == [200]
 
 
+@pytest.mark.parametrize("mode", ["overwrite", "update"])
+def test_a_recorder_whose_block_raises_drops_nothing(old, upstream, mode):
+    with pytest.raises(KeyError), MockServer(Recorder(old, upstream.base_url, mode=mode)) as mock:
+        send(mock, question("c")).headers["no such header"]
+    assert [b"old" in each.body for each in read_cassette(old)][:2] == [True, True]
+
+
+def test_a_recorder_that_a_failing_test_loads_drops_nothing(pytester, old, upstream):
+    before = old.read_bytes()
+    pytester.makepyfile(test_app=ASK + LOADS_ITS_OWN)
+    pytester.runpytest(*QUIET).assert_outcomes(failed=1)
+    assert (old.read_bytes(), len(upstream.requests)) == (before, 1)
+
+
+LOADS_ITS_OWN = """
+from mockserver import Recorder
+
+def test_app(chat_mock):
+    chat_mock.load(Recorder("chat.yaml", os.environ["CHAT_MOCK_UPSTREAM"], mode="overwrite"))
+    assert ask("a") == "other"
+"""
 MANY = """
 @pytest.mark.chat_mock(cassette="chat.yaml", allow_unused=True)
 @pytest.mark.parametrize("number", range(20))

@@ -99,6 +99,9 @@ def ask():
     with openai.OpenAI(max_retries=0) as client:
         client.chat.completions.create(model="m", messages=[dict(role="user", content="Hi")])
 
+@pytest.mark.chat_mock(cassette=True, upstream=os.environ["NO_SCHEME"])
+def test_no_scheme(): ask()
+
 @pytest.mark.chat_mock(cassette="chat.json")
 def test_json(): ask()
 

@@ -44,7 +44,7 @@ BEARER, OWN, API_KEY = (
         (None, {"AZURE_OPENAI_ENDPOINT": AZURE}, None, API_KEY, f"{AZURE}/v1", "azure"),
         (None, {"AZURE_OPENAI_ENDPOINT": AZURE}, None, BEARER, OPENAI, "openai"),
         (LOCAL, {}, None, BEARER, LOCAL, "openai"),
-        (LOCAL, {}, OPENAI, OWN, LOCAL, "dummy"),
+        (LOCAL, {}, OPENAI, OWN, LOCAL, "openai"),
         (LOCAL, {}, MISTRAL, OWN, MISTRAL, "own"),
         (LOCAL, {"AZURE_OPENAI_ENDPOINT": AZURE}, None, API_KEY, f"{AZURE}/v1", "azure"),
         (LOCAL, {}, None, API_KEY, LOCAL, "openai"),

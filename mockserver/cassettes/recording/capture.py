@@ -38,10 +38,8 @@ class Capture:
         self.ended = False
         """Whether the stream's last event has come. Clients stop there, without waiting for the rest."""
         self.request_headers = self._clean([(n, v) for n, v in sent if n in _KEPT_REQUEST_HEADERS])
-        stored_url, target = (
-            _without_account(request.method, self._clean_url(url)),
-            self._clean_url(target_of(request)),
-        )
+        stored_url = _without_account(request.method, self._clean_url(url))
+        target = self._clean_url(target_of(request))
         same = endpoint_of(request.method, stored_url).name == endpoint_of(request.method, target).name
         self.head = Interaction(
             request.method,

@@ -57,7 +57,9 @@ class Recorder(Responder):
         owner: Owner | None = None,
         **matching: Any,
     ) -> None:
-        upstream = Upstreams(upstream := Secret(upstream)) if isinstance(upstream, str) else upstream
+        if isinstance(upstream, str):
+            upstream = Secret(upstream)  # a traceback shows this argument
+            upstream = Upstreams(upstream)
         if mode not in MODES:
             raise ValueError(f"mode is {mode!r}; choose from create, append, update, overwrite")
         self.path = Path(path)
@@ -120,6 +122,9 @@ class Recorder(Responder):
         shared = self._owner and self._owner.shared
         return [] if self._mode == "update" or shared else self._replay.unused()
 
+    def unplayed(self) -> list[Interaction]:
+        return self._replay.unplayed()
+
     def abandon(self) -> None:
         self._abandoned = True
 
@@ -156,10 +161,9 @@ class Recorder(Responder):
 
     def _commit(self) -> None:
         stale = self._revision.stale([*self._replay.unplayed(), *self._accepted])
+        kept = [*set(self._known.interactions).difference(stale)] if stale else []
         left_out = self._known.conversations_in(stale)
-        if left_out and left_out & self._known.conversations_in(
-            [*set(self._known.interactions) - set(stale)]
-        ):
+        if left_out and left_out & self._known.conversations_in(kept):
             raise CassetteError(f"{self.path}: a turn of a recorded conversation was left out. {_AFRESH}")
         # An app that falls back passes a loose test during an outage. With no test, any error is suspect.
         usual = {each.status for each in self._revision.old if is_error(each)}

@@ -44,7 +44,7 @@ class Upstreams:
     """
 
     def __init__(self, upstream: str | None, getenv: Getenv | None = None, stand_in: str = "") -> None:
-        upstream = None if upstream is None else Secret(upstream)
+        upstream = None if upstream is None else Secret(upstream)  # before anything can raise
         self._upstream = None if upstream is None else _checked(upstream)
         self._for_test, self._stand_in = getenv is not None, stand_in
         self._via = f"1.1 chat-mock-{uuid.uuid4().hex[:12]}"
@@ -56,7 +56,8 @@ class Upstreams:
         """A client that names its SDK's default host has chosen none, so an upstream takes that place."""
         if request.url is None:
             return False
-        upstream, vendor = self._upstream_for(vendor_for(request)), vendor_for(request)
+        vendor = vendor_for(request)
+        upstream = self._upstream_for(vendor)
         defaults = {_origin(account.default_url) for account in vendor.accounts}
         return not upstream or _origin(request.url) not in defaults - {_origin(upstream)}
 
@@ -69,15 +70,14 @@ class Upstreams:
         vendor = vendor_for(request)
         headers = [(name.decode("latin-1"), value.decode("latin-1")) for name, value in request.raw_headers]
         headers = [header for header in headers if not _NOT_FORWARDED.fullmatch(header[0])]
-        has_stand_in = any(self._is_stand_in(value) for _, value in headers)
         if request.url and self.names_own_host(request):
             base, url, key = _origin(request.url), request.url, self._key_at(request.url, request)
         else:
             base, key = self._base_and_key(request)
             url = _below(base, request, vendor)
-            if request.url and not has_stand_in:  # the app's own key is for the host that it named
+            if request.url:  # the app's own key is for the host that it named
                 headers = _with_stand_in(headers, vendor, self._stand_in)
-        if has_stand_in and key:
+        if key:
             headers = [(n, v.replace(self._stand_in, key) if self._is_stand_in(v) else v) for n, v in headers]
         if login := basic_login(urlsplit(base)):
             headers = [*(each for each in headers if each[0] != "authorization"), ("authorization", login)]
