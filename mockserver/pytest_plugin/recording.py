@@ -76,6 +76,7 @@ class _Settler:
         self._item, self._recorder = item, recorder
         self._passed = True
         self._reported = 0
+        self._unshown: pytest.TestReport | None = None  # the call's, until pytest has shown it
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, None]:
@@ -83,7 +84,10 @@ class _Settler:
         if item is not self._item:
             return
         self._passed &= report.passed
+        if report.when == "call":
+            self._unshown = report
         if report.when == "teardown":
+            report = self._unshown if self._unshown and self._passed else report
             item.config.pluginmanager.unregister(self)
             if not self._recorder.settle(self._passed) and self._passed:
                 item.stash[_RECORDED] = True
@@ -92,6 +96,10 @@ class _Settler:
         if failures := self._recorder.failures[self._reported :]:  # the app may have caught the error
             self._reported += len(failures)
             _fail(report, "\n".join(f"not recorded: {cause}" for cause in dict.fromkeys(failures)))
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report is self._unshown:
+            self._unshown = None
 
     def _warn(self, note: str, report: pytest.TestReport) -> None:
         try:

@@ -65,6 +65,8 @@ class Session:
             mount.on_load = lambda: self._point_at(mount, run)  # a later script may demand its own key
             mount.on_load()
             yield mount
+            if not run.passed:  # the test may have loaded a Recorder of its own
+                mount.mounted.responder.abandon()
 
     def close(self) -> None:
         self._late.keep_watch(strict=self.server.strict)

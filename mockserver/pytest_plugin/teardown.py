@@ -44,28 +44,28 @@ class Run:
         self.logged: list[pytest.TestReport] = []
         self.ended = False
         self._reports: dict[str, pytest.TestReport] = {}
-        self._passed = False
+        self.passed = False
 
     def note(self, call: pytest.CallInfo[None], report: pytest.TestReport) -> None:
         self._reports[call.when] = report
         if call.when == "call":
-            self._passed = call.excinfo is None
+            self.passed = call.excinfo is None
 
     def judge(self, teardown: pytest.TestReport, outside: list[str]) -> list[str]:
         """Write the verdict into the reports. Gives back the problems that must wait for another test."""
         self.ended = True
         expected_to_fail = self.item.get_closest_marker("xfail")
-        if self._passed and self._reports["call"].failed and not expected_to_fail:  # another plugin failed it
-            self._passed = False
+        if self.passed and self._reports["call"].failed and not expected_to_fail:  # another plugin failed it
+            self.passed = False
         if self.item.stash.get(UNJUDGED, False):
             return []
         lines = self._failures()
         advice = [_OPT_OUT] if lines else []
         # An xfail marker would excuse a failure that is not this test's.
-        if outside and self._passed and not expected_to_fail:
+        if outside and self.passed and not expected_to_fail:
             lines, outside = lines + outside, []
             advice.append(_OUTSIDE if self.mocked else f"{_NO_SCRIPT}\nOr else: {_OUTSIDE}")
-        if lines and self._passed:
+        if lines and self.passed:
             call = self._reports["call"]
             # Another plugin may have run the test, and shown it as passed already.
             _fail_report(self.item, teardown if call in self.logged else call, lines, advice)
@@ -82,7 +82,7 @@ class Run:
         # A marker on a class or module also covers tests that need no model.
         needed = self.asked or mount.request_count or mount.expects_request or mount.has_own_script
         allow_unused = self.options.get("allow_unused", False) or not needed
-        failures, suspect = verdict(mount, passed=self._passed, allow_unused=allow_unused)
+        failures, suspect = verdict(mount, passed=self.passed, allow_unused=allow_unused)
         for each in suspect:
             line = (self.item.location[1] or 0) + 1
             try:

@@ -171,7 +171,7 @@ def test_forgiving():
 
 def test_a_refusal_that_a_test_expects_is_recorded_until_the_key_is_accepted(pytester, upstream, monkeypatch):
     def statuses(*flags, **outcomes):
-        pytester.runpytest(*QUIET, *flags).assert_outcomes(passed=1, **outcomes)
+        pytester.runpytest(*QUIET, *flags).assert_outcomes(**{"passed": 1} | outcomes)
         return [each.status for each in read_cassette(pytester.path / "chat.yaml")]
 
     pytester.makepyfile(FORGIVING)
@@ -183,7 +183,7 @@ def test_a_refusal_that_a_test_expects_is_recorded_until_the_key_is_accepted(pyt
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     assert statuses("--chat-record=update") == [200]
     monkeypatch.setenv("OPENAI_API_KEY", "wrong")
-    assert statuses("--chat-record=rewrite", errors=1) == [200]
+    assert statuses("--chat-record=rewrite", passed=0, failed=1) == [200]
 
 
 @pytest.mark.parametrize("status", [401, 403, 429, 500])

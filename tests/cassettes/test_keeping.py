@@ -71,6 +71,7 @@ NOT_PASSED = {
     "Ctrl-C": ("ask('c'); raise KeyboardInterrupt", ""),
     "a skip": ("ask('c'); pytest.skip()", ""),
     "an expected failure": ("ask('c'); pytest.xfail()", ""),
+    "the mock's own verdict": ("ask('c'); chat_mock.load({'replies': ['unused']})", "chat_mock"),
     "an earlier fixture's teardown": ("ask('c')", "breaks, chat_mock"),
     "a later fixture's teardown": ("ask('c')", "chat_mock, breaks"),
 }
@@ -142,7 +143,7 @@ def test_an_outage_that_the_app_hides_replaces_nothing(run, old, upstream, mode)
     before = old.read_bytes()
     upstream.load(failing("c", {"error": 503}))
     result = run("ask('c')", mode)
-    assert result.ret == 1
+    result.assert_outcomes(failed=1)
     assert "an error (503), so the old recordings stay" in result.stdout.str()
     assert old.read_bytes() == before
 
