@@ -17,17 +17,11 @@ from mockserver.script.format import schema_text
 MOCK = Path(mockserver.__file__).parent
 
 STILL_LEAKING = {
-    "cassettes/headers.py",
-    "cassettes/recording/chains.py",
-    "cassettes/recording/conversations.py",
-    "cassettes/recording/take.py",
-    "cassettes/recording/upstream.py",
     "cli/listening.py",
     "cli/run.py",
     "harness/mounting.py",
     "in_process.py",
     "pytest_plugin/__init__.py",
-    "pytest_plugin/recording.py",
     "pytest_plugin/session.py",
     "pytest_plugin/teardown.py",
     "server/admin.py",
