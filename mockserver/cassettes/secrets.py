@@ -30,6 +30,7 @@ from mockserver.redaction import (
 REDACTED = MARK.encode()
 
 _SHORT = 4
+_PART = 10
 _ESCAPED = rb"(?<=\\[nrt])|(?<=%[0-9A-Fa-f]{2})|(?<=\\u[0-9A-Fa-f]{4})"
 _START = rb"(?:(?<![A-Za-z0-9_-])|" + _ESCAPED + rb")"
 _MASKED_KEY = r"[\w-]{0,40}\*{4,}[\w-]{0,40}"  # hosts hide only the middle
@@ -78,6 +79,15 @@ class Scrubber:
 
     def content(self, body: bytes) -> bytes:
         return without(body, (secret for secret in self._secrets if len(secret) >= LONG))
+
+    def excerpt(self, text: bytes) -> bytes:
+        """A text that was shortened may hold only the start or the end of a secret."""
+        text = self.content(text)
+        for secret in (each for each in self._secrets if len(each) >= LONG and each.isascii()):
+            if secret[:_PART] in text or secret[-_PART:] in text:
+                for size in range(len(secret), _PART - 1, -1):
+                    text = text.replace(secret[:size], REDACTED).replace(secret[-size:], REDACTED)
+        return text
 
     def header(self, name: str, value: str) -> str:
         text = self.content(value.encode())

@@ -13,6 +13,7 @@ from mockserver.sweep.observations import Run, Subject
 from mockserver.sweep.refusals import refused
 from mockserver.sweep.regression import script_for
 from mockserver.sweep.repeats import Tried
+from mockserver.sweep.scrubbing import scrubbed
 from mockserver.sweep.surviving import judge_variation
 from mockserver.sweep.traffic import Exchange, Traffic
 from mockserver.sweep.verdicts import Judgement
@@ -65,7 +66,7 @@ class Sweep:
             result = _refusal_of(exchange, self._subject.name)
             if result and not any(_is_refused_alike(exchange, body, result) for body in recorded):
                 result.script = self._script(self.healthy, result) if self._with_scripts else ""
-                yield result
+                yield scrubbed(result, [exchange.request])
 
     @property
     def _exchanges(self) -> list[Exchange]:
@@ -166,7 +167,7 @@ class Sweep:
             judgement = replace(judgement, place=target.place)
         script = self._script(run) if self._with_scripts and judgement.verdict in _FINDINGS else ""
         reruns, self._reruns = self._reruns, 0
-        return Result(
+        result = Result(
             self._subject.name,
             name,
             api=target.api.name,
@@ -176,6 +177,7 @@ class Sweep:
             script=script,
             reruns=reruns,
         )
+        return scrubbed(result, (each.request for each in self._exchanges))
 
     def _script(self, run: Run, refusal: Result | None = None) -> str:
         """It goes on to the conversation's end, for the day that the app is mended."""

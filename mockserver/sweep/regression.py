@@ -13,6 +13,7 @@ from mockserver.core.event_stream import events_in
 from mockserver.core.exchange import Ending, Request, parse_body
 from mockserver.redaction import redact, redact_body
 from mockserver.sweep.findings import Result, host_of
+from mockserver.sweep.scrubbing import scrubber_for
 
 _KEPT_HEADERS = (b"content-type", b"retry-after")  # Others may name an account.
 _FAULTS = {Ending.DISCONNECT: "disconnect_after", Ending.HANG: "hang_after"}
@@ -29,7 +30,7 @@ def script_for(exchanges: Sequence[tuple[Api, Request, HttpReply]], refusal: Res
         settings = {"host": host_of(refusal), "checks": {name: name == refusal.title for name in CHECK_NAMES}}
     by_question: dict[str | None, list[Any]] = {}
     for api, request, reply in exchanges:
-        by_question.setdefault(_question(api, request), []).append(_exact(reply))
+        by_question.setdefault(_question(api, request), []).append(_exact(request, reply))
     if len(by_question) == 1:
         return to_yaml(settings | {"replies": by_question.popitem()[1]})
     # Requests that are made side by side come in any order, so each question gets a rule.
@@ -45,7 +46,7 @@ def _question(api: Api, request: Request) -> str | None:
     return text if text and not _MAY_VARY.search(text) and redact(text) == text else None
 
 
-def _exact(reply: HttpReply) -> dict[str, Any]:
+def _exact(request: Request, reply: HttpReply) -> dict[str, Any]:
     headers = {name.lower(): value for name, value in reply.headers if name.lower() in _KEPT_HEADERS}
     form: dict[str, Any] = {} if reply.status == 200 else {"status": reply.status}
     if headers:
@@ -54,7 +55,7 @@ def _exact(reply: HttpReply) -> dict[str, Any]:
         form["fault"] = {_FAULTS[reply.ending]: 1}
     if reply.splits:
         form["variations"] = ["split-bytes"]
-    return form | {"raw": readable(_redacted(reply.body))}
+    return form | {"raw": readable(_redacted(scrubber_for(request).across_events(reply.body)))}
 
 
 def _redacted(body: bytes) -> bytes:

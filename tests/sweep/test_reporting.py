@@ -125,3 +125,22 @@ def test_a_written_script_reproduces_another_mocks_finding_from_any_folder(
     monkeypatch.chdir(project.mkdir("elsewhere"))
 
     project.runpytest_inprocess("-p", "mockserver.pytest_plugin", "../checks").assert_outcomes(passed=2)
+
+
+def test_the_key_that_the_app_sends_reaches_no_output_though_it_has_no_telling_shape(project, sweep_folder):
+    key = "test_app.py-login-of-no-usual-shape"
+    leaky = APP.replace(
+        "        text +=",
+        f"        {{}}[client.api_key, {key!r}] if not chunk.choices else None\n"
+        "        if chunk.choices[0].finish_reason == 'length':\n"
+        "            raise RuntimeError(client.api_key[:20])\n"
+        "        text +=",
+    )
+    project.makepyfile(app=leaky, **{"checks/test_app": TESTS.replace('"none"', repr(key))})
+    files = ["--junitxml=out/results.xml", "--chat-sweep-json=out/report.json", "--chat-sweep-out=out"]
+
+    swept = sweep_folder("--chat-sweep-only=azure,length-text", "-v", *files)
+
+    outputs = [swept.text, *(each.read_text() for each in (project.path / "out").iterdir())]
+    assert "RuntimeError: REDACTED" in swept.report and "pytest 'checks/test_app.py::" in swept.report
+    assert len(outputs) == 4 and all("REDACTED" in each and "-login" not in each for each in outputs)

@@ -5,7 +5,6 @@ import re
 import textwrap
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
@@ -17,9 +16,8 @@ from mockserver.sweep.reports import text
 from mockserver.sweep.reports.file_format import CoverageEntry, FindingEntry, ReportFile, UncheckedEntry
 from mockserver.sweep.reports.known import Comparison, read_known
 from mockserver.sweep.reports.outcome import Outcome, ReportOptions
+from mockserver.sweep.scrubbing import scrubbed
 from mockserver.terminal import printable
-
-_NOT_TEXT = ("verdict", "change", "status", "api", "place_of", "type", "file")
 
 
 class Report(Outcome):
@@ -33,11 +31,10 @@ class Report(Outcome):
             raise ValueError(f"{options.flag('json')} takes a file, and {options.json} is a folder.")
 
     def add(self, news: Result | Coverage) -> None:
-        safe = msgspec.convert(_redacted(msgspec.to_builtins(news)), type(news))
-        if isinstance(safe, Result):
-            self.results.append(safe)
+        if isinstance(news, Result):
+            self.results.append(scrubbed(news))
         else:
-            self.coverage.append(safe)
+            self.coverage.append(scrubbed(news))
 
     def finish(self, interrupted: bool = False) -> None:
         """Group the results, and write the files. Raises OSError."""
@@ -129,13 +126,6 @@ class Report(Outcome):
             rerun=printable(redact(self.options.rerun(finding.first))),
             script=short_path(str(finding.script.absolute()), root) if finding.script else None,
         )
-
-
-def _redacted(value: Any) -> Any:
-    """An app's errors may hold a key, or half of a surrogate pair, which no file can."""
-    if isinstance(value, dict):
-        return {key: item if key in _NOT_TEXT else _redacted(item) for key, item in value.items()}
-    return redact(value.encode(errors="backslashreplace").decode()) if isinstance(value, str) else value
 
 
 def _escaped(value: str, also: str = "") -> str:
