@@ -158,3 +158,24 @@ def test_a_tests_own_vcrpy_does_not_see_the_upstream(server, tmp_path):
         with socket.create_connection((url.hostname, url.port)) as connection:
             connection.sendall(head.encode() + body)
             assert connection.recv(12) == b"HTTP/1.1 200"
+
+
+TWO_HOSTS = """
+import openai, pytest
+
+@pytest.mark.chat_mock(cassette=True)
+def test_both():
+    for host, key in [("a.test", "for-a"), ("b.test", "for-b")][::STEP]:
+        with openai.OpenAI(base_url=f"http://{host}/v1", api_key=key, max_retries=0) as client:
+            reply = client.chat.completions.create(model="m", messages=[dict(role="user", content="Hi")])
+        assert reply.choices[0].message.content == host
+"""
+
+
+def test_the_fixture_records_from_the_hosts_that_the_app_names(pytester, proxy, monkeypatch):
+    monkeypatch.delenv("CHAT_MOCK_UPSTREAM", raising=False)
+    for mode, step in [("once", "1"), ("none", "-1")]:
+        pytester.makepyfile(test_app=TWO_HOSTS.replace("STEP", step))
+        quiet = ("-p", "no:hypothesispytest", "-p", "no:asyncio")
+        pytester.runpytest(*quiet, f"--chat-record={mode}").assert_outcomes(passed=1)
+    assert [key for _, key, _ in proxy.heard] == ["Bearer for-a", "Bearer for-b"]
