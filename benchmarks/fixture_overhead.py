@@ -16,6 +16,7 @@ def test_without(n):
     pass
 
 @pytest.mark.parametrize("n", range({TESTS}))
+@pytest.mark.chat_mock(allow_unused=True)
 def test_with(n, chat_mock):
     chat_mock.load({{"rules": [{{"when": {{"user_contains": "hello"}}, "reply": "Hello."}}]}})
 """

@@ -36,14 +36,12 @@ class Router:
         url = urlsplit(request.url or "")
         if request.host in leave_alone or url.netloc in leave_alone:
             return Destination.ELSEWHERE
-        known_host = _serves_models(request.host) or dialect_at(request.netloc) is not None
+        known_host = serves_models(request.host) or dialect_at(request.netloc) is not None
         if not known_host and not any(vendor.recognises(request) for vendor in VENDORS):
             return Destination.ELSEWHERE
         if _is_local(request.host) and not self._is_model_server(url):
             return Destination.ELSEWHERE
-        if any(vendor.is_telemetry(request) for vendor in VENDORS):
-            return Destination.DISCARD
-        return Destination.MOUNT
+        return Destination.DISCARD if is_telemetry(request) else Destination.MOUNT
 
     def _is_model_server(self, url: SplitResult) -> bool:
         """A server on this machine may be the app itself, another mock, or a model's server or gateway.
@@ -61,13 +59,21 @@ class Router:
         return url.netloc in self._configured or port < _FIRST_EPHEMERAL_PORT
 
 
+def is_telemetry(request: Request) -> bool:
+    return any(vendor.is_telemetry(request) for vendor in VENDORS)
+
+
 def configured_urls(getenv: Getenv) -> list[str]:
     names = (name for each in VENDORS for name in each.base_url_variables + each.optional_url_variables)
     return [url for name in names if (url := getenv(name))]
 
 
-def _serves_models(host: str) -> bool:
-    return any(re.fullmatch(vendor.other_hosts, host.removesuffix(".")) for vendor in VENDORS if host)
+def serves_models(host: str) -> bool:
+    """Whether this is a model vendor's real host."""
+    name = host.lower().removesuffix(".")
+    return any(
+        vendor.dialect_at(name) or re.fullmatch(vendor.other_hosts, name) for vendor in VENDORS if name
+    )
 
 
 def _is_local(host: str) -> bool:
@@ -79,16 +85,10 @@ def _listeners(port: int) -> set[str] | None:
     tables = [table for table in map(Path, ("/proc/net/tcp", "/proc/net/tcp6")) if table.exists()]
     if not tables:
         return None
-    found = set()
-    for table in tables:
-        with table.open(encoding="ascii") as lines:
-            next(lines)
-            for row in map(str.split, lines):
-                if row[3] != _LISTENING:  # those come first, and the rest can be many thousands
-                    break
-                if row[1].endswith(f":{port:04X}"):
-                    found.add(f"socket:[{row[9]}]")
-    return found
+    address = f":{port:04X}"
+    lines = (line for table in tables for line in table.read_text(encoding="ascii").splitlines())
+    rows = (line.split() for line in lines if address in line)
+    return {f"socket:[{row[9]}]" for row in rows if row[1].endswith(address) and row[3] == _LISTENING}
 
 
 def _open_files(pid: int) -> Iterator[str]:

@@ -61,12 +61,12 @@ def pytest_make_collect_report(collector: pytest.Collector) -> Generator[None, A
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item: pytest.Item) -> None:
-    if uses_mock(item) or item.config.pluginmanager.has_plugin(_SESSION):
+    if _is_watched(item):
         _session(item.config).begin(item)
 
 
 def pytest_runtest_protocol(item: pytest.Item, nextitem: pytest.Item | None) -> bool | None:
-    if not (uses_mock(item) or item.config.getini(_SESSION)):
+    if not _is_watched(item):
         return None
     from mockserver.pytest_plugin.teardown import run_then_report
 
@@ -84,6 +84,12 @@ def chat_mock(request: pytest.FixtureRequest) -> Iterator[Mount]:
     """This test's own mount. Every model request of the process goes to it."""
     with _session(request.config).mounted(request) as mount:
         yield mount
+
+
+def _is_watched(item: pytest.Item) -> bool:
+    """Once the mock is in use, any test may reach it through a client that an earlier test made."""
+    started = item.config.pluginmanager.has_plugin(_SESSION)
+    return started or uses_mock(item) or "chat_mock_server" in getattr(item, "fixturenames", ())
 
 
 def _session(config: pytest.Config) -> Session:

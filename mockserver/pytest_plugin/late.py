@@ -12,8 +12,6 @@ from mockserver.in_process import THREAD_NAME
 from mockserver.taps import Call, Refuse, Step, tap
 from mockserver.terminal import note
 
-DISCARDED = Answer(204, [], [])
-
 _SECONDS_FOR_THREADS = 2
 
 
@@ -54,7 +52,7 @@ class LateRequests:
             return None
         destination = self._router.destination(call.request())
         if destination is not Destination.MOUNT:
-            return DISCARDED if destination is Destination.DISCARD else None
+            return Answer(204, [], []) if destination is Destination.DISCARD else None
         reason = f"chat_mock: refused {call.method} {call.origin}{call.path}, which came after the last test."
         if self._strict:
             note(reason)

@@ -1,6 +1,7 @@
 """The server that a run's tests share, and the tap that sends their model requests to it."""
 
 import os
+import threading
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -10,14 +11,16 @@ import pytest
 
 from mockserver.core.secrets import Secret, is_credential
 from mockserver.harness.mounting import JudgedMount, SharedServer
-from mockserver.harness.routing import Destination, Router, configured_urls
-from mockserver.in_process import DUMMY_KEY, Source
+from mockserver.harness.routing import Destination, Router, configured_urls, is_telemetry
+from mockserver.in_process import DUMMY_KEY, THREAD_NAME, Source
 from mockserver.pytest_plugin.blockers import Exemption
-from mockserver.pytest_plugin.late import DISCARDED, LateRequests
+from mockserver.pytest_plugin.late import LateRequests
+from mockserver.pytest_plugin.lookups import LookupGuard
 from mockserver.pytest_plugin.markers import names_own_script, uses_mock
 from mockserver.pytest_plugin.teardown import Run, report_outside
 from mockserver.pytest_plugin.variables import Variables
-from mockserver.taps import Call, Redirect, Step, tap
+from mockserver.server.app import DISCARD_PATH
+from mockserver.taps import Call, Redirect, tap
 
 _OWN_OPTIONS = ("script", "strict", "allow_unused", "leave_alone", "sweep", "sweep_skip")
 
@@ -42,12 +45,14 @@ class Session:
         self.server = SharedServer()
         self._start()
         self._tap = tap(self._route)
+        self._lookups = LookupGuard(self._refuses_lookup)
         self._point_whole_run()
 
     def begin(self, item: pytest.Item) -> None:
         """Before any of a test's fixtures."""
         self._run = run = Run(item, self._variables, mocked=uses_mock(item))
         self._outside += self._new_problems()
+        self._lookups.apply()
         if run.mocked and (not run.asked or "script" in run.options):
             _set_up_first(item)
 
@@ -58,6 +63,7 @@ class Session:
             self._run = Run(item, self._variables, mocked=True)
         run = self._run
         run.mocked = True
+        self._lookups.apply()
         source = self._source(request, run.options)
         with self.server.mount_for_test(source, item.nodeid, inherited=not names_own_script(item)) as mount:
             run.mount = mount
@@ -71,6 +77,7 @@ class Session:
     def close(self) -> None:
         self._late.keep_watch(strict=self.server.strict)
         self._tap.close()
+        self._lookups.remove()
         if self._run:
             self._run.variables.restore()
         self._variables.restore()
@@ -126,21 +133,42 @@ class Session:
             self._outside.clear()
         return problems if self.server.strict else []
 
-    def _route(self, call: Call) -> Step | None:
-        if call.to_app:
-            return None
+    @property
+    def _in_other_test(self) -> bool:
         run = self._run
-        if call.origin == self.server.origin:
-            self._exemption.apply()
-            return Redirect(call.url)  # past a proxy, and past a mock that has no reply for it
-        destination = self._router.destination(call.request(), run.leave_alone if run else ())
-        if destination is Destination.DISCARD:  # an earlier test may have queued it
-            return DISCARDED
-        in_other_test = run and not run.mocked and not run.ended and not self._whole_run
-        if destination is Destination.ELSEWHERE or in_other_test:
+        return bool(run and not run.mocked and not run.ended and not self._whole_run)
+
+    def _route(self, call: Call) -> Redirect | None:
+        """A reply function runs on the server's thread, where a request to the server would wait for ever."""
+        if call.to_app or threading.current_thread().name == THREAD_NAME:
             return None
-        self._exemption.apply()
-        return Redirect((self.server.running_test or self.server).root + call.target)
+        if url := self._url_for(call):
+            self._exemption.apply()
+            return Redirect(url)
+        return None
+
+    def _url_for(self, call: Call) -> str | None:
+        if call.origin == self.server.origin:
+            return call.url  # past a proxy, and past a mock that has no reply for it
+        request = call.request()
+        if self._in_other_test and not is_telemetry(request):  # an earlier test may have queued that
+            return None
+        match self._router.destination(request, self._run.leave_alone if self._run else ()):
+            case Destination.MOUNT:
+                return (self.server.running_test or self.server).root + call.target
+            case Destination.DISCARD:
+                return self.server.origin + DISCARD_PATH
+        return None
+
+    def _refuses_lookup(self, host: str) -> str | None:
+        run = self._run
+        if not run or self._in_other_test or any(each.partition(":")[0] == host for each in run.leave_alone):
+            return None
+        reason = (
+            f"refused a connection to {host} by a client that cannot be redirected. Give it the mock's URL."
+        )
+        (self._outside if run.ended else run.refusals).append(reason)
+        return reason
 
     def _start(self) -> None:
         self._exemption.apply()

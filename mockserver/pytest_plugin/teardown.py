@@ -42,6 +42,7 @@ class Run:
         self.variables = Variables(beneath)
         self.mount: JudgedMount | None = None
         self.logged: list[pytest.TestReport] = []
+        self.refusals: list[str] = []
         self.ended = False
         self._reports: dict[str, pytest.TestReport] = {}
         self.passed = False
@@ -60,18 +61,23 @@ class Run:
         if self.item.stash.get(UNJUDGED, False):
             return []
         lines = self._failures()
+        if self.mount is None or self.mount.strict:
+            lines = [*dict.fromkeys(self.refusals), *lines]
         advice = [_OPT_OUT] if lines else []
+        is_failing = any(report.failed for report in self._reports.values())
         # An xfail marker would excuse a failure that is not this test's.
-        if outside and self.passed and not expected_to_fail:
+        if outside and (is_failing or (self.passed and not expected_to_fail)):
             lines, outside = lines + outside, []
             advice.append(_OUTSIDE if self.mocked else f"{_NO_SCRIPT}\nOr else: {_OUTSIDE}")
         if lines and self.passed:
             call = self._reports["call"]
             # Another plugin may have run the test, and shown it as passed already.
             _fail_report(self.item, teardown if call in self.logged else call, lines, advice)
-            lines = []
+            lines, advice = [], []
         if failed := next((report for report in self._reports.values() if report.failed), None):
-            _add_section(failed, "chat_mock", _shown("\n".join(lines)))
+            _add_section(
+                failed, "chat_mock", _shown("\n".join(lines + [each for each in advice if each != _OPT_OUT]))
+            )
             _add_section(failed, "chat_mock conversation", conversation(self.mount) if self.mount else "")
         return outside
 

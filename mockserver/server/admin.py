@@ -10,6 +10,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from mockserver import limits
+from mockserver.apis import VENDORS
 from mockserver.documents import DocumentError, parse_json
 from mockserver.responders.scripted import ScriptResponder
 from mockserver.script.loading import Script, load_script
@@ -20,6 +21,7 @@ from mockserver.server.mounts import DEFAULT_ID, Mounted, Mounts, TooManyMounts
 VERSION = 1
 
 _CODES = {400: "mock_bad_request", 404: "mock_not_found", 413: "mock_limit", 429: "mock_limit"}
+_HEADERS = {"x-content-type-options": "nosniff", "cache-control": "no-store"}
 
 
 def admin_app(mounts: Mounts) -> Starlette:
@@ -146,10 +148,8 @@ async def _error(_: Request, error: Exception) -> Response:
     status, code, message = 400, "mock_bad_script", str(error).encode(errors="backslashreplace").decode()
     if isinstance(error, HTTPException):
         status, code, message = error.status_code, _CODES.get(error.status_code, _CODES[400]), error.detail
-    fields = {"message": message, "type": "invalid_request_error", "param": None, "code": code}
-    return _json({"error": fields}, status)
+    return Response(VENDORS[0].envelope(status, code, message), status, _HEADERS, "application/json")
 
 
 def _json(value: Any, status: int = 200) -> Response:
-    headers = {"x-content-type-options": "nosniff", "cache-control": "no-store"}
-    return Response(msgspec.json.encode(value), status, headers, "application/json")
+    return Response(msgspec.json.encode(value), status, _HEADERS, "application/json")

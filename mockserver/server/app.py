@@ -28,6 +28,8 @@ from mockserver.server.delivery import (
 from mockserver.server.environment import named_in
 from mockserver.server.mounts import Mounts
 
+DISCARD_PATH = "/_discard"  # for telemetry, which no journal keeps
+
 # A browser asks for these of its own accord, so they say nothing about the program under test.
 _BROWSER_EXTRAS = ("/favicon.ico", "/apple-touch-icon", "/.well-known/appspecific/")
 _NO_BODY = [(0.0, b"")]
@@ -62,6 +64,8 @@ class App:
         """Put a whole request to its mount. `raw` is None when the body is past the limit."""
         if method != "POST" and (page := _for_browsers(method, path, query)):
             return Delivery(page)
+        if path == DISCARD_PATH:
+            return Delivery(Answer(204, [], _NO_BODY), [(b"connection", b"close")])
         if raw is None and is_admin(path):
             return Delivery(_too_long(None))
         mount, path = self.mounts.find(path)

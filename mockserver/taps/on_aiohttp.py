@@ -18,6 +18,8 @@ from mockserver.taps.calls import Call, Refuse, Reply, decoded, encoded
 from mockserver.taps.passage import AsyncPieces, Passage, Pieces, mark_live, routed
 from mockserver.taps.patching import Hooks
 
+__tracebackhide__ = True
+
 
 def hooks(_: ModuleType) -> Hooks:
     return {
@@ -27,7 +29,6 @@ def hooks(_: ModuleType) -> Hooks:
 
 
 async def _request(session: Any, beneath: Any, method: str, str_or_url: Any, **options: Any) -> Any:
-    __tracebackhide__ = True
     try:
         passage = _AiohttpPassage(session, partial(beneath, method, str_or_url), method, str_or_url, options)
     except (ValueError, TypeError):  # aiohttp has its own way to say what is wrong
@@ -71,7 +72,6 @@ class _AiohttpPassage(Passage):
         super().__init__(Call("aiohttp", method, str(self._url), headers.items(), body, read, is_async=True))
 
     async def send(self) -> Any:
-        __tracebackhide__ = True
         if self.steps and self.check_status:  # the status to check is the one that the app gets
             return await self._beneath(**self._options | {"raise_for_status": False})
         response = await self._beneath(**self._options)

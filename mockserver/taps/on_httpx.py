@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from functools import cache, partial
 from importlib import import_module
-from inspect import isawaitable
+from inspect import isawaitable, ismethod
 from types import ModuleType
 from typing import Any
 
@@ -13,6 +13,8 @@ from mockserver.taps.calls import Call, Redirect, Refuse, Reply, decoded, encode
 from mockserver.taps.misses import is_miss
 from mockserver.taps.passage import AsyncPieces, Passage, Pieces, mark_live, noted, routed, run_sync
 from mockserver.taps.patching import Hooks
+
+__tracebackhide__ = True
 
 _APP_TRANSPORTS = {"ASGITransport", "WSGITransport", "_TestClientTransport", "TestClientTransport"}
 _OWN_NETWORK = ("httpx_curl_cffi", "pyreqwest")  # these transports connect where no tap can see
@@ -29,19 +31,41 @@ def hooks(library: ModuleType) -> Hooks:
 
 def _client_hooks(httpx: ModuleType) -> Hooks:
     def send(client: Any, beneath: Any, request: Any) -> Any:
-        __tracebackhide__ = True
         return run_sync(_HttpxPassage(httpx, client, beneath, request).run())
 
     async def send_async(client: Any, beneath: Any, request: Any) -> Any:
-        __tracebackhide__ = True
         return await _HttpxPassage(httpx, client, beneath, request).run()
 
+    def send_whole(client: Any, beneath: Any, request: Any, **options: Any) -> Any:
+        response = send(client, partial(beneath, **options), request)
+        if not options.get("stream"):
+            response.read()
+        return response
+
+    async def send_whole_async(client: Any, beneath: Any, request: Any, **options: Any) -> Any:
+        response = await send_async(client, partial(beneath, **options), request)
+        if not options.get("stream"):
+            await response.aread()
+        return response
+
     return {
-        httpx.Client: {"_send_single_request": partial(partial, send)},
-        httpx.AsyncClient: {"_send_single_request": partial(partial, send_async)},
+        httpx.Client: {
+            "_send_single_request": partial(partial, send),
+            "send": partial(_over_vcr, send_whole),
+        },
+        httpx.AsyncClient: {
+            "_send_single_request": partial(partial, send_async),
+            "send": partial(_over_vcr, send_whole_async),
+        },
         httpx.HTTPTransport: {"_pool": partial(_pool_for, httpx, False)},
         httpx.AsyncHTTPTransport: {"_pool": partial(_pool_for, httpx, True)},
     }
+
+
+def _over_vcr(tapped: Callable[..., Any], client: Any, send: Any) -> Any:
+    """Up to version 5, VCR.py replaces `send`, which is above the usual place of the tap."""
+    is_vcr = ismethod(send) and getattr(send, "__globals__", {}).get("__name__") == "vcr.stubs.httpx_stubs"
+    return partial(tapped, client, send) if is_vcr else send
 
 
 class _HttpxPassage(Passage):
@@ -62,7 +86,6 @@ class _HttpxPassage(Passage):
         super().__init__(call)
 
     async def send(self) -> Any:
-        __tracebackhide__ = True
         if self.route and self._transport.__module__.startswith(_OWN_NETWORK):
             return await self.send_past_mocks()
         return await _result(self._beneath(self._request))
@@ -72,7 +95,7 @@ class _HttpxPassage(Passage):
         request, transports = self._request, self._httpx._transports.default
         with transports.map_httpcore_exceptions():
             pool = _Pool(self._httpx, self._is_async, self, self.route)
-            reply = await pool.follow_route(request.method, request.headers.raw, request)
+            reply = await pool.follow_route(request)
         stream = transports.AsyncResponseStream if self._is_async else transports.ResponseStream
         return self._response(reply.status, reply.headers, stream(reply.stream))
 
@@ -189,24 +212,28 @@ class _Pool:
         except Exception as error:
             if not isinstance(error, _UnmockedError) and not is_miss(error):
                 raise
-        return await self.follow_route(request.method, request.headers, request)
+        return await self.follow_route(request)
 
-    async def follow_route(self, method: str | bytes, headers: Headers, original: Any) -> Any:
+    async def follow_route(self, original: Any) -> Any:
         core, self._passage.live = self._core, True
         if isinstance(self._route, Refuse):
             raise core.ConnectError(self._route.reason)
         url = core.URL(self._route.url)
-        ours = [(b"host", b"%b:%d" % (url.host, url.origin.port)), (b"connection", b"close")]
-        ours += encoded(self._passage.added_headers.items())
-        theirs = [header for header in headers if header[0].lower() not in dict(ours)]
-        request = core.Request(
-            method, url, headers=ours + theirs, content=original.stream, extensions=original.extensions
-        )
         auto = import_module(f"{core.__name__}._backends.auto")
         backend = auto.AutoBackend() if self._is_async else core.SyncBackend()
         stream = await _result(backend.connect_tcp(url.host.decode(), url.origin.port))
         connection = core.AsyncHTTP11Connection if self._is_async else core.HTTP11Connection
-        return await self._send(connection(url.origin, stream), request)
+        return await self._send(connection(url.origin, stream), self._moved(original, url))
+
+    def _moved(self, original: Any, url: Any) -> Any:
+        """Apart from any frame that can raise, since pytest may print its locals, and these hold a key."""
+        ours = [(b"host", b"%b:%d" % (url.host, url.origin.port)), (b"connection", b"close")]
+        ours += encoded(self._passage.added_headers.items())
+        theirs = getattr(original.headers, "raw", original.headers)  # it may be httpx's request or httpcore's
+        headers = ours + [header for header in theirs if header[0].lower() not in dict(ours)]
+        return self._core.Request(
+            original.method, url, headers=headers, content=original.stream, extensions=original.extensions
+        )
 
     async def _send(self, sender: Any, request: Any) -> Any:
         return (
@@ -215,5 +242,4 @@ class _Pool:
 
 
 async def _result(value: Any) -> Any:
-    __tracebackhide__ = True
     return await value if isawaitable(value) else value

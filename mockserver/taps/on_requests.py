@@ -18,6 +18,8 @@ from mockserver.taps.calls import Call, Redirect, Refuse, Reply, decoded, encode
 from mockserver.taps.passage import Passage, Pieces, mark_live, noted, routed, run_sync
 from mockserver.taps.patching import Hooks
 
+__tracebackhide__ = True
+
 
 def hooks(_: ModuleType) -> Hooks:
     pool = partial(partial, _pool_for)
@@ -39,7 +41,6 @@ def _real_connection() -> Any:
 
 
 def _send(adapter: Any, beneath: Any, request: Any, *args: Any, **options: Any) -> Any:
-    __tracebackhide__ = True
     send = partial(beneath, request, *args, **options)
     return run_sync(_RequestsPassage(adapter, send, request, options.get("timeout")).run())
 
@@ -54,7 +55,6 @@ class _RequestsPassage(Passage):
         super().__init__(Call("requests", request.method, request.url, headers, body, read))
 
     async def send(self) -> Any:
-        __tracebackhide__ = True
         return self._beneath()
 
     async def send_past_mocks(self) -> Any:
@@ -134,7 +134,9 @@ def _pool_for(_adapter: Any, own: Callable[..., Any], *args: Any, **options: Any
     """A pool that is for the named host as far as VCR.py can tell, and whose connections follow the route."""
     if not (found := routed()):
         return own(*args, **options)
-    passage, _ = found
+    passage, route = found
+    if route == Redirect(passage.call.url) and options.get("proxies") == {}:
+        return own(*args, **options)
     pool: Any = urllib3.connection_from_url(passage.call.url)
     pool._new_conn = partial(_following, pool._new_conn, passage)
     return pool

@@ -10,6 +10,8 @@ from mockserver.core.exchange import URL_HEADER, Answer, Ending, Headers
 from mockserver.taps.calls import Call, Handler, Redirect, Refuse, Replace, Reply, Watch, without_framing
 from mockserver.taps.misses import is_miss, withdraw
 
+__tracebackhide__ = True  # pytest leaves this module's frames out of a user's traceback
+
 T = TypeVar("T")
 Pieces = Iterator[bytes] | AsyncIterator[bytes]
 
@@ -57,7 +59,6 @@ class Passage(ABC):
         return {URL_HEADER: self.call.url} if moved else {}
 
     async def run(self) -> Any:
-        __tracebackhide__ = True
         if (outer := current()) and outer._is_sent_as(self.call):
             self.route = outer.route
             return await self.send()
@@ -93,7 +94,6 @@ class Passage(ABC):
         return None
 
     async def _sent(self) -> Any:
-        __tracebackhide__ = True
         token, self.sending = _current.set(self), True
         try:
             return await self._sent_or_redirected()
@@ -106,7 +106,6 @@ class Passage(ABC):
             _current.reset(token)
 
     async def _sent_or_redirected(self) -> Any:
-        __tracebackhide__ = True
         try:
             return await self.send()
         except Exception as error:
@@ -157,7 +156,6 @@ def mark_live(_instance: object, value: T) -> T:
 
 def run_sync(coroutine: Coroutine[Any, Any, T]) -> T:
     """Run a coroutine that never suspends."""
-    __tracebackhide__ = True
     try:
         coroutine.send(None)
     except StopIteration as stop:

@@ -116,6 +116,20 @@ def test_pytest_httpx_mocks_the_other_services(chat_mock, httpx_mock):
     for url in (URL, chat_mock.base_url + "/chat/completions"):
         assert "Hello" in httpx.post(url, content=BODY).text
 
+def test_a_client_with_no_tap_is_refused(chat_mock):
+    with pytest.raises(OSError, match="cannot be redirected"):
+        urllib.request.urlopen(URL, BODY)
+    chat_mock.strict = False
+
+@pytest.mark.xfail(strict=True)
+def test_even_if_the_app_swallows_the_error(chat_mock):
+    with pytest.raises(OSError):
+        urllib.request.urlopen(URL, BODY)
+
+def test_bad_a_severed_connection_shows_no_key(chat_mock):
+    chat_mock.load({"replies": [{"content": "Hello", "fault": {"disconnect_after": 0}}]})
+    ask(at_import)
+
 def test_variables_come_back(monkeypatch, chat_mock):
     monkeypatch.setenv("OPENAI_API_KEY", "for this test")
 
@@ -143,7 +157,12 @@ def test_apps_as_people_write_them(run, monkeypatch):
     monkeypatch.setenv("AZURE_OPENAI_ENDPOINT", "https://mine.openai.azure.com/")
     monkeypatch.setenv("AZURE_OPENAI_API_KEY", "their-own")
     monkeypatch.setenv("OPENAI_API_VERSION", "2024-10-21")
-    run(APPS).assert_outcomes(passed=19)
+    for name in ("https_proxy", "HTTPS_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    result = run(APPS, "--showlocals", "--tb=long")
+    result.assert_outcomes(passed=20, xfailed=1, failed=1)
+    shown = [line for line in result.outlines if KEY[8:] in line]
+    assert "APIConnectionError" in result.stdout.str() and shown == []
 
 
 def test_every_client_passes_a_proxy_and_needs_no_key(run, monkeypatch):
@@ -214,3 +233,14 @@ def test_a_local_server_is_left_alone_if_the_tests_started_it():
             assert destination(url, router=Router(stranger.pid)) is Destination.ELSEWHERE
             assert destination(url, router=Router(stranger.pid, [base])) is Destination.MOUNT
             stranger.communicate(b"\n")
+
+
+def test_so_is_one_that_a_child_process_started():
+    program = "import socket; s = socket.create_server(('127.0.0.1', 0)); print(s.getsockname()[1]); input()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-uc", program], **pipes) as child:
+        base = f"http://localhost:{int(child.stdout.readline())}/v1"
+        assert (
+            destination(base + "/chat/completions", router=Router(configured=[base])) is Destination.ELSEWHERE
+        )
+        child.communicate(b"\n")

@@ -17,19 +17,10 @@ from mockserver.script.format import schema_text
 MOCK = Path(mockserver.__file__).parent
 
 STILL_LEAKING = {
-    "cli/listening.py",
-    "cli/run.py",
-    "harness/mounting.py",
-    "in_process.py",
-    "pytest_plugin/__init__.py",
-    "pytest_plugin/session.py",
-    "pytest_plugin/teardown.py",
-    "server/admin.py",
     "server/inspector/assets/app.js",
     "server/inspector/conversation.py",
     "server/inspector/copying.py",
     "server/inspector/feed.py",
-    "server/mounts.py",
 }
 
 # These read or write scripts, some of whose keys are also OpenAI's.

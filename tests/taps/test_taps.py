@@ -167,6 +167,13 @@ def test_a_mock_answers_before_a_route_is_followed(client, mock, route, tmp_path
         assert post(client, URL) == (200, b"own")
 
 
+def test_the_tap_is_above_an_old_vcr_which_replaces_send(monkeypatch):
+    stubs = {"__name__": "vcr.stubs.httpx_stubs", "httpx": httpx}
+    monkeypatch.setattr(httpx.Client, "send", eval("lambda *_, **__: httpx.Response(200, text='own')", stubs))
+    with tap(lambda _: Replace(lambda reply: answer(reply.body.upper()))):
+        assert httpx.post(URL).text == "OWN"
+
+
 def test_the_newest_handler_is_outermost():
     def adding(data):
         return lambda _: Replace(lambda reply: answer(reply.body + data))
