@@ -25,7 +25,7 @@ from mockserver.taps import Call, Reply, Watch, tap
 
 _PATCHES = re.compile(r"^(?:patch|mocker|setattr|\w*Mock)$", re.MULTILINE)
 _SDKS = "|".join(name for vendor in VENDORS for name in vendor.sdk_packages)
-_A_MODEL = re.compile(f"{_SDKS}|completion|llm", re.IGNORECASE)
+_A_MODEL = re.compile(rf"\b(?:async)?(?:{_SDKS})\b|completion", re.IGNORECASE)
 
 
 class FirstRun:

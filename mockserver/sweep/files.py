@@ -10,7 +10,7 @@ from functools import cache, partial, wraps
 from pathlib import Path
 from typing import Any, ClassVar
 
-from mockserver.sweep.values import Value, Values, masked
+from mockserver.sweep.values import Value, Values, masked, text_in
 
 _COMPARED_BYTES = 1 << 20
 _WRITING = os.O_WRONLY | os.O_RDWR
@@ -53,9 +53,7 @@ class Files:
     @property
     def stored(self) -> Values:
         """Without the folders, which are often made anew for each run."""
-        files = [
-            Value(masked(path.suffix), data.decode(errors="replace")) for path, data in self._written.items()
-        ]
+        files = [Value(masked(path.suffix), text_in(data)) for path, data in self._written.items()]
         return [*files, *(Value("SQL", statement) for statement in self._statements)]
 
     def _is_the_projects(self, path: Path) -> bool:

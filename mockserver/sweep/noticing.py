@@ -112,13 +112,18 @@ class FaultTrial:
             other = self.rerun_control(control)
             found &= signs(run, other) & signs(self.run_fault(), other)
         if plain := _plain(found):
-            plain = {sign for sign in plain if sign.word in self.fault.signs} or plain
+            plain = self._clearest(plain)
             channel = min((sign.channel for sign in plain), key=list(_DOES).index)
             return Judgement("noticed", f"{_DOES[channel]} {quoted(run, plain)}.")
         if found:
             reason = "Its caller gets the same as from a whole reply, but it stored or handed on"
-            return Judgement("unchecked", f"{reason} {quoted(run, found)}, and someone may read that.")
+            return Judgement(
+                "unchecked", f"{reason} {quoted(run, self._clearest(found))}, and someone may read that."
+            )
         return self._alike(run, control)
+
+    def _clearest(self, found: set[Sign]) -> set[Sign]:
+        return {sign for sign in found if sign.word in self.fault.signs} or found
 
     def _goes_another_way(self, run: Run, other: Run, control: Control) -> bool:
         requests = len(run.traffic.exchanges) - len(run.traffic.retries)

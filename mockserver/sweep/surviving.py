@@ -30,7 +30,8 @@ def judge_variation(run: Run, healthy: Run) -> Judgement:
         return Judgement("broke", complaint, logged=Logged(caught.summary, caught.place) if caught else None)
     if not seen.failure:
         return Judgement("passed", "The app made the same of it, and the test passed.")
-    if _went_as_far(run, healthy) and _shows_the_reply(healthy):
+    usual, now = (shown(values_of(each, "result"), _said(healthy)) for each in (healthy, run))
+    if usual and usual <= now and len(run.traffic.exchanges) == len(healthy.traffic.exchanges):
         return Judgement(
             "passed", "The app kept all that the model said. The test also checks how it was sent."
         )

@@ -20,7 +20,7 @@ Trace = Callable[[FrameType, str, Any], Any]
 
 _GENERATORS = inspect.CO_GENERATOR | inspect.CO_ASYNC_GENERATOR
 _SUSPENDS = _GENERATORS | inspect.CO_COROUTINE
-_RAISING = ("RERAISE", "RAISE_VARARGS", "END_ASYNC_FOR", "CLEANUP_THROW")
+_YIELDING = ("YIELD_VALUE", "YIELD_FROM", "RESUME")
 
 
 @dataclass(eq=False)
@@ -127,9 +127,10 @@ class _Frame:
         self._entry: _Entry | None = None
         self._name = ""
         self._error: BaseException | None = None
-        self._just_raised = False
+        self._raised_at = -1
 
     def resumed(self, frame: FrameType) -> "_Frame":
+        self._raised_at = -1
         if self._entry is None and not any(
             type(each.f_trace) is _Frame for each in frames_from(frame.f_back)
         ):
@@ -143,11 +144,10 @@ class _Frame:
         if event == "line":
             tracer.last_line = line = Line(self._file, frame.f_lineno)
             tracer.steps += 1
-            self._just_raised = False
             if tracer.witness.started:
                 tracer.witness.seen.lines.add(line)
         elif event == "exception" and not self._is_an_await_ending(frame, arg[1]):
-            self._error, self._just_raised = arg[1], True
+            self._error, self._raised_at = arg[1], frame.f_lasti
             tracer.witness.met(arg[1])
         elif event == "return" and self._entry:
             self._left(frame, arg, self._entry)
@@ -157,13 +157,20 @@ class _Frame:
         ends_a_loop = isinstance(error, StopIteration | StopAsyncIteration)
         return ends_a_loop and frame.f_code.co_name not in ("__next__", "__anext__")
 
+    def _is_suspended(self, frame: FrameType, value: Any) -> bool:
+        """Python reports a yield, an await and an exception's exit alike. The last has the value None."""
+        code, at = frame.f_code, frame.f_lasti
+        if not code.co_flags & _SUSPENDS:
+            return False
+        if value is not None:
+            return True
+        here, *following = (opname[each] for each in code.co_code[at : at + 4 : 2])
+        return (here in _YIELDING or following == ["YIELD_FROM"]) and at != self._raised_at
+
     def _left(self, frame: FrameType, value: Any, entry: _Entry) -> None:
         code, witness = frame.f_code, self.tracer.witness
-        operation = opname[code.co_code[frame.f_lasti]]
-        returned = operation.startswith("RETURN")
-        raised = not returned and (
-            not code.co_flags & _SUSPENDS or self._just_raised or operation in _RAISING
-        )
+        returned = opname[code.co_code[frame.f_lasti]].startswith("RETURN")
+        raised = not returned and not self._is_suspended(frame, value)
         if not returned and not raised:
             if type(value).__name__ == "async_generator_wrapped_value":
                 value = gc.get_referents(value)[0]

@@ -76,12 +76,18 @@ def _text_of(value: Any) -> str | None:
     if issubclass(kind, str):
         return str.__str__(value)
     if issubclass(kind, bytes | bytearray):
-        return bytes(value[:_CHARACTERS]).decode(errors="replace")
+        return text_in(bytes(value[:_CHARACTERS]))
     if kind in (bool, int, float):
         return repr(value)
     if issubclass(kind, BaseException) and not dataclasses.is_dataclass(kind):
         return " ".join([kind.__name__, *(each for each in value.args if isinstance(each, str))])
     return None
+
+
+def text_in(data: bytes) -> str:
+    """Of binary data, only the words. Its other bytes differ by chance."""
+    text = data.decode(errors="replace")
+    return " ".join(re.findall(r"[A-Za-z_]{5,}", text)) if "\ufffd" in text[:-1] else text
 
 
 def words(text: str) -> set[str]:
