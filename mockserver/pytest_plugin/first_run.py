@@ -20,7 +20,7 @@ from mockserver.sweep.findings import Status
 from mockserver.sweep.isolation import is_local
 from mockserver.sweep.places import owner_of
 from mockserver.sweep.serving import intercepting
-from mockserver.sweep.tracing import frames_from
+from mockserver.sweep.tracing import callers
 from mockserver.taps import Call, Reply, Watch, tap
 
 _PATCHES = re.compile(r"^(?:patch|mocker|setattr|\w*Mock)$", re.MULTILINE)
@@ -73,7 +73,7 @@ class FirstRun:
     def _at_tap(self, call: Call) -> Watch | None:
         if api_for(call.method, call.path) is None:
             return None
-        self._stacks.append([frame.f_code for frame in frames_from(sys._getframe())])
+        self._stacks.append([frame.f_code for frame in callers(sys._getframe())])
 
         def seen(reply: Reply) -> None:
             if reply.live and not is_local(call.host):

@@ -65,7 +65,7 @@ class Rerunner:
     def protocol(self) -> None:
         item, output = self._item, io.StringIO()
         clock = Clock(self._usual_sleeps, self._end)
-        hooks = Hooks(self._traffic, self._tracer, clock, self._end)
+        hooks = Hooks(self._traffic, self._tracer, clock, self._end, self._limit.restart)
         with ExitStack() as stack:
             warned = stack.enter_context(warnings.catch_warnings(record=True))
             if item.config.getoption("capture", "no") == "no":

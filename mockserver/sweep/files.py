@@ -1,6 +1,7 @@
 """What a rerun stores, in files and in SQLite. The project's files are put back as they were after each."""
 
 import os
+import re
 import sqlite3
 import sys
 import tempfile
@@ -15,6 +16,7 @@ from mockserver.sweep.values import Value, Values, masked, text_in
 _COMPARED_BYTES = 1 << 20
 _WRITING = os.O_WRONLY | os.O_RDWR
 _EVENTS = {"open", "os.rename", "os.remove", "os.truncate"}
+_FLAG = re.compile(r"(?<=[(,= ])[01](?=[),; ]|$)")
 _CHANGES = ("INSERT", "UPDATE", "REPLACE", "DELETE")
 
 
@@ -135,7 +137,8 @@ def watch_sqlite(patch: Callable[[Any, str, Any], None]) -> None:
 
     def note(statement: str) -> None:
         if Files.current and statement.lstrip().upper().startswith(_CHANGES):
-            Files.current._statements.append(statement)
+            # SQLite has no booleans, and numbers are not compared.
+            Files.current._statements.append(_FLAG.sub(lambda flag: str(flag[0] == "1"), statement))
 
     @wraps(connect)
     def watched(*args: Any, **kwargs: Any) -> Any:

@@ -16,7 +16,7 @@ from mockserver.sweep.clock import Clock, let_deadlines_pass
 from mockserver.sweep.isolation import REFUSAL
 from mockserver.sweep.places import Line, place_at
 from mockserver.sweep.serving import answer_with, intercepting, served
-from mockserver.sweep.tracing import Tracer, frames_from
+from mockserver.sweep.tracing import Tracer, callers
 from mockserver.sweep.traffic import PATIENCE, Exchange, Traffic
 from mockserver.sweep.values import Value, values_in
 from mockserver.taps import Call, Replace, Reply, Step, Watch, is_miss, tap
@@ -31,10 +31,15 @@ def _mark_as_ours(exchange: Exchange, responder: Responder) -> None:
 
 class Hooks:
     def __init__(
-        self, traffic: Traffic, tracer: Tracer, clock: Clock, on_hang: Callable[[str], None]
+        self,
+        traffic: Traffic,
+        tracer: Tracer,
+        clock: Clock,
+        on_hang: Callable[[str], None],
+        on_retry: Callable[[], None],
     ) -> None:
         self._traffic, self._tracer, self._clock = traffic, tracer, clock
-        self._on_hang = on_hang
+        self._on_hang, self._on_retry = on_hang, on_retry
         self._witness = tracer.witness
         self._tapped: list[tuple[bytes, Exchange | None]] = []  # on their way from a tap to the test's mock
         self._responses: list[Reply] = []
@@ -57,7 +62,7 @@ class Hooks:
     def _at_tap(self, call: Call) -> Step | None:
         frame = sys._getframe()
         stack = self._tracer.stack(frame)
-        by_test = not stack and any(each.f_code in self._tracer.app.tests for each in frames_from(frame))
+        by_test = not stack and any(each.f_code in self._tracer.app.tests for each in callers(frame))
         api = api_for(call.method, call.path)
         if call.to_app and not stack:
             return Watch(self._responses.append)  # It is what an endpoint gives its caller.
@@ -123,6 +128,8 @@ class Hooks:
         assert exchange.reply
         if self._traffic.is_endless:
             self._on_hang("It goes on making requests.")
+        if exchange in self._traffic.retries:
+            self._on_retry()  # Retries are judged by their number, and not by how fast the machine is.
         answer = answer_with(exchange.reply)
         if exchange is self._traffic.stalled:
             if call.is_async:

@@ -30,15 +30,17 @@ def judge_retries(run: Run, healthy: Run, fault: Fault, target: Exchange) -> Jud
     retries, first = traffic.retries, traffic.first_changed
     if not retries or first is None:
         return None
-    if len(retries) >= MOST_RETRIES:
+    if traffic.retries_without_end:
         reason = (
-            f"It sent the same request {MOST_RETRIES} times, and stopped only when it got a healthy reply."
+            f"It sent the same request {len(retries)} times, and stopped only when it got a healthy reply."
         )
-        return Judgement("hung", reason, title="A request that keeps failing is retried without end.")
+        title = f"A request that keeps failing is retried {MOST_RETRIES} times or more."
+        return Judgement("hung", reason, title=title, fix="Give up after a few attempts, and raise.")
     twice = [name for name, runs in run.seen.tool_runs.items() if runs > healthy.seen.tool_runs[name] > 0]
     if twice and target.tool_results and not traffic.improvised and _started_again(run):
         reason = f"It began the conversation again, so {twice[0]} ran again for a call that had its result."
-        return Judgement("broke", reason, title="A retry runs a tool twice.")
+        fix = "Retry only the request that failed, and keep the results of tools that have run."
+        return Judgement("broke", reason, title="A retry runs a tool twice.", fix=fix)
     if sum(each.asked == target.asked for each in healthy.traffic.exchanges) > 1:
         return None  # The test asks this more than once anyway, so a repeat need not be a retry.
     if fault.retry == "wrong" and any(each.fingerprint == first.fingerprint for each in retries):

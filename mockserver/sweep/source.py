@@ -36,6 +36,15 @@ def acts(line: Line) -> bool:
     )
 
 
+@cache
+def changed_names(line: Line) -> set[str]:
+    """The variables whose objects it may change, such as `jobs` in `jobs[name].status = "cut"`."""
+    statement = _statement(line)
+    if statement is None or not acts(line):
+        return set()
+    return set(re.findall(r"^(?:await |del )?(\w+)", ast.unparse(statement)))
+
+
 def catches_by_name(line: Line, error: BaseException) -> bool:
     """Whether a `try` around the line names this kind of error, and so expects it."""
     names = {kind.__name__ for kind in type(error).__mro__}.difference(_CATCH_ALL)
@@ -47,6 +56,7 @@ def catches_by_name(line: Line, error: BaseException) -> bool:
     return False
 
 
+@cache
 def _statement(line: Line) -> ast.AST | None:
     return next(
         (each for each in _nodes(line.file) if isinstance(each, _SIMPLE) and _spans(each, line)), None

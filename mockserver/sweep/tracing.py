@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from itertools import takewhile
 from opcode import opname
 from types import CodeType, FrameType
 from typing import Any, ClassVar
@@ -86,7 +87,7 @@ class Tracer:
         return None
 
     def first_request(self, frame: FrameType) -> None:
-        frames = [each for each in frames_from(frame) if self.app.has(each.f_code)]
+        frames = [each for each in callers(frame) if self.app.has(each.f_code)]
         on_main_thread = threading.current_thread() is threading.main_thread()
         if self._waiting and on_main_thread:
             self._waiting = False
@@ -97,7 +98,7 @@ class Tracer:
 
     def stack(self, frame: FrameType | None) -> list[Line]:
         """The app's lines that led to this frame, innermost first."""
-        frames = (each for each in frames_from(frame) if self.app.has(each.f_code))
+        frames = (each for each in callers(frame) if self.app.has(each.f_code))
         return [Line(each.f_code.co_filename, each.f_lineno) for each in frames]
 
     def works_for_another_thread(self) -> bool:
@@ -131,9 +132,8 @@ class _Frame:
 
     def resumed(self, frame: FrameType) -> "_Frame":
         self._raised_at = -1
-        if self._entry is None and not any(
-            type(each.f_trace) is _Frame for each in frames_from(frame.f_back)
-        ):
+        self.tracer.witness.namespaces[self._file] = frame.f_globals
+        if self._entry is None and not any(type(each.f_trace) is _Frame for each in callers(frame.f_back)):
             self._entry = self.tracer.enter()
         return self
 
@@ -195,6 +195,13 @@ def frames_from(frame: FrameType | None) -> Iterator[FrameType]:
     while frame:
         yield frame
         frame = frame.f_back
+
+
+def callers(frame: FrameType | None) -> Iterator[FrameType]:
+    """As far as pytest. A script of the project's may have started that, and is not the app."""
+    return takewhile(
+        lambda each: not str(each.f_globals.get("__name__")).startswith("_pytest."), frames_from(frame)
+    )
 
 
 def trace_new_threads() -> None:

@@ -132,8 +132,14 @@ class Traffic:
             exchange.reply = reply
 
     @property
+    def retries_without_end(self) -> bool:
+        """An SDK makes a few retries of its own for each of the app's."""
+        by_app = sum(each.by_app for each in self.retries[:-1])
+        return by_app >= MOST_RETRIES or len(self.retries) >= 4 * MOST_RETRIES
+
+    @property
     def is_endless(self) -> bool:
-        return len(self.exchanges) > len(self.healthy or self.exchanges) + 3 * MOST_RETRIES
+        return len(self.exchanges) > len(self.healthy or self.exchanges) + 5 * MOST_RETRIES
 
     def _answer(self, exchange: Exchange, healthy: Sequence[Exchange]) -> None:
         first = self.first_changed
@@ -141,7 +147,7 @@ class Traffic:
             self.retries.append(exchange)
             exchange.original, exchange.reaches_mock = first.original, False
             # A stall has shown all that it can by now, and a healthy reply lets endless retries end.
-            over = self.stalled or len(self.retries) >= MOST_RETRIES
+            over = self.stalled or self.retries_without_end
             self._send(exchange, first.original.reply if over and first.original else first.reply)
             return
         alike = [each for each in healthy if (each.api, each.streamed) == (exchange.api, exchange.streamed)]

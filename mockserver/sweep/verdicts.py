@@ -15,6 +15,7 @@ class Judgement:
     place_of: PlaceOf = "request"
     logged: Logged | None = None
     title: str = ""
+    fix: str = ""
     emptied: bool = False
 
 

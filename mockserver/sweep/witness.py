@@ -13,6 +13,7 @@ from typing import Any
 from mockserver.core.change import HttpReply
 from mockserver.core.event_stream import events_in
 from mockserver.core.exchange import parse_body
+from mockserver.sweep import source
 from mockserver.sweep.app import App
 from mockserver.sweep.errors import describe
 from mockserver.sweep.observations import Observation
@@ -43,6 +44,7 @@ class Witness:
         self.started = False  # whether the app has made a model request
         self.watched_names = {*_QUIET, *_LOUD, "log"}
         self.given = given  # the types of what the app returns, in this run or an earlier one
+        self.namespaces: dict[str, dict[str, Any]] = {}  # the globals of each of the app's files
         self._app = app
         self._tools: set[str] = set()
         self._calls: Counter[str] = Counter()
@@ -136,9 +138,20 @@ class Witness:
         streams = [text for _, text in self._streams.values()]
         seen.output = self._without_debug("\n".join([output, *streams]))
         seen.effects += [Value(path, self._without_debug(text or "")) for path, text, _ in stored]
+        seen.effects += self._changed_globals()
         seen.raised = describe(self._raised, is_app) if self._raised else None
         caught = (each for each in self._errors.values() if each is not self._raised)
         seen.caught = [describe(each, is_app, logged=id(each) in self._logged) for each in caught]
+
+    def _changed_globals(self) -> Values:
+        """Of a list, only the last item, since the others are left from earlier runs."""
+        found: Values = []
+        for file, name in {
+            (line.file, name) for line in self.seen.lines for name in source.changed_names(line)
+        }:
+            value = self.namespaces.get(file, {}).get(name)
+            found += values_in(value[-1:] if type(value) is list else value, name, self._is_a_copy)
+        return found
 
     def _is_the_tests(self, error: BaseException) -> bool:
         """An assertion in a test's helper or callback is the test's objection, though it passes the app."""

@@ -1,6 +1,7 @@
 import json
 import pkgutil
 import textwrap
+from contextlib import suppress
 from importlib import import_module
 
 import pytest
@@ -17,7 +18,8 @@ for _module in (
     "starlette.testclient",
     "anyio._backends._asyncio",
 ):
-    import_module(_module)
+    with suppress(ImportError):  # An old SDK lacks some.
+        import_module(_module)
 
 # It writes down all that the sweep reports, since the JSON report has only the findings.
 LISTENER = """
@@ -37,7 +39,7 @@ def pytest_configure(config):
 """
 PRELUDE = """
 import asyncio, json, logging, os, time, unittest, warnings
-import httpx2, openai, pytest
+import openai, pytest
 import app
 """
 APP = """

@@ -1,0 +1,283 @@
+"""The harder verdicts, which the table of apps leaves out."""
+
+import textwrap
+
+import pytest
+
+TEXT = '{"rules": [{"reply": "It is sunny in Paris today."}]}'
+CALLS = """{"rules": [
+    {"when": {"last_role": "tool"}, "reply": "Sunny."},
+    {"reply": {"tool_calls": [{"name": "get_weather", "arguments": {"city": city}} for city in ("Paris", "Rome")]}},
+]}"""
+
+
+@pytest.fixture
+def check(sweep):
+    """Sweep each function of an app. Its name ends in the verdict that it should get."""
+
+    def run(app, change, script=TEXT, call="function()"):
+        tests = f"""
+pytestmark = pytest.mark.chat_mock({script})
+NAMES = [name for name in vars(app) if "_is_" in name]
+
+@pytest.mark.parametrize("name", NAMES)
+def test_it(name):
+    function = getattr(app, name)
+{textwrap.indent(call, "    ")}
+"""
+        swept = sweep(app, tests, f"--chat-sweep-only={change}", "--chat-sweep-exhaustive")
+        assert len(swept.verdicts) == app.count("_is_")
+        assert swept.verdicts == {name: name[:-1].partition("_is_")[2] for name in swept.verdicts}
+        return swept
+
+    return run
+
+
+def test_what_counts_as_a_sign_of_a_cut(check):
+    check(
+        """
+    import dataclasses, pathlib, sqlite3, sys
+    from unittest import mock
+    store, db = mock.Mock(), sqlite3.connect(":memory:")
+    db.execute("create table answers(status)")
+    Result = dataclasses.make_dataclass("Result", ["text", "note", "seconds"])
+    STATUS = {}
+
+    def a_flag_is_noticed():
+        text, finish = streamed()
+        return Result(text, finish == "stop", time.perf_counter())
+
+    def a_missing_field_is_silent():
+        return Result(*streamed(), time.perf_counter())
+
+    def an_empty_answer_on_purpose_is_noticed():
+        text, finish = streamed()
+        if not finish:
+            return ""
+        return text
+
+    def an_assert_is_noticed():
+        text, finish = streamed()
+        assert finish
+        return text
+
+    def stderr_is_noticed():
+        text, finish = streamed()
+        finish or print("The reply was cut.", file=sys.stderr)
+        return text
+
+    def a_debug_handler_is_silent():
+        text, finish = streamed()
+        log = logging.Logger("own")
+        log.addHandler(logging.StreamHandler())
+        log.debug("whole: %s", finish == "stop")
+        return text
+
+    def no_token_counts_is_silent():
+        chunks = list(create(stream=True, stream_options={"include_usage": True}))
+        if usage := chunks[-1].usage:
+            print(usage.total_tokens, "tokens")
+        return "".join(choice.delta.content or "" for chunk in chunks for choice in chunk.choices)
+
+    def a_store_is_unchecked():
+        text, finish = streamed()
+        store.save(status="done" if finish else "cut")
+        return text
+
+    def a_row_is_unchecked():
+        text, finish = streamed()
+        db.execute("insert into answers values(?)", [finish == "stop"])
+        return text
+
+    def a_global_is_unchecked():
+        text, finish = streamed()
+        STATUS["last"] = "done" if finish else "cut"
+        return text
+
+    def a_store_that_learns_nothing_is_silent():
+        text, _ = streamed()
+        store.save(text, status="done")
+        return text
+
+    def an_unused_answer_is_unchecked():
+        streamed()
+        return True
+
+    def the_raw_stream_is_unchecked():
+        yield from create(stream=True)
+
+    def a_task_that_returns_chunks_is_silent():
+        async def main():
+            async def fetch():
+                return list(create(stream=True))
+            chunks = await asyncio.create_task(fetch())
+            return "".join(chunk.choices[0].delta.content or "" for chunk in chunks)
+        return asyncio.run(main())
+    """,
+        "cut-text",
+        call="result = function()\nif hasattr(result, '__next__'): list(result)",
+    )
+
+
+def test_a_finish_reason_counts_only_if_the_caller_is_given_it(check):
+    check(
+        """
+    class Lazy:
+        def text(self):
+            text, self.finish = streamed()
+            return text
+
+    def a_result_object_is_noticed():
+        return Lazy()
+
+    class a_kept_reply_is_silent:
+        def text(self):
+            self.last = create()
+            return self.last.choices[0].message.content
+
+    class a_field_of_its_own_is_unchecked(Lazy):
+        pass
+    """,
+        "length-text",
+        call="kept = function()\nassert kept.text()",
+    )
+
+
+def test_cut_json_is_silent_only_if_it_is_mended(check):
+    check(
+        """
+    import jiter
+
+    def strict_is_noticed():
+        return json.loads(create().choices[0].message.content)
+
+    def lenient_is_silent():
+        return jiter.from_json(create().choices[0].message.content.encode(), partial_mode="trailing-strings")
+    """,
+        "length-text",
+        '{"replies": [{"json": {"days": [1], "city": "Paris"}}]}',
+    )
+
+
+def test_a_refusal_is_silent_only_if_it_becomes_an_empty_answer(check):
+    check(
+        """
+    FORMAT = {"type": "json_schema", "json_schema": {"name": "any", "schema": {"type": "object"}}}
+    message = lambda: create(response_format=FORMAT).choices[0].message
+
+    def none_is_silent():
+        return message().content
+
+    def a_fallback_is_noticed():
+        return message().content or "Sorry."
+
+    def its_words_is_noticed():
+        return (said := message()).refusal or said.content
+
+    def parsing_none_is_broke():
+        return json.loads(message().content)
+    """,
+        "refusal",
+        '{"replies": [{"json": {"city": "Paris"}}]}',
+    )
+
+
+LOOP = """
+    def loop(check=False, first_only=False):
+        chunks = [chunk.choices[0] for chunk in create(stream=True, tools=TOOLS)]
+        if check and not chunks[-1].finish_reason:
+            raise RuntimeError("cut")
+        calls = []
+        for part in (part for each in chunks for part in (each.delta.tool_calls or [])[: 1 if first_only else None]):
+            if part.id:
+                calls.append({"id": part.id, "type": "function", "function": {"name": "get_weather", "arguments": ""}})
+            calls[-1]["function"]["arguments"] += part.function.arguments or ""
+        results = [{"role": "tool", "tool_call_id": c["id"], "content": c["function"]["arguments"]} for c in calls]
+        return create(history=[{"role": "assistant", "tool_calls": calls}, *results]).choices[0].message.content
+"""
+
+
+def test_a_call_that_is_lost_shows_in_the_next_request(check):
+    apps = "    def lax_is_silent(): return loop()\n    def strict_is_noticed(): return loop(check=True)"
+    check(LOOP + apps, "cut-between-calls", CALLS)
+
+    apps = "    def first_is_broke(): return loop(first_only=True)\n    def each_is_passed(): return loop()"
+    assert "the results of 1 of the 2 tool calls" in check(LOOP + apps, "mistral", CALLS).report
+
+
+def test_a_variation_breaks_an_app_that_garbles_the_text_though_its_test_passes(check):
+    swept = check(
+        """
+    def deltas():
+        return [chunk.choices[0].delta.to_dict() for chunk in create(stream=True)]
+
+    def printing_none_is_broke():
+        return "".join(str(delta["content"]) for delta in deltas() if "content" in delta)
+
+    def swallowing_is_broke():
+        try:
+            return "".join(delta["content"] for delta in deltas() if "content" in delta)
+        except Exception:
+            logging.exception("No answer")
+
+    def careful_is_passed():
+        return "".join(delta.get("content") or "" for delta in deltas())
+    """,
+        "null-fields",
+    )
+
+    assert "BROKE: TypeError: sequence item" in swept.report
+
+
+def test_a_failure_that_the_variation_did_not_cause_is_no_finding(check):
+    check(
+        """
+    once, later = [], []
+
+    def failing_once_is_unchecked():
+        once.append(1)
+        return streamed()[0] * (len(once) != 3)
+
+    def failing_from_then_on_is_unchecked():
+        later.append(1)
+        return streamed()[0] * (len(later) < 3)
+    """,
+        "azure",
+    )
+
+
+def test_a_retry_is_not_accused_where_the_test_has_replaced_the_wait(check):
+    check(
+        """
+    def waiting_is_unchecked():
+        try:
+            return client().with_options(max_retries=0).responses.create(model="m", input="hi").output_text
+        except openai.RateLimitError:
+            time.sleep(5)
+            return client().with_options(max_retries=0).responses.create(model="m", input="hi").output_text
+
+    def the_sdks_own_retry_is_noticed():
+        return create().choices[0].message.content
+    """,
+        "rate-limit",
+        call="with __import__('unittest.mock').mock.patch('time.sleep'):\n    function()",
+    )
+
+
+def test_a_later_turn_with_the_same_words_is_no_retry(check):
+    check(
+        """
+    def turn(**fields):
+        return client().responses.create(model="gpt-5.2", input="Go on.", **fields)
+
+    def a_chain_is_silent():
+        first = turn()
+        return [first.output_text, turn(previous_response_id=first.id).output_text]
+
+    def a_conversation_is_silent():
+        kept = client().conversations.create().id
+        return [turn(conversation=kept).output_text for _ in "ab"]
+    """,
+        "length-text",
+        '{"replies": ["Once upon a time.", "They all lived happily."]}',
+    )
