@@ -7,7 +7,7 @@ import pytest
 TEXT = '{"rules": [{"reply": "It is sunny in Paris today."}]}'
 CALLS = """{"rules": [
     {"when": {"last_role": "tool"}, "reply": "Sunny."},
-    {"reply": {"tool_calls": [{"name": "get_weather", "arguments": {"city": city}} for city in ("Paris", "Rome")]}},
+    {"reply": {"tool_calls": [{"name": "get_weather", "arguments": {"city": c}} for c in ("Paris", "Rome")]}},
 ]}"""
 
 
@@ -188,12 +188,15 @@ LOOP = """
         if check and not chunks[-1].finish_reason:
             raise RuntimeError("cut")
         calls = []
-        for part in (part for each in chunks for part in (each.delta.tool_calls or [])[: 1 if first_only else None]):
+        most = 1 if first_only else None
+        for part in (part for each in chunks for part in (each.delta.tool_calls or [])[:most]):
             if part.id:
-                calls.append({"id": part.id, "type": "function", "function": {"name": "get_weather", "arguments": ""}})
+                function = {"name": "get_weather", "arguments": ""}
+                calls.append({"id": part.id, "type": "function", "function": function})
             calls[-1]["function"]["arguments"] += part.function.arguments or ""
-        results = [{"role": "tool", "tool_call_id": c["id"], "content": c["function"]["arguments"]} for c in calls]
-        return create(history=[{"role": "assistant", "tool_calls": calls}, *results]).choices[0].message.content
+        results = [{"role": "tool", "tool_call_id": c["id"], "content": str(c["function"])} for c in calls]
+        history = [{"role": "assistant", "tool_calls": calls}, *results]
+        return create(history=history).choices[0].message.content
 """
 
 
