@@ -13,7 +13,7 @@ RECIPES := examples/frameworks
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: conformance test lint install generate constraints check-examples check-install check-node bench matrix matrix-check
-.PHONY: gateway mutation lint-js lint-go lint-java lint-cs
+.PHONY: bench-fast gateway mutation lint-js lint-go lint-java lint-cs
 
 conformance: install
 	$(BIN)/chat-conformance run $(ARGS)
@@ -64,8 +64,9 @@ check-node: install
 	cd node && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error && npm run lint
 	cd node && PATH="$(abspath $(BIN)):$$PATH" npm test
 
-bench: install
-	$(BIN)/python -m benchmarks $(ARGS)
+# Each measures an environment that has only what users install, and pytest.
+bench bench-fast: %: .venv-%/.installed
+	.venv-$@/bin/python -m benchmarks $(ARGS)
 
 matrix: $(MATRIX_VENV)/.installed
 	$(MATRIX_VENV)/bin/python -m tools.matrix $(ARGS)
@@ -99,11 +100,12 @@ constraints: | $(UV)
 		--extra fast --extra kernel --extra test --extra lint --extra frameworks \
 		--no-annotate --no-header --output-file constraints.txt
 
-$(VENV)/.installed: EXTRAS := kernel,test,lint
-$(MATRIX_VENV)/.installed: EXTRAS := kernel,frameworks,lint
-$(VENV)/.installed $(MATRIX_VENV)/.installed: pyproject.toml constraints.txt | $(UV)
+$(VENV)/.installed: EXTRAS := [kernel,test,lint]
+$(MATRIX_VENV)/.installed: EXTRAS := [kernel,frameworks,lint]
+.venv-bench-fast/.installed: EXTRAS := [fast]
+$(addsuffix /.installed,$(VENV) $(MATRIX_VENV) .venv-bench .venv-bench-fast): pyproject.toml constraints.txt | $(UV)
 	$(UV) venv --quiet --allow-existing --python $(PYTHON) $(@D)
-	$(UV) pip install --quiet --python $(@D) --constraint constraints.txt --editable ".[$(EXTRAS)]"
+	$(UV) pip install --quiet --python $(@D) --constraint constraints.txt --editable ".$(EXTRAS)" pytest
 	touch $@
 
 $(abspath build/uv/bin/uv):

@@ -3,6 +3,7 @@
 import argparse
 import compileall
 import shutil
+from importlib.util import find_spec
 
 from benchmarks.rows import GROUPS, Effort
 from benchmarks.servers import ROOT
@@ -21,7 +22,8 @@ def main() -> None:
     if missing := [tool for tool in ("wrk", "taskset", "node", "npm") if not shutil.which(tool)]:
         parser.error(f"install these first: {', '.join(missing)}")
     compileall.compile_dir(ROOT / "mockserver", quiet=1)  # as pip does, or each start would compile it anew
-    print("| Measure | Ours | Compared with |\n|---|---|---|")
+    install = "with uvloop" if find_spec("uvloop") else "plain install"
+    print(f"| Measure | Ours ({install}) | Compared with |\n|---|---|---|")
     for name in args.groups or GROUPS:
         for row in GROUPS[name](Effort(args.rounds, args.seconds)):
             print(f"| {row.measure} | {row.ours} | {row.against} |", flush=True)

@@ -20,9 +20,10 @@ _PICKED_UP = {
     *("brotli", "brotlicffi", "zstandard", "backports-zstd", "h2", "chardet", "orjson", "ujson", "httpx2"),
 }
 # What can differ with the version of Python, pytest or Starlette: asyncio, typing, and pytest's hooks.
-_BY_VERSION = "mock/test_connections.py mock/test_http_api.py mock/test_fixture*.py taps sweep reference"
-# The tests' own clients are those of the newest SDK.
-_SDK = re.compile(r"(openai|httpx|httpcore|pydantic|pydantic-core|anyio|jiter)==")
+_BY_VERSION = (
+    *("mock/test_connections.py", "mock/test_load.py", "mock/test_http_api.py", "mock/test_fixture*.py"),
+    *("cassettes/test_fixture.py", "taps", "sweep", "reference"),
+)
 
 
 @dataclass(frozen=True)
@@ -30,19 +31,30 @@ class Project:
     python: str
     has: str
     """What uv installs before us."""
-    extras: str | None = None
-    """If set, these are added after the jobs, and the tests that can differ by version are run."""
     from_git: bool = False
+    has_openai: bool = True
     jobs: str = ""
     """Which of the jobs to run, as pytest's `-k` takes it."""
+    for_tests: str = ""
+    """If set, uv installs this after the jobs, and the tests that can differ by version are run."""
 
 
 PROJECTS = {
-    # Before 1.55.3, openai does not work with httpx 0.28.
-    "lowest": Project("3.10", "--resolution lowest-direct -r pyproject.toml pytest==7.4.0 httpx==0.27.0", ""),
-    "2025": Project("3.12", "--exclude-newer 2025-01-01 openai pytest", jobs="not reference and not workers"),
+    "lowest": Project(
+        "3.10",
+        # Before 1.55.3, openai does not work with httpx 0.28.
+        "--resolution lowest-direct -r pyproject.toml pytest==7.4.0 httpx==0.27.0",
+        # The tests are written for openai 3. uv leaves the other packages where it can.
+        for_tests="--extra test openai>=3 pytest==7.4.0 starlette==0.27.0",
+    ),
+    "2025": Project("3.12", "--exclude-newer 2025-01-01 openai pytest", jobs="fixture or sweep"),
+    "2025-without-openai": Project(
+        "3.12", "--exclude-newer 2025-01-01 anthropic fastapi pytest", has_openai=False, jobs="fixture"
+    ),
     "2026": Project("3.12", "--exclude-newer 2026-01-01 openai pytest fastapi uvicorn"),
-    "newest": Project("3.13", "openai pytest", "fast,kernel", from_git=True),
+    "newest": Project(
+        "3.13", "openai pytest", from_git=True, for_tests="--extra test --extra fast --extra kernel"
+    ),
 }
 
 
@@ -83,33 +95,38 @@ class Trial:
         self._uv_pip("install", *project.has.split())
         self._install_unnoticed(f"git+{self._clone.as_uri()}" if project.from_git else str(wheel))
         _run(self._python, "-m", "pytest", "jobs.py", "-k", project.jobs, cwd=self._home)
-        if project.extras is not None:
-            self._run_tests_by_version(project.extras)
+        if project.for_tests:
+            self._run_tests_by_version()
 
     def _install_unnoticed(self, source: str) -> None:
-        packages, seen = self._packages(), self._seen_by_a_test()
-        # Users run pip, and its resolver is not uv's.
-        pip = [self._uv, "tool", "run", "pip", "--python", self._python]
-        _run(*pip, "install", "--no-compile", source, cwd=self._home)
+        packages = self._packages()
+        if self._project.has_openai:
+            seen = self._seen_by_a_test()
+            self._pip_install(source)
+            if changes := list(difflib.unified_diff(seen, self._seen_by_a_test(), lineterm="", n=0)):
+                raise Failed("\n".join(["a test run that does not use us has changed:", *changes]))
+        else:  # as the README says
+            (self._home / "held.txt").write_text("\n".join(packages))
+            self._pip_install("-c", "held.txt", source)
         now = self._packages()
         if moved := packages - now:
             raise Failed(f"installing us moved {sorted(moved)}")
         if picked_up := {line.partition("==")[0] for line in now - packages} & _PICKED_UP:
             raise Failed(f"installing us brought {sorted(picked_up)}")
-        if changes := list(difflib.unified_diff(seen, self._seen_by_a_test(), lineterm="", n=0)):
-            raise Failed("\n".join(["a test run that does not use us has changed:", *changes]))
+
+    def _pip_install(self, *arguments: str) -> None:
+        """Users run pip, and its resolver is not uv's."""
+        pip = [self._uv, "tool", "run", "pip", "--python", self._python]
+        _run(*pip, "install", "--no-compile", *arguments, cwd=self._home)
 
     def _seen_by_a_test(self) -> list[str]:
         output = _run(self._python, "-m", "pytest", "-q", "-s", "unused.py", cwd=self._home)
         return re.sub(r" in [\d.]+s", "", output).splitlines()
 
-    def _run_tests_by_version(self, extras: str) -> None:
-        held = self._home / "held.txt"
-        held.write_text("\n".join(line for line in self._packages() if "==" in line and not _SDK.match(line)))
-        options = [f"--extra={extra}" for extra in ("test", *filter(None, extras.split(",")))]
-        self._uv_pip("install", "-c", held, "-r", "pyproject.toml", *options, "openai>=3")
+    def _run_tests_by_version(self) -> None:
+        self._uv_pip("install", "-r", "pyproject.toml", *self._project.for_tests.split())
         tests = self._clone / "tests"
-        paths = [path for pattern in _BY_VERSION.split() for path in tests.glob(pattern)]
+        paths = [path for pattern in _BY_VERSION for path in tests.glob(pattern)]
         _run(self._python, "-m", "pytest", "-q", "-p", "no:cacheprovider", *paths, cwd=self._clone)
 
     def _packages(self) -> set[str]:
