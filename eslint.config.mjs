@@ -4,6 +4,6 @@ import globals from "globals";
 export default [
   { ignores: ["build/", ".venv*/", "node/"] },
   js.configs.recommended,
-  { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
+  { files: ["**/*.{mjs,cjs}"], languageOptions: { globals: globals.node } },
   { files: ["**/*.js"], languageOptions: { globals: globals.browser } },
 ];

@@ -69,6 +69,17 @@ class Vendor(ABC):
         line = f"{request.method} {request.path}"
         return any(route.reader and re.fullmatch(route.pattern, line) for route in self.routes)
 
+    def node_variables(self, root: str) -> dict[str, dict[str, str | None]]:
+        """By a Node client's class: the variables to hide from it (None), and defaults for it alone."""
+        return {}
+
+    def read_timeout(self, request: Request) -> float | None:
+        """The seconds for which the client says it will wait for a byte, if nothing else can end the wait."""
+        return None
+
+    def is_sdks_retry(self, request: Request) -> bool:
+        return False
+
     def is_telemetry(self, request: Request) -> bool:
         return False
 

@@ -1,60 +1,60 @@
-"""Under a sweep, `chat-mock control` hands its orders on, so that the sweep's process answers the tests.
+"""The line from a swept command's processes to the sweep's own.
 
-Orders can name files, so the line is a local socket or pipe, and only the swept command has its key.
+Two kinds of client use it: `chat-mock control`, which hands its orders on, and the module that Node preloads.
+Orders can name files, so a client must first send a key that only the swept command has.
 """
 
 import json
 import os
 import secrets
+import socket
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from multiprocessing import AuthenticationError
-from multiprocessing.connection import Client, Connection, Listener
-from pathlib import Path
+from typing import Any
 
-VARIABLE = "CHAT_MOCK_SWEEP"
+from mockserver.sweep.command import VARIABLE
 
-Serve = Callable[[Iterable[bytes], Path], Iterator[bytes]]
-"""From orders, and the folder that their paths start from, to a greeting and then the answers."""
+Serve = Callable[[Iterable[bytes], dict[str, Any]], Iterator[bytes]]
+"""From a client's lines, and what it said of itself, to the lines that answer them."""
 
 
 class Relay:
-    """The sweep's end."""
+    """The sweep's end. `services` has one for each kind of client."""
 
-    def __init__(self, serve: Serve) -> None:
-        self._serve = serve
+    def __init__(self, services: Mapping[str, Serve]) -> None:
+        self._services = services
         self._key = secrets.token_hex(16)
-        self._listener = Listener(backlog=64, authkey=self._key.encode())
-        self._closed = False
-        self.environment = {VARIABLE: json.dumps([self._listener.address, self._key])}
-        self.was_used = False
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self.address = {"port": self._listener.getsockname()[1], "key": self._key}
         threading.Thread(target=self._accept, daemon=True).start()
 
     def close(self) -> None:
-        self._closed = True
-        Client(self._listener.address).close()  # wakes the thread
-        self._listener.close()
+        with self._listener, suppress(OSError):
+            self._listener.shutdown(socket.SHUT_RDWR)  # Closing alone does not wake the thread on Linux.
 
     def _accept(self) -> None:
-        while not self._closed:
-            with suppress(OSError, EOFError, AuthenticationError):
-                threading.Thread(target=self._answer, args=[self._listener.accept()], daemon=True).start()
+        with suppress(OSError):
+            while True:
+                threading.Thread(target=self._answer, args=[self._listener.accept()[0]], daemon=True).start()
 
-    def _answer(self, line: Connection) -> None:
-        self.was_used = True
-        with line, suppress(OSError, EOFError):
-            folder = Path(os.fsdecode(line.recv_bytes()))
-            for answer in self._serve(iter(line.recv_bytes, None), folder):
-                line.send_bytes(answer)
+    def _answer(self, connection: socket.socket) -> None:
+        expected = f"{self._key}\n".encode()
+        with connection, connection.makefile("rb") as lines, suppress(OSError):
+            if not secrets.compare_digest(lines.readline(len(expected)), expected):
+                return
+            whole = (line for line in lines if line.endswith(b"\n"))  # A killed client may leave half a line.
+            if hello := json.loads(next(whole, "null")):
+                for answer in self._services[hello["client"]](whole, hello):
+                    connection.sendall(answer + b"\n")
 
 
-def relayed(orders: Iterable[bytes]) -> Iterator[bytes]:
-    """The other end."""
-    address, key = json.loads(os.environ[VARIABLE])
-    with Client(address, authkey=key.encode()) as line:
-        line.send_bytes(os.fsencode(Path.cwd()))
-        yield line.recv_bytes()
+def relayed(orders: Iterable[bytes], hello: Mapping[str, object]) -> Iterator[bytes]:
+    """The end in `chat-mock control`."""
+    address = json.loads(os.environ[VARIABLE])
+    with socket.create_connection(("127.0.0.1", address["port"])) as line, line.makefile("rb") as answers:
+        line.sendall(f"{address['key']}\n{json.dumps(hello)}\n".encode())
+        yield answers.readline().rstrip()
         for order in orders:
-            line.send_bytes(order)
-            yield line.recv_bytes()
+            line.sendall(order)
+            yield answers.readline().rstrip()

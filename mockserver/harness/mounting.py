@@ -63,9 +63,14 @@ class SharedServer(MockServer):
         self._tests = [*(each for each in self._tests if each.id in self.mounts.by_id), mount]
         return mount
 
+    @property
+    def session_root(self) -> str:
+        """It leads to whichever test is running."""
+        return self.origin + base_path(_RUNNING_TEST)
+
     def session_environment(self, getenv: Getenv = os.environ.get) -> dict[str, str]:
         """Variables that lead to whichever test is running."""
-        return variables_for(self.origin + base_path(_RUNNING_TEST), DUMMY_KEY, getenv)
+        return variables_for(self.session_root, DUMMY_KEY, getenv)
 
     def new_problems(self) -> list[str]:
         """Those of the requests that no test's mount took, since the last call."""

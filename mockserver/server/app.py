@@ -5,15 +5,14 @@ holder may use `/_mock/`.
 """
 
 import ipaddress
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
 from functools import cached_property
 from time import perf_counter
-from typing import ClassVar
 from urllib.parse import parse_qs, urlsplit
 
 from mockserver import limits
 from mockserver.apis import mock_error
-from mockserver.core.exchange import URL_HEADER, Answer, Headers, Request, Responder
+from mockserver.core.exchange import URL_HEADER, Answer, Ending, Headers, Request
 from mockserver.core.secrets import is_secret
 from mockserver.server.delivery import (
     Application,
@@ -33,12 +32,10 @@ DISCARD_PATH = "/_discard"  # for telemetry, which no journal keeps
 # A browser asks for these of its own accord, so they say nothing about the program under test.
 _BROWSER_EXTRAS = ("/favicon.ico", "/apple-touch-icon", "/.well-known/appspecific/")
 _NO_BODY = [(0.0, b"")]
+_CLOSE = (b"connection", b"close")
 
 
 class App:
-    intercept: ClassVar[Callable[[Responder, Request], Answer | Awaitable[Answer]] | None] = None
-    """While the sweep sets this, it answers in each responder's place, on every server of the process."""
-
     def __init__(self, mounts: Mounts, token: str | None = None) -> None:
         self.mounts = mounts
         self.token = token
@@ -79,7 +76,7 @@ class App:
         if mount is None:
             message = "Nothing is mounted at this URL. Its script may have been unmounted already."
             return Delivery(mock_error(request, 404, "mock_unknown_mount", message))
-        added = [] if mount.keep_alive else [(b"connection", b"close")]
+        added = [] if mount.keep_alive else [_CLOSE]
         origin = dict(headers).get(b"origin")
         if origin is not None:
             if not _names_loopback(origin.decode("latin-1")):
@@ -90,14 +87,12 @@ class App:
         started = perf_counter()
         answer: Answer | Awaitable[Answer]
         try:
-            if raw is None:
-                answer = _too_long(request)
-            elif App.intercept:
-                answer = App.intercept(mount.responder, request)
-            else:
-                answer = mount.responder.respond(request)
+            answer = _too_long(request) if raw is None else self.mounts.respond(mount.responder, request)
         except Exception as error:
             answer = internal_error(request, error)
+        if added and isinstance(answer, Answer) and answer.ending is Ending.DISCONNECT:
+            # Node's `fetch` takes a severed body for a whole one, if it was told to expect the close.
+            added = [header for header in added if header != _CLOSE]
         return Delivery(answer, added, request, mount.journal, started)
 
     @cached_property

@@ -2,12 +2,12 @@
 
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from mockserver import limits
 from mockserver.apis import VENDORS
-from mockserver.core.exchange import Responder
+from mockserver.core.exchange import Answer, Request, Responder
 from mockserver.server.entry import Entry
 from mockserver.server.journal import Journal, SharedBudget
 
@@ -96,6 +96,10 @@ class Mounts:
         while size > limits.JOURNAL_BYTES and len(ended) > 1:
             size -= ended.pop(0).journal.size
         self.ended = ended
+
+    def respond(self, responder: Responder, request: Request) -> Answer | Awaitable[Answer]:
+        """Every request to a mount passes through here, so this is what the sweep wraps."""
+        return responder.respond(request)
 
     def find(self, path: str) -> tuple[Mounted | None, str]:
         """The mount that a path belongs to, and the rest of the path."""

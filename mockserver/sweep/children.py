@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 from unittest.mock import patch
 
-from mockserver.sweep.command import observed
+from mockserver.sweep.command.observing import observed
 from mockserver.sweep.observations import Observation
 from mockserver.sweep.places import Line
 

@@ -10,23 +10,16 @@ from mockserver.apis import api_for, no_match
 from mockserver.cassettes.recording.recorder import Recorder
 from mockserver.core.change import HttpReply
 from mockserver.core.exchange import Answer, Piece, Request, Responder, parse_body
-from mockserver.responders.scripted import ScriptResponder
 from mockserver.sweep.children import Children
 from mockserver.sweep.clock import Clock, let_deadlines_pass
 from mockserver.sweep.isolation import REFUSAL
 from mockserver.sweep.places import Line, place_at
-from mockserver.sweep.serving import answer_with, intercepting, served
+from mockserver.sweep.serving import answer_with, intercepting, mark_as_ours, served
 from mockserver.sweep.tracing import Tracer, callers
 from mockserver.sweep.traffic import PATIENCE, Exchange, Traffic
 from mockserver.sweep.values import Value, values_in
 from mockserver.taps import Call, Replace, Reply, Step, Watch, is_miss, tap
 from mockserver.taps.misses import withdraw
-
-
-def _mark_as_ours(exchange: Exchange, responder: Responder) -> None:
-    exchange.by_our_mock = True
-    if isinstance(responder, ScriptResponder):
-        exchange.host = responder.script.settings.host or responder.script.settings.dialect or ""
 
 
 class Hooks:
@@ -160,9 +153,9 @@ class Hooks:
         by_app = self._tracer.entries or self.children.awaited
         if tapped or not by_app or api_for(request.method, request.path) is None:
             for exchange in filter(None, tapped):
-                _mark_as_ours(exchange, responder)
+                mark_as_ours(exchange, responder)
             return responder.respond(request)
         exchange = self._open(request, request.url or "", None, [])
-        _mark_as_ours(exchange, responder)
+        mark_as_ours(exchange, responder)
         self.children.asked |= not self._tracer.entries
         return served(self._traffic, exchange, responder)

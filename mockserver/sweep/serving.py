@@ -1,14 +1,15 @@
 """A Traffic's replies as answers, for the taps and for our own server."""
 
 from collections.abc import Awaitable, Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
+from unittest.mock import patch
 
-from mockserver.apis import api_for
 from mockserver.core.change import HttpReply
 from mockserver.core.event_stream import event_ends
 from mockserver.core.exchange import Answer, Ending, Request, Responder
-from mockserver.server.app import App
+from mockserver.responders.scripted import ScriptResponder
+from mockserver.server.mounts import Mounts
 from mockserver.sweep.traffic import Exchange, Traffic
 from mockserver.taps.calls import without_framing
 
@@ -18,11 +19,8 @@ Intercept = Callable[[Responder, Request], Answer | Awaitable[Answer]]
 @contextmanager
 def intercepting(intercept: Intercept) -> Iterator[None]:
     """On every server of this process."""
-    previous, App.intercept = App.intercept, intercept
-    try:
+    with patch.object(Mounts, "respond", staticmethod(intercept)):
         yield
-    finally:
-        App.intercept = previous
 
 
 def answer_with(reply: HttpReply) -> Answer:
@@ -32,6 +30,12 @@ def answer_with(reply: HttpReply) -> Answer:
     ends = tuple(end for end in event_ends(reply.body) if end < len(reply.body))
     pieces = [(0.0, data) for _, data in replace(reply, splits=ends).pieces]
     return Answer(reply.status, reply.headers, pieces, reply.ending)
+
+
+def mark_as_ours(exchange: Exchange, responder: Responder) -> None:
+    exchange.by_our_mock = True
+    if isinstance(responder, ScriptResponder):
+        exchange.host = responder.script.settings.host or responder.script.settings.dialect or ""
 
 
 def served(traffic: Traffic, exchange: Exchange, responder: Responder) -> Answer | Awaitable[Answer]:
@@ -47,12 +51,3 @@ def served(traffic: Traffic, exchange: Exchange, responder: Responder) -> Answer
             return answer
     assert exchange.reply
     return answer_with(exchange.reply)
-
-
-def serving(traffic: Traffic) -> AbstractContextManager[None]:
-    def intercept(responder: Responder, request: Request) -> Answer | Awaitable[Answer]:
-        if (api := api_for(request.method, request.path)) is None:
-            return responder.respond(request)
-        return served(traffic, traffic.open(api, request, request.url or ""), responder)
-
-    return intercepting(intercept)

@@ -100,7 +100,7 @@ def _is_list(before: Values, now: Values, path: str) -> bool:
 
 def _other_conclusion(run: Run, healthy: Run) -> Iterator[str]:
     """The app gives only something that it works out from the reply, such as a label."""
-    if not healthy.seen.results:
+    if not healthy.seen.results and not run.seen.fails_on_form:
         yield f"The test fails: {run.seen.failure}"
     for name, before in healthy.seen.results.items():
         now = run.seen.results.get(name, before)

@@ -29,9 +29,9 @@ export interface Matching {
 }
 
 export interface Checks {
-  /** Whether a rejected or unmatched request, or a reply never given, fails the test. On by default. */
+  /** Whether the mock's problems, such as a rejected request or a reply never given, fail the test. On by default. */
   strict: boolean;
-  /** Lets a test leave replies unused. */
+  /** Lets a test leave replies unused, or send nothing. */
   allowUnused: boolean;
   /** Fails the test where it would get a warning. */
   failOnWarnings: boolean;
@@ -40,6 +40,15 @@ export interface Checks {
 export interface Options extends Partial<Checks> {
   /** Loaded afresh for each test. */
   script?: Source;
+  /** `true` gives each test its own cassette, in `cassettes/` beside its file. A path is one that they share. */
+  cassette?: boolean | string | URL;
+  /** How to record the cassette. Without this or the variable CHAT_MOCK_RECORD, it is only replayed. */
+  recordMode?: "none" | "once" | "new_episodes" | "update" | "rewrite" | "all";
+  /** The base URL to record from, for a client that names no host. */
+  upstream?: string;
+  matching?: Matching;
+  /** Hosts whose requests are not sent to the mock, each with or without a port. */
+  leaveAlone?: readonly string[];
 }
 
 /** One exchange in the journal. */
@@ -48,6 +57,8 @@ export interface Entry {
   time: number;
   method: string;
   path: string;
+  /** The URL that the app named, or null if it named the mock. */
+  url: string | null;
   headers: Record<string, string>;
   /** The request's JSON, or null. */
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- tests reach into it, as into JSON.parse's result
@@ -69,7 +80,7 @@ export interface Entry {
 export interface ChatMock extends Checks {
   /** Answers from this script or cassette from now on. Throws if it has a mistake. */
   load(source: Source, matching?: Matching): void;
-  /** The URL to give a client that does not read OPENAI_BASE_URL. */
+  /** The mount's URL, for a client that neither uses `fetch` nor reads the environment. */
   readonly baseUrl: string;
   /** The journal, oldest first. */
   readonly requests: Entry[];

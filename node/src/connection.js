@@ -3,11 +3,14 @@
 const { join } = require("node:path");
 const { MessageChannel, Worker, receiveMessageOnPort } = require("node:worker_threads");
 
-const VERSION = 1;
+const { setVariables } = require("./environment.js");
+
+const VERSION = 2;
 const PATIENCE_SECONDS = 120;
 
 class Connection {
   #port;
+  #byClass;
   #answered = new Int32Array(new SharedArrayBuffer(4));
 
   constructor() {
@@ -17,10 +20,18 @@ class Connection {
     this.#port = port1;
     const greeting = this.#receive();
     if (greeting.version !== VERSION) {
-      throw new Error("chat-mock: the command on the PATH is newer than this package. Upgrade the package.");
+      const older = greeting.version < VERSION ? "the command on the PATH" : "this package";
+      throw new Error(`chat-mock: ${older} is from an older release. Upgrade it.`);
     }
     /** @type {Record<string, string>} Leads to whichever test is running. */
     this.environment = greeting.environment;
+    /** @type {string} So does this. */
+    this.baseUrl = greeting.baseUrl;
+    this.#byClass = greeting.environmentByClass;
+  }
+
+  setVariables(variables = this.environment) {
+    setVariables(variables, this.#byClass);
   }
 
   /** @param {Record<string, unknown>} order */

@@ -1,23 +1,54 @@
+const { AsyncResource, executionAsyncResource } = require("node:async_hooks");
 const { after, beforeEach } = require("node:test");
 
-const { begin, checkStrays, end, mock } = require("./hooks.js");
+const { begin, checkLateRequests, context, end, lateReport, mock, running } = require("./hooks.js");
 
 /** @import { TestContext } from "node:test" */
 
-/** @type {TestContext | undefined} A subtest is part of this test, and shares its mount. */
-let parent;
+let wrapped = false;
 
 /** @type {typeof import("./api").useChatMock} */
 exports.useChatMock = (options = {}) => {
-  beforeEach((context) => {
-    const test = /** @type {TestContext} */ (context);
-    if (parent && test.fullName.startsWith(`${parent.fullName} > `)) return;
-    if (!parent) watch((parent = test));
-    begin(test, test.fullName, options);
+  beforeEach((given) => {
+    const test = /** @type {TestContext} */ (given);
+    if (!wrapped) wrapTests();
+    if (parentOf(test)) return;
+    if (!running.has(test)) watch(test);
+    begin(test, { name: test.fullName, file: test.filePath ?? process.argv[1] }, options);
   });
-  after(checkStrays);
+  after(checkLateRequests);
   return mock;
 };
+
+// The process lives on until all that the tests left running has ended.
+process.once("beforeExit", () => {
+  const report = lateReport();
+  if (!report) return;
+  console.error(report);
+  process.exitCode ||= 1;
+});
+
+/** @param {TestContext} test A subtest is part of its parent, and shares its mount. */
+function parentOf(test) {
+  const tests = /** @type {TestContext[]} */ ([...running.keys()]);
+  return tests.find((each) => test.fullName.startsWith(`${each.fullName} > `));
+}
+
+/**
+ * Makes all that a test or its hooks start part of that test. node:test has no hook that runs around a test.
+ * But hooks and tests are resources of one class, which runs each with its test's context as `this`.
+ */
+function wrapTests() {
+  wrapped = true;
+  const hook = executionAsyncResource();
+  if (hook.constructor.name !== "TestHook") return;
+  const { runInAsyncScope } = AsyncResource.prototype;
+  /** @type {(this: AsyncResource, body: (...args: unknown[]) => unknown, self: TestContext, ...args: unknown[]) => unknown} */
+  Object.getPrototypeOf(Object.getPrototypeOf(hook)).runInAsyncScope = function (body, self, ...args) {
+    const run = () => Reflect.apply(body, self, args);
+    return runInAsyncScope.call(this, running.has(self) ? () => context.run(self, run) : run);
+  };
+}
 
 /** @param {TestContext} test */
 function watch(test) {
@@ -30,9 +61,8 @@ function watch(test) {
   };
   // Unlike afterEach, this runs even when one of the user's hooks has thrown.
   test.after(() => {
-    parent = undefined;
     const failure = end(test, skipped ? "skipped" : test.passed ? "passed" : "failed");
     if (failure && test.passed) throw failure;
-    if (failure) test.diagnostic(failure.message); // a test keeps only its first error
+    if (failure) test.diagnostic(failure.message); // A test keeps only its first error.
   });
 }

@@ -1,64 +1,70 @@
-// One test's mount, and what is held against the test when it ends.
+// One test's mount. The mock's process holds it, and decides whether it fails the test.
 const { resolve } = require("node:path");
 const { fileURLToPath } = require("node:url");
 
 /** @import { Checks, Matching, Options, Source } from "./api" */
 /** @import { Connection } from "./connection" */
 /** @typedef {"passed" | "failed" | "skipped"} Outcome */
+/** @typedef {{ name: string, file: string }} Identity The name includes those of the blocks around it. */
 
-const OPT_OUT = "If this is intended, pass { strict: false } to useChatMock, or set mock.strict = false.";
-const NO_REQUEST =
-  "No request reached this test's script. If the test called a model, the call went elsewhere. A client " +
-  "made at import time reads the environment early: import chat-conformance before your app.";
+const RECORDING = ["cassette", "recordMode", "upstream", "matching"];
 
 class RunningTest {
   /** @type {Checks} */
   checks = { strict: true, allowUnused: false, failOnWarnings: false };
-  baseUrl = "";
+  /** @type {readonly string[]} */
+  leaveAlone = [];
   #connection;
-  #ownScript = false;
-  /** @type {string[]} */
-  #warnings = [];
-  /** @type {string[]} */
-  #leftBehind = [];
+  #identity;
+  /** @type {Options} */
+  #recording = {};
 
   /**
    * @param {Connection} connection
-   * @param {string} name
+   * @param {Identity} identity
    */
-  constructor(connection, name) {
+  constructor(connection, identity) {
     this.#connection = connection;
-    this.#pointAt(connection.call({ type: "begin", label: name }));
+    this.#identity = identity;
+    const begun = connection.call({ type: "begin", label: identity.name });
+    /** @type {string} */
+    this.id = begun.test;
+    /** @type {string} */
+    this.baseUrl = begun.baseUrl;
+    connection.setVariables(begun.environment);
   }
 
   /** @param {Options} options */
-  configure({ script, ...checks }) {
-    for (const [name, value] of Object.entries(checks)) {
-      if (!(name in this.checks)) {
-        const known = Object.keys(this.checks).join(", ");
-        throw new TypeError(`useChatMock has no option '${name}'. Choose from: script, ${known}.`);
+  configure({ script, leaveAlone = this.leaveAlone, ...options }) {
+    this.leaveAlone = [leaveAlone].flat();
+    for (const [name, value] of Object.entries(options)) {
+      if (!(name in this.checks) && !RECORDING.includes(name)) {
+        const known = ["script", "leaveAlone", ...Object.keys(this.checks), ...RECORDING].join(", ");
+        throw new TypeError(`useChatMock has no option '${name}'. Choose from: ${known}.`);
       }
-      if (value !== undefined) Object.assign(this.checks, { [name]: value });
+      if (value !== undefined) Object.assign(name in this.checks ? this.checks : this.#recording, { [name]: value });
     }
-    if (script !== undefined) this.load(script);
-    this.#ownScript = false;
+    if (script !== undefined && options.cassette) throw new TypeError("useChatMock takes a script or a cassette, not both.");
+    const { cassette, ...recording } = this.#recording;
+    if (script !== undefined) {
+      this.#recording.cassette = false;
+      this.#answerFrom({ type: "load", source: sent(script), matching: recording.matching, default: true });
+    } else if (cassette) {
+      const path = cassette === true ? null : sent(cassette);
+      this.#answerFrom({ type: "cassette", path, ...this.#identity, ...recording });
+    }
   }
 
   /**
    * @param {Source} source
-   * @param {Matching} matching
+   * @param {Matching} [matching]
    */
-  load(source, matching = {}) {
-    const loaded = this.#connection.call({ type: "load", source: sent(source), matching });
-    // A whole file's script is a default, which a test may replace before its first request.
-    if (this.#ownScript || loaded.request_count) this.#leftBehind.push(...loaded.left_behind);
-    this.#ownScript = true;
-    this.#warnings.push(...loaded.warnings);
-    this.#pointAt(loaded);
+  load(source, matching) {
+    this.#answerFrom({ type: "load", source: sent(source), matching });
   }
 
   journal() {
-    return this.#connection.call({ type: "look" });
+    return this.#connection.call({ type: "look", test: this.id });
   }
 
   /**
@@ -67,28 +73,12 @@ class RunningTest {
    * @returns {{ report: string, warnings: string[] }}
    */
   end(outcome) {
-    const { strict, allowUnused, failOnWarnings } = this.checks;
-    const found = this.#connection.call({ type: "end" });
-    Object.assign(process.env, this.#connection.environment);
-    const warnings = [...new Set(this.#warnings), ...found.warnings];
-    if (found.saw_no_request && outcome !== "skipped") warnings.push(NO_REQUEST);
-    // A whole file's script also covers tests that need no mock, and a test that stopped early has a cause.
-    const countUnused = (this.#ownScript || found.request_count) && outcome === "passed" && !allowUnused;
-    if (strict && countUnused) warnings.push(...this.#leftBehind);
-    const failures = strict ? [...found.problems, ...(countUnused ? found.unused : [])] : [];
-    const lines = [...failures, ...(failOnWarnings ? warnings : [])];
-    const parts = [
-      lines.length && `chat-mock: ${lines.join("\n  ")}`,
-      failures.length && OPT_OUT,
-      (lines.length || outcome === "failed") && found.conversation && `Conversation:\n${found.conversation}`,
-    ];
-    return { report: parts.filter(Boolean).join("\n"), warnings: failOnWarnings ? [] : warnings };
+    return this.#connection.call({ type: "end", test: this.id, outcome, ...this.checks });
   }
 
-  /** @param {{ base_url: string, environment: Record<string, string> }} place */
-  #pointAt(place) {
-    this.baseUrl = place.base_url;
-    Object.assign(process.env, place.environment);
+  /** @param {Record<string, unknown>} order */
+  #answerFrom(order) {
+    this.#connection.setVariables(this.#connection.call({ ...order, test: this.id }).environment);
   }
 }
 

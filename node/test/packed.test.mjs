@@ -11,39 +11,45 @@ const PACKAGE = join(import.meta.dirname, "..");
 const PROJECT = join(PACKAGE, "build", "project"); // in here, so that it finds the runners and the SDKs
 const MARK = `CHAT_MOCK_TEST_RUN=${process.pid}`;
 const env = { ...process.env, CHAT_MOCK_TEST_RUN: `${process.pid}`, NODE_TEST_CONTEXT: undefined, NO_COLOR: "1" };
-// A client that missed the mock must not leave this machine.
-env.OPENAI_BASE_URL = "missed-the-mock:";
+env.NODE_OPTIONS = `--require ${JSON.stringify(join(import.meta.dirname, "guard.cjs"))}`;
+for (const name of Object.keys(env).filter((each) => /^(OPENAI|AZURE|CHAT_MOCK_(RECORD|UPSTREAM))|_proxy$/i.test(each))) delete env[name];
 
 const tool = (path) => join(PACKAGE, "node_modules", path);
 const node = (args, more) =>
   spawnSync(process.execPath, args, { cwd: PROJECT, env: { ...env, ...more }, encoding: "utf8", timeout: 240_000 });
 
+const esm = (entry, runner) => `import early from "./early.js"; import { useChatMock } from "chat-conformance/${entry}";
+  import * as runner from "${runner}"; import { createRequire } from "node:module";
+  const require = createRequire(import.meta.url);
+  const loadNock = async () => (await import("nock")).default;
+  const loadMsw = () => Promise.all([import("msw"), import("msw/node")]);`;
+const CONCURRENT = `for (const [name, body] of bodies) runner.test.concurrent(name, body);`;
+
 const vitest = (pool) => ({
   suffix: `${pool}.test.mjs`,
-  head: `import { useChatMock } from "chat-conformance/vitest"; import * as runner from "vitest";
-    import scenarios from "./scenarios.js";`,
+  head: esm("vitest", "vitest"),
   args: [tool("vitest/vitest.mjs"), "run", `--pool=${pool}`, "--maxWorkers=2", "--root=.", "--testTimeout=60000"],
   report: ["--reporter=default", "--reporter=json", "--outputFile=results.json"],
-  concurrent: `runner.test.concurrent("a", pause); runner.test.concurrent("b", pause);`,
+  concurrent: CONCURRENT,
 });
 const RUNNERS = {
   "Vitest in processes": vitest("forks"),
   "Vitest in threads": vitest("threads"),
   Jest: {
     suffix: "jest.test.js",
-    head: `const { useChatMock } = require("chat-conformance/jest"); const runner = require("@jest/globals");
-      const scenarios = require("./scenarios.js");`,
-    args: [tool("jest/bin/jest.js"), "--maxWorkers=2", "--testTimeout=60000"],
+    // Jest cannot load nock 15 or msw's dependencies, which are ES modules.
+    head: `const early = require("./early.js"); const { useChatMock } = require("chat-conformance/jest");
+      const runner = require("@jest/globals"); const loadNock = async () => require("nock14"); let loadMsw;`,
+    args: [tool("jest/bin/jest.js"), "--runInBand", "--transform={}", "--testTimeout=60000"],
     report: ["--json", "--outputFile=results.json"],
-    concurrent: `runner.test.concurrent("a", pause); runner.test.concurrent("b", pause);`,
+    concurrent: CONCURRENT,
   },
   "node:test": {
     suffix: "node.test.mjs",
-    head: `import { useChatMock } from "chat-conformance/node-test"; import * as runner from "node:test";
-      import scenarios from "./scenarios.js";`,
+    head: esm("node-test", "node:test"),
     args: ["--test", "--test-concurrency=2"],
     report: [`--test-reporter=${import.meta.resolve("./reporter.mjs")}`, "--test-reporter-destination=results.json"],
-    concurrent: `runner.describe("both", { concurrency: 2 }, () => { runner.it("a", pause); runner.it("b", pause); });`,
+    concurrent: `runner.describe("all", { concurrency: 3 }, () => bodies.forEach((each) => runner.it(...each)));`,
   },
 };
 
@@ -51,7 +57,11 @@ const FAILURES = {
   "bad: rejected": /400 rejected: .*tool[^]*strict: false/,
   "bad: unmatched": /unmatched[^]*user: a question with no rule/,
   "bad: changed prompt": /unmatched[^]*ping/,
-  "bad: unused": /chat-mock: never given: replies\[0\]/,
+  "bad: unused": /never given: replies\[0\]/,
+  "bad: no request": /chat-mock: no request reached the script/,
+  "bad: replaced script": /load\(\) replaced .* never given: replies\[1\], replies\[2\]/,
+  "bad: reply that no model would give": /calls dropped_tool, but the request offers no tools/,
+  "bad: concurrent": /never given: replies\[0\]/,
   "bad: assertion": /^(?![^]*never given)[^]*another[^]*user: the first question[^]*the first reply/,
   "bad: warning": /cut\.yaml:3.*can never answer/,
   "bad: hook": /from the hook/,
@@ -59,11 +69,11 @@ const FAILURES = {
   "bad: half used": /never given: replies\[1\]/,
 };
 
-function run({ suffix, head, args, report }, ...files) {
+function run({ suffix, head, args, report, variables }, ...files) {
   const names = files.map((_, index) => `${index}.${suffix}`);
   names.forEach((name, index) => writeFileSync(join(PROJECT, name), `${head}\n${files[index]}`));
   rmSync(join(PROJECT, "results.json"), { force: true });
-  const { status, stdout, stderr } = node([...args, ...report, ...names]);
+  const { status, stdout, stderr } = node([...args, ...report, ...names], variables);
   const json = readFileSync(join(PROJECT, "results.json"), "utf8");
   const results = JSON.parse(json).testResults.flatMap((file) => file.assertionResults);
   return { status, report: stdout + stderr + json, results };
@@ -97,32 +107,27 @@ before(() => {
 
 for (const [name, runner] of Object.entries(RUNNERS)) {
   describe(name, () => {
-    test("passes and fails the right tests, in two files at once", () => {
-      const file = `scenarios({ ...runner, useChatMock, canSkip: ${name !== "Jest"} });`;
-      const { status, report, results } = run(runner, file, file);
+    test("passes and fails the right tests, in several files", () => {
+      const given = `{ ...runner, useChatMock, early, loadNock, loadMsw, canSkip: ${name !== "Jest"} }`;
+      const { status, report, results } = run(
+        runner,
+        `require("./scenarios.js")(${given});`,
+        `require("./routing.js")(${given});`,
+        `const bodies = require("./concurrent.js")(useChatMock()); ${runner.concurrent}`,
+      );
       const failed = results.filter((result) => result.status === "failed");
-      const expected = Object.keys(FAILURES).flatMap((title) => [title, title]);
-      assert.deepEqual(failed.map((result) => result.title).sort(), expected.sort(), report);
+      assert.deepEqual(failed.map((result) => result.title).sort(), Object.keys(FAILURES).sort(), report);
       for (const { title, failureMessages } of failed) assert.match(failureMessages.join("\n"), FAILURES[title]);
-      assert.equal(results.length, name === "Jest" ? 46 : 48);
+      assert.equal(results.length, name === "Jest" ? 38 : 40);
       assert.equal(status, 1);
       assert.match(report, /warning: .*calls dropped_tool, but the request offers no tools/);
-      assert.match(report, /warning: load\(\) replaced .* never given: replies\[1\], replies\[2\]/);
-      assert.match(report, /warning: No request reached/);
     });
 
-    test("refuses concurrent tests", () => {
-      const pause = "const pause = () => new Promise((resolve) => setTimeout(resolve, 200, mock.load({})));";
-      const { status, report } = run(runner, `const mock = useChatMock(); ${pause} ${runner.concurrent}`);
-      assert.match(report, /chat-mock: .* concurrent/);
-      assert.equal(status, 1);
-    });
-
-    test("fails a file that made a request outside its tests", () => {
-      const early = `const early = fetch(process.env.OPENAI_BASE_URL + "/chat/completions", { method: "POST" });`;
-      const file = `useChatMock(); ${early} (runner.beforeAll ?? runner.before)(() => early); runner.test("a", () => {});`;
+    test("fails a file whose request comes after its last test", () => {
+      const late = `const ask = () => early.gateway.responses.create({ model: "m", input: "hi" }).catch(() => {});`;
+      const file = `${late} (runner.afterAll ?? runner.after)(() => void ask()); useChatMock(); runner.test("a", () => {});`;
       const { status, report } = run(runner, file);
-      assert.match(report, /These requests had no script/);
+      assert.match(report, /POST \/team\/v1\/responses[^]*These requests had no script/);
       assert.equal(status, 1);
     });
 
@@ -141,6 +146,38 @@ test("the Vercel AI SDK's agent runs at its defaults", () => {
   cpSync(join(examples, "with_vercel_ai.mjs"), join(PROJECT, "agent.mjs"));
   const command = ["run", "--fail-warnings", join(examples, "agent.yaml"), "--", process.execPath, "agent.mjs"];
   assert.equal(execFileSync("chat-mock", command, { cwd: PROJECT, env, encoding: "utf8" }), "plain 5\nstreamed 5\n");
+});
+
+test("a request from a timer that outlives its file is stopped, and fails the run", () => {
+  const ask = `early.openai.responses.create({ model: "m", input: "hi" }).catch(() => {})`;
+  const file = `useChatMock(); runner.test("a", () => void setTimeout(() => ${ask}, 1500));`;
+  const [inNode, inJest] = [run(RUNNERS["node:test"], file), run(RUNNERS.Jest, file)];
+  assert.match(inNode.report, /These requests had no script/);
+  assert.match(inJest.report, /POST https:\/\/api\.openai\.com\/v1\/responses was stopped/);
+  assert.deepEqual([inNode.status, inJest.status], [1, 1]);
+});
+
+test("a cassette is recorded, kept when its test fails, and replayed", async () => {
+  const script = { api_key: "the-real-key-of-the-upstream", replies: ["recorded", "from a failing test"] };
+  writeFileSync(join(PROJECT, "upstream.json"), JSON.stringify(script));
+  const upstream = spawn("chat-mock", ["serve", "upstream.json", "--port", "0"], { cwd: PROJECT, env });
+  const file = `useChatMock({ cassette: true });
+    runner.test("asks: once", async (t) => t.assert.equal(await require("./app.js").ask(process.env.QUESTION), "recorded"));`;
+  const attempt = (variables) => run({ ...RUNNERS["node:test"], variables: { QUESTION: "hi", ...variables } }, file);
+  const cassette = () => readFileSync(join(PROJECT, "cassettes/0.node.test/asks- once.yaml"), "utf8");
+  try {
+    const [url] = String(await once(upstream.stdout, "data")).match(/http:\S+\/v1/);
+    const real = { CHAT_MOCK_UPSTREAM: url, OPENAI_API_KEY: script.api_key };
+    assert.match(attempt(real).report, /Nothing is recorded .* CHAT_MOCK_RECORD=once/);
+    assert.equal(attempt({ ...real, CHAT_MOCK_RECORD: "once" }).status, 0);
+    assert.doesNotMatch(cassette(), /real-key/);
+    assert.equal(attempt({ ...real, CHAT_MOCK_RECORD: "rewrite", QUESTION: "another" }).status, 1);
+  } finally {
+    upstream.kill();
+    await once(upstream, "exit");
+  }
+  assert.doesNotMatch(cassette(), /failing test/);
+  assert.equal(attempt({}).status, 0);
 });
 
 test("a subtest shares its parent's mount", () => {

@@ -1,5 +1,6 @@
 """`chat-mock sweep`."""
 
+import json
 import os
 import shlex
 import shutil
@@ -7,6 +8,7 @@ import signal
 import subprocess
 import sys
 import sysconfig
+from pathlib import Path
 
 import pytest
 
@@ -51,9 +53,10 @@ test("asks", async () => assert.strictEqual(await ask(), "It is sunny in Paris."
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "script.yaml").write_text("replies: [It is sunny in Paris.]")
-    return tmp_path
+    (project := tmp_path / "project").mkdir()
+    monkeypatch.chdir(project)
+    (project / "script.yaml").write_text("replies: [It is sunny in Paris.]")
+    return project
 
 
 @pytest.fixture
@@ -82,7 +85,7 @@ def test_a_command_is_judged_by_its_status_and_what_it_prints(sweep):
         "rate-limit": "noticed",
     }
     assert "BROKE: IndexError: list index out of range\n   Raised at app.py:9\n" in report
-    assert "It no longer prints what the model said." in report
+    assert "no longer prints what the model said." in report
     assert "parallel tool calls in a stream [interleave]" in report
 
 
@@ -94,20 +97,39 @@ def test_a_command_is_judged_by_its_status_and_what_it_prints(sweep):
         ("print(text if finish else 'Sorry.')", "noticed"),
         ("sys.exit(0 if text.endswith('.') else 'no full stop in ' + text)", "noticed"),
         ("print('done')", "unchecked"),
-        ("print(text); open('status', 'w').write(str(finish == 'stop'))", "noticed"),
-        ("print(text); open('log', 'a').write(str(finish == 'stop'))", "noticed"),
-        ("print(text); open('data', 'wb').write(bytes(4))", "unchecked"),
+        ("print(text); open('status', 'w').write(str(finish == 'stop'))", "unchecked"),
     ],
 )
 def test_a_command_that_reacts_is_not_accused(sweep, ending, verdict):
-    status, verdicts, _ = sweep(ending, "--only=crlf,cut-text", "--strict")
+    status, verdicts, _ = sweep(ending, "--only=crlf,cut-text")
 
     assert (status, verdicts["cut-text"]) == (0, verdict)
 
 
 @pytest.mark.parametrize("mode", "wa")
-def test_an_answer_that_goes_to_a_file_is_judged(sweep, mode):
-    assert sweep(f"open('answer', {mode!r}).write(text)", "--only=cut-text")[1] == {"cut-text": "silent"}
+def test_an_answer_that_goes_to_a_file_is_judged_and_left_as_a_healthy_run_leaves_it(sweep, folder, mode):
+    verdicts = sweep(f"with open('answer', {mode!r}) as file: file.write(text)", "--only=cut-text")[1]
+
+    assert verdicts == {"cut-text": "silent"}
+    assert (folder / "answer").read_text() == "It is sunny in Paris."
+
+
+def test_a_file_that_the_healthy_run_did_not_write_is_never_lost(
+    sweep, folder, monkeypatch, tmp_path_factory
+):
+    aside = tmp_path_factory.mktemp("aside")
+    monkeypatch.setattr("tempfile.tempdir", str(aside))
+    (folder / "notes").write_text("before")
+    ending = (
+        "print(text)\nif not finish: open('errors', 'w').write('cut'); open('notes', 'w').write('edited')"
+    )
+
+    report = sweep(ending, "--only=cut-text")[2]
+
+    assert not (folder / "errors").exists()
+    assert {file.read_text() for file in aside.rglob("errors")} == {"cut"}
+    assert (folder / "notes").read_text() == "edited"
+    assert f"moved to {aside}" in report and "left as they are: notes" in report
 
 
 def test_a_runners_timings_and_order_do_not_hide_silence(sweep):
@@ -117,9 +139,11 @@ def test_a_runners_timings_and_order_do_not_hide_silence(sweep):
 
 
 def test_an_exception_of_any_name_is_shown(sweep):
-    report = sweep("class Cut(Exception): pass\nif not finish: raise Cut('early')", "--only=cut-text")[2]
+    report = sweep("class Cut(Exception): pass\nif not finish: raise Cut('early')", "--only=cut-text", "-v")[
+        2
+    ]
 
-    assert "Cut at app.py:" in report
+    assert "noticed: It raised Cut: early" in report
 
 
 def test_the_rerun_command_and_the_script_reproduce_the_finding(sweep, folder):
@@ -133,16 +157,29 @@ def test_the_rerun_command_and_the_script_reproduce_the_finding(sweep, folder):
     assert subprocess.check_output([*COMMAND, *shlex.split(use)[2:]], text=True) == "It is\n"
 
 
-def test_a_hang_is_ended_with_all_that_it_started(sweep, folder):
-    child = "import time; time.sleep(3.5); open('alive', 'w')"
-    ending = (
-        f"import subprocess\nif not finish: subprocess.run([sys.executable, '-c', {child!r}]); time.sleep(60)"
-    )
-    status, verdicts, _ = sweep(ending, "--only=cut-text,error-event", "--timeout=3")
-    sweep("time.sleep(0.5)", "--only=crlf")
+def test_known_findings_do_not_fail_the_sweep(sweep, folder):
+    first = sweep("print(text)", "--only=azure", "--json=found.json")[0]
+    [finding] = json.loads((folder / "found.json").read_text())["findings"]
+    known, _, _ = sweep("print(text)", "--only=azure", "--known=found.json")
+    new, _, _ = sweep("print(text)", "--only=azure,cut-text", "--known=found.json")
 
-    assert (status, verdicts["cut-text"]) == (0, "hung")
-    assert not (folder / "alive").exists()
+    assert (finding["verdict"], finding["changes"], finding["place"]) == ("broke", ["azure"], "app.py:9")
+    assert (first, known, new) == (1, 0, 1)
+
+
+def test_a_long_wait_is_not_called_a_hang_and_is_ended_with_all_that_it_started(sweep, folder):
+    child = "import os, time; print(os.getpid(), file=open('../pid', 'w'), flush=True); time.sleep(60)"
+    ending = f"import subprocess\nif not finish: subprocess.run([sys.executable, '-S', '-c', {child!r}])"
+    _, verdicts, report = sweep(ending, "--only=cut-text", "--timeout=3")
+
+    assert verdicts == {"cut-text": "unchecked"}
+    assert "It may be backing off" in report
+    wait_until(lambda: not is_running(int((folder.parent / "pid").read_text())))
+
+
+def is_running(pid):
+    status = Path(f"/proc/{pid}/status")
+    return status.exists() and "zombie" not in status.read_text()
 
 
 @pytest.mark.parametrize(
@@ -153,7 +190,7 @@ def test_a_hang_is_ended_with_all_that_it_started(sweep, folder):
             [],
             "no key\nchat-mock: the command fails with",
         ),
-        ([sys.executable, "-c", ""], [], "asked the mock for no reply"),
+        ([sys.executable, "-c", ""], [], "made no model request"),
         (["no-such-program"], [], "no-such-program"),
         ([], [], "name the command after --"),
         (["true"], ["--skip=cut_text"], "Did you mean 'cut-text'?"),
@@ -192,16 +229,16 @@ def test_tests_that_load_their_own_scripts_with_the_npm_package(folder, capsys, 
 
     assert main(["sweep", "--only=azure,cut-text", "--", "node", "main.cjs"]) == 1
     report = capsys.readouterr().out
-    assert "1. BROKE: TypeError" in report and "2. SILENT: A stream that was cut short" in report
+    assert ". BROKE: TypeError" in report and ". SILENT: A stream that was cut short" in report
     assert "chat-mock sweep --only azure -- node main.cjs" in report
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 def test_ctrl_c_reports_what_was_found(folder):
-    (folder / "app.py").write_text(APP + "if not finish: open('stalled', 'w'); time.sleep(60)")
+    (folder / "app.py").write_text(APP + "if not finish: open('../stalled', 'w'); time.sleep(60)")
     words = [*COMMAND, "sweep", "script.yaml", "--only=azure,cut-text", "--", sys.executable, "app.py"]
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
-        wait_until((folder / "stalled").exists, 60)
+        wait_until((folder.parent / "stalled").exists, 60)
         process.send_signal(signal.SIGINT)
         report = process.stdout.read()
 

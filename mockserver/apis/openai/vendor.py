@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import get_args
 
 from mockserver.apis.api import Context
@@ -97,6 +98,20 @@ class OpenAI(Vendor):
         return (
             path.endswith("/chat/completions") or "/deployments/" in path or {"model", "input"} <= body.keys()
         )
+
+    def node_variables(self, root: str) -> dict[str, dict[str, str | None]]:
+        """AzureOpenAI takes OPENAI_BASE_URL for its own, and throws if it is also given an endpoint."""
+        return {"AzureOpenAI": {"OPENAI_BASE_URL": None, "AZURE_OPENAI_ENDPOINT": root}}
+
+    def read_timeout(self, request: Request) -> float | None:
+        """An async app may have a deadline around the request, so only a blocking client's word counts."""
+        if request.headers.get("x-stainless-async") == "false":
+            with suppress(KeyError, ValueError):
+                return float(request.headers["x-stainless-read-timeout"])
+        return None
+
+    def is_sdks_retry(self, request: Request) -> bool:
+        return request.headers.get("x-stainless-retry-count", "0") != "0"
 
     def is_telemetry(self, request: Request) -> bool:
         return request.path.endswith("/v1/traces/ingest")

@@ -3,7 +3,9 @@
 Mount what `responder_for_test` gives. If it is a Recorder, call its `settle` once the test has ended.
 """
 
+import hashlib
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,16 @@ from mockserver.cassettes.recording.upstream import UPSTREAM_VARIABLE, Getenv, U
 from mockserver.cassettes.replay.player import Replay
 from mockserver.core.exchange import Answer, Request, Responder
 from mockserver.core.secrets import Secret
+
+_NAME_BYTES = 200
+
+
+def file_name_for(test: str) -> str:
+    """The name of a test's own cassette, as pytest-recording makes it."""
+    name = re.sub(r"""[<>?%*:|"'/\\]""", "-", test)
+    if len(encoded := name.encode()) > _NAME_BYTES:
+        name = f"{encoded[:_NAME_BYTES].decode(errors='ignore')}-{hashlib.sha256(encoded).hexdigest()[:12]}"
+    return f"{name}.yaml"
 
 
 def responder_for_test(

@@ -40,6 +40,10 @@ module.exports = ({ afterEach, describe, test, useChatMock, canSkip }) => {
     assert.throws(() => mock.load({ rules: [{ when: { user_matches: /a/ }, reply: "a" }] }), /as a string/);
     assert.throws(() => mock.load({ rules: [{ when: { model: undefined }, reply: "a" }] }), /'model' is undefined/);
   });
+  test("a reply that is meant to be odd", async () => {
+    mock.load({ replies: [{ ...CALL, intended: true }] });
+    await ask("hi");
+  });
   test("not strict", async () => {
     mock.strict = false;
     await swallow(ask("hi"));
@@ -49,18 +53,19 @@ module.exports = ({ afterEach, describe, test, useChatMock, canSkip }) => {
     mock.allowUnused = true;
     mock.load({ replies: ["a"] });
   });
-  test("warns of a reply", async () => {
+  test("warns of a reply when not strict", async () => {
+    mock.strict = false;
     mock.load({ replies: [CALL] });
     await ask("hi");
     assert.equal(mock.warnings.length, 1);
   });
-  test("warns of a replaced script", async () => {
+  test("bad: replaced script", async () => {
     mock.load({ replies: ["a", "b", "c"] });
     await ask("hi");
     mock.load({ replies: ["d"] });
     await ask("hi");
   });
-  test("warns of no request", () => mock.load("weather.yaml"));
+  test("bad: no request", () => mock.load("weather.yaml"));
   if (canSkip) {
     test("skipped", (context) => {
       mock.load({ replies: ["a"] });
@@ -74,13 +79,17 @@ module.exports = ({ afterEach, describe, test, useChatMock, canSkip }) => {
     mock.load("cassette.yaml");
     await swallow(ask("pang"));
   });
+  test("bad: reply that no model would give", async () => {
+    mock.load({ replies: [CALL] });
+    await ask("hi");
+  });
   test("bad: unused", () => mock.load({ replies: ["a"] }));
   test("bad: assertion", async () => {
     mock.load({ replies: ["the first reply", "never reached"] });
     assert.equal(await ask("the first question"), "another");
   });
   test("bad: warning", async () => {
-    mock.failOnWarnings = true;
+    Object.assign(mock, { strict: false, failOnWarnings: true });
     mock.load("cut.yaml");
     await ask("hi");
   });
@@ -97,7 +106,6 @@ module.exports = ({ afterEach, describe, test, useChatMock, canSkip }) => {
     useChatMock({ script: { replies: ["first", "second"] } });
     test("needs no mock", () => {});
     test("replaces the default", async () => {
-      mock.failOnWarnings = true;
       mock.load({ replies: ["own"] });
       await ask("hi");
     });
