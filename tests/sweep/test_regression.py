@@ -7,11 +7,12 @@ import pytest
 import yaml
 
 from mockserver.core.exchange import Ending, parse_body
+from mockserver.core.transcript import reply_turns
 from mockserver.responders.scripted import ScriptResponder
 from mockserver.script.loading import read_script
 from mockserver.sweep.refusals import refused
 from mockserver.sweep.regression import script_for
-from tests.sweep.exchanges import URLS, request_to, scripted
+from tests.sweep.exchanges import URLS, recorded, request_to, scripted
 
 CALLS = {"tool_calls": [{"name": "weather", "arguments": {"city": city}} for city in ("Paris", "Oslo")]}
 ORPHAN = [{"role": "tool", "tool_call_id": "call_1", "content": "Sunny"}]
@@ -84,3 +85,17 @@ def test_a_script_holds_no_account_and_no_credential_that_the_reply_repeats(stre
 
     text = text_for(exchange)
     assert "server_label" in text and "hunter2" not in text and "org-mine" not in text
+
+
+def test_every_recorded_exchange_is_answered_by_its_own_script(evidence):
+    other = asked("Something else")
+    exchanges = [
+        each for each in recorded(evidence) if each.reply.status == 200 and len(each.reply.body) < 30_000
+    ]
+
+    assert len(exchanges) > 200
+    for exchange in exchanges:
+        answer = responder_for(other, exchange).respond(exchange.request)
+        streamed = bool(exchange.request.body.get("stream"))
+        given, real = (exchange.api.decode(body, streamed) for body in (body_of(answer), exchange.reply.body))
+        assert (given.id, reply_turns(given)) == (real.id, reply_turns(real)), answer.detail

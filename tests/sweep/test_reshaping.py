@@ -259,6 +259,7 @@ def test_a_hand_written_reply_with_only_its_text_is_changed_too(api, stream, bod
 
     assert exchange.read(exchange.under("length-text")) == Said(LEFT, [], "length")
     assert exchange.read(exchange.controls("length-text")[0].reply) == Said(LEFT, [], "stop")
+    assert api != "chat" or exchange.read(exchange.under("azure")).finish == "stop"
     for changed in filter(None, map(exchange.under, variations_of(exchange))):
         assert exchange.read(changed).text == TEXT and b"slot" not in changed.body
 

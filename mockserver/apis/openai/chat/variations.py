@@ -37,6 +37,8 @@ def _as_host(name: str, reply: Editor) -> None:
     for call in (call for choice in draft.choices for call in choice.calls):
         if DIALECTS[name].call_id == "empty" and (fresh is None or call.id in fresh):
             call.id = ""
+    for choice in () if scripted else draft.choices:  # A hand-written reply may be whole without a reason.
+        choice.finish_reason = choice.finish_reason or ("tool_calls" if choice.calls else "stop")
     draft.usage = _counts(reply)
     draft.cut = not all(choice.finish_reason for choice in draft.choices)
     assert isinstance(reply.options, ChatOptions)
@@ -215,7 +217,7 @@ VARIATIONS = (
         "reason. Any reasoning is a part of `content`, which is then a list.",
         hosts=Hosts("Mistral and xAI. Ollama and Groq also send whole calls.", ("mistral", "ollama", "groq")),
         fix="Read every entry of `tool_calls`, and read a chunk's delta before its finish reason.",
-        needs="a Chat Completions stream",
+        needs="a Chat Completions reply that Mistral would put another way",
         causes=("whole calls", "finish with data"),
         edit=partial(_as_host, "mistral"),
     ),
