@@ -16,6 +16,7 @@ from mockserver.cassettes.reading import parse_cassette
 from mockserver.cassettes.replay.index import Index
 from mockserver.cassettes.replay.matching import BodyForm
 from mockserver.cassettes.replay.misses import Misses
+from mockserver.core.exchange import Request
 from mockserver.documents.yaml_reader import parse_yaml
 from tests.cassettes.helpers import entry, question
 from tests.cassettes.test_reading import LAYOUTS
@@ -54,7 +55,9 @@ def exercise(data):
     for recording in index.recordings:
         if recording.interaction.status not in (204, 304):
             assert b"".join(piece for _, piece in recording.answer.pieces) == recording.interaction.body
-        assert Misses(index.recordings).explain(recording.endpoint, b'{"other":1}').status == 400
+        request = Request(recording.endpoint.method, recording.endpoint.route, "", [], b'{"other":1}')
+        miss = Misses(index).explain(request, recording.endpoint, request.raw, set(), recording)
+        assert miss.message.startswith("No recording matches")
     load_script(parse_yaml(convert(interactions).text))
 
 

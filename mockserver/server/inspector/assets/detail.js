@@ -132,10 +132,12 @@ class Detail {
     fill(this.#node, this.#title(), el("section.verdict"), this.#tabs(), panel);
     this.#renderVerdict();
     if (focused) document.getElementById(focused.startsWith("tab-") ? `tab-${this.#view}` : focused)?.focus({ preventScroll: true });
-    // Readers come for the message at fault, or else for the reply or the last message.
-    const sought = [".turn .marked", ".replies .turn", ":scope > .turn:last-of-type"].map((each) => panel.querySelector(each));
-    const [box, frame] = [sought.find(Boolean)?.getBoundingClientRect(), panel.getBoundingClientRect()];
-    if (box?.bottom > frame.bottom) panel.scrollTop = box.top - frame.top - Math.max(8, frame.height - box.height) / 2;
+    // Readers come for the message at fault, or else for the start of the reply, or the last message.
+    const marked = panel.querySelector(".turn .marked");
+    const last = panel.querySelector(".replies .turn") ?? panel.querySelector(":scope > .turn:last-of-type");
+    const [box, frame] = [(marked ?? last)?.getBoundingClientRect(), panel.getBoundingClientRect()];
+    const height = marked ? box.height : Math.min(box?.height, frame.height / 4);
+    if (box?.top + height > frame.bottom) panel.scrollTop = box.top - frame.top - Math.max(8, frame.height - height) / 2;
   }
 
   #renderVerdict() {
