@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from mockserver.apis.anthropic.vendor import ANTHROPIC
 from mockserver.apis.api import Api, Context
 from mockserver.apis.openai.vendor import OPENAI
 from mockserver.apis.reading import Reader
@@ -13,7 +14,7 @@ from mockserver.core.exchange import Answer, Outcome, Request
 
 __all__ = ["Api", "Context", "Reader", "Vendor"]
 
-VENDORS: tuple[Vendor, ...] = (OPENAI,)
+VENDORS: tuple[Vendor, ...] = (OPENAI, ANTHROPIC)
 """The first takes a request that shows no sign of any other."""
 READERS = tuple(each.reader for vendor in VENDORS for each in vendor.routes if each.reader)
 

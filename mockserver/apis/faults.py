@@ -135,8 +135,8 @@ def error_event(sent: str, hosts: Hosts, signs: tuple[str, ...]) -> Fault:
     )
 
 
-def http_faults(signs: dict[int, tuple[str, ...]]) -> tuple[Fault, ...]:
-    """`signs` has the API's own names for the error of each status."""
+def http_faults(signs: dict[int, tuple[str, ...]], busy: int = 503) -> tuple[Fault, ...]:
+    """`signs` has the API's own names for the error of each status. `busy` is its status when overloaded."""
 
     def error(status: int) -> partial[Fault]:
         named = (str(status), *signs[status])
@@ -174,7 +174,7 @@ def http_faults(signs: dict[int, tuple[str, ...]]) -> tuple[Fault, ...]:
             retry_after=2,
         ),
         error(500)(name="server-error", sent="The request gets a 500.", fix=_RETRY),
-        error(503)(name="unavailable", sent="The request gets a 503.", fix=_RETRY),
+        error(busy)(name="unavailable", sent=f"The request gets a {busy}.", fix=_RETRY),
         error(400)(
             name="prompt-too-long",
             sent="The request gets a 400, because the prompt does not fit in the model's context.",

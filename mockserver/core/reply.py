@@ -25,6 +25,7 @@ DialectName = Annotated[str, one_of("dialects")]
 VariationName = Annotated[str, one_of("variations")]
 
 ORDINARY_KEYS = ("content", "pieces", "json", "output", "refusal", "reasoning", "tool_calls")
+EXACT_KEYS = ("items", "blocks", "message", "events", "chunks", "body")
 FAULT_KEYS = ("disconnect_after", "end_after", "error_after", "malformed_after", "hang_after")
 
 
@@ -121,6 +122,7 @@ class Reply(Choice):
     fault: Fault | None = None
     delay: Seconds = 0
     items: list[Json] | None = None
+    blocks: list[Json] | None = None
     message: Json | None = None
     events: list[str | Json] | None = None
     chunks: list[str | Json] | None = None

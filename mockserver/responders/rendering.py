@@ -12,7 +12,7 @@ from mockserver.core.errors import BadReply
 from mockserver.core.events import Encoded, Event
 from mockserver.core.exchange import Piece, join_instant
 from mockserver.core.prompt import Options
-from mockserver.core.reply import Error, Fault, Reply, StreamShape
+from mockserver.core.reply import EXACT_KEYS, Error, Fault, Reply, StreamShape
 from mockserver.core.templates import SlottedText, Template, header_list
 from mockserver.responders.varying import reframed, split_awkwardly, varied
 from mockserver.script import faults
@@ -52,6 +52,10 @@ class _Rendering:
             return self._sent(Encoded(events=[Event(raw)]) if streamed else Encoded(raw))
         if exact := self._encoder.exact(reply):
             return self._sent(exact, warnings=self._warnings(self._decoded(exact)))
+        if not reply.has_ordinary_keys and (given := reply.given(EXACT_KEYS)):
+            raise BadReply(
+                f"has only '{given[0]}' for another API, but {self._api.title} was asked. Add 'content'."
+            )
         draft = Drafter(reply, self._options, self._shape.piece_size).draft()
         return self._sent(self._encoder.encode(draft), draft, warnings=self._warnings(draft))
 

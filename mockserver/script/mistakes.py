@@ -6,14 +6,22 @@ from collections.abc import Iterator, Mapping
 from msgspec import UNSET
 
 from mockserver.core.draft import Json
-from mockserver.core.reply import FAULT_KEYS, ORDINARY_KEYS, Choice, Embeddings, Error, Fault, Reply
+from mockserver.core.reply import (
+    EXACT_KEYS,
+    FAULT_KEYS,
+    ORDINARY_KEYS,
+    Choice,
+    Embeddings,
+    Error,
+    Fault,
+    Reply,
+)
 from mockserver.documents.differences import JsonPath
 from mockserver.documents.errors import not_allowed
 from mockserver.script.format import NAMES, Rule, ScriptFile, When
 
 Mistakes = Iterator[tuple[JsonPath, str]]
 
-_EXACT = ("items", "message", "events", "chunks", "body")
 _BODILESS = (204, 205, 304)
 _NO_BODY = "this status cannot carry a body. Choose another."
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
@@ -92,7 +100,7 @@ def _in_error(error: int | Error | None, path: JsonPath) -> Mistakes:
 
 
 def _clashes(reply: Reply, path: JsonPath) -> Mistakes:
-    answers = reply.given((*ORDINARY_KEYS, "choices", *_EXACT, "error", "raw"))
+    answers = reply.given((*ORDINARY_KEYS, "choices", *EXACT_KEYS, "error", "raw"))
     if not answers and not reply.fault and reply.finish_reason is UNSET:
         yield path, "this reply says nothing. Give it 'content', 'tool_calls' or 'error'."
     for alone in ("error", "raw"):

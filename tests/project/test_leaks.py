@@ -28,7 +28,7 @@ SCRIPT_CODE = ("script/", "core/reply.py", "cassettes/converting/", "sweep/regre
 # Keys that are also ordinary words count only where they are read from an object.
 PLAIN_KEYS = {"messages", "input", "instructions", "conversation", "function", "delta", "choices", "output"}
 # The vendors' folders hold these names, but they are the mock's own or a framework's.
-OURS = {"call_id", "tool_choice", "content_filter", "check_embedding_ctx_length"}
+OURS = {"call_id", "tool_choice", "content_filter", "check_embedding_ctx_length", "x-should-retry"}
 
 COMPOUND = re.compile(
     r"\b(?:[a-z]+(?:_[a-z0-9]+)+|response(?:\.[a-z_]+)+|(?:x|cf|apim|openai)(?:-[a-z]+)+)\b"

@@ -1,0 +1,164 @@
+"""What Anthropic refuses in a conversation."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from mockserver.apis.anthropic.models import Model
+from mockserver.apis.anthropic.refusals import at, missing, unknown_tag
+from mockserver.apis.anthropic.request import Block, Message
+from mockserver.core.refusals import Refusal
+from mockserver.documents.differences import JsonPath
+
+_CALL_ID = re.compile(r"^[a-zA-Z0-9_-]+$")
+_REQUIRED = {
+    "text": ("text",),
+    "tool_use": ("id", "name", "input"),
+    "tool_result": ("tool_use_id",),
+    "thinking": ("thinking", "signature"),
+}
+_OF_OTHER_APIS = ("image_url", "input_text", "input_image", "output_text")
+_MOST_CACHE_MARKS = 4
+_EMPTY = "text content blocks must be non-empty"
+_BLANK = "text content blocks must contain non-whitespace text"
+
+
+def in_system(system: list[Block]) -> Iterator[Refusal]:
+    for place, block in enumerate(system):
+        if block.text is None:
+            yield missing(("system", place, "text"))
+        elif not block.text.strip():
+            yield at("empty_text", ("system",), _BLANK if block.text else _EMPTY)
+
+
+def in_messages(messages: list[Message], model: Model) -> Iterator[Refusal]:
+    if not messages:
+        yield at("empty_array", ("messages",), "at least one message is required")
+        return
+    for index, message in enumerate(messages):
+        content = message.content
+        if message.role != "user" and message.role != "assistant":
+            yield from _other_role(message, index, model)
+        elif not content:
+            if message.role == "user" or message is not messages[-1]:
+                problem = "all messages must have non-empty content except for the optional final assistant"
+                yield at("empty_text", ("messages", index), f"{problem} message")
+        elif isinstance(content, list):
+            yield from _in_blocks(content, index)
+        elif content.isspace():
+            yield Refusal("empty_text", f"messages: {_BLANK}", f"messages[{index}]")
+    if messages[-1].role == "assistant":
+        yield from _prefill(messages[-1].content, f"messages[{len(messages) - 1}]", model)
+
+
+def _other_role(message: Message, index: int, model: Model) -> Iterator[Refusal]:
+    place, role = f"messages[{index}]", message.role
+    if role != "system":
+        problem = f'Unexpected role "{role}". Allowed roles are "user" or "assistant"'
+        yield Refusal("message_role", f"messages: {problem}", place)
+    elif model.before(4, 8):
+        problem = 'The Messages API accepts a top-level `system` parameter, not "system" as an input message'
+        yield Refusal("message_role", f'messages: Unexpected role "system". {problem} role.', place)
+    elif index == 0 and message.content:
+        problem = "use the top-level 'system' parameter for the initial system prompt"
+        yield at("message_role", ("messages", 0), problem)
+
+
+def _in_blocks(blocks: list[Block], index: int) -> Iterator[Refusal]:
+    blank = 0
+    for place, block in enumerate(blocks):
+        if block.type == "text" and block.text:
+            blank += block.text.isspace()
+        else:
+            yield from _in_block(block, ("messages", index, "content", place))
+    if blank == len(blocks):  # Recordings show white space accepted beside other blocks.
+        yield Refusal("empty_text", f"messages: {_BLANK}", f"messages[{index}]")
+
+
+def _in_block(block: Block, path: JsonPath) -> Iterator[Refusal]:
+    kind = block.type
+    for name in _REQUIRED.get(kind, ()):
+        if getattr(block, name) is None:
+            yield missing((*path, kind, name))
+            return
+    if kind == "text":
+        yield Refusal("empty_text", f"messages: {_EMPTY}", f"messages[{path[1]}]")
+    elif kind == "tool_use":
+        if not _CALL_ID.fullmatch(block.id or ""):
+            yield at(
+                "call_id_format", (*path, kind, "id"), f"String should match pattern '{_CALL_ID.pattern}'"
+            )
+        if not isinstance(block.input, dict):
+            yield at("types", (*path, kind, "input"), "Input should be an object")
+    elif kind in _OF_OTHER_APIS:
+        yield unknown_tag("content_part", path, kind, ("document", "image", *_REQUIRED))
+
+
+def _prefill(content: str | list[Block], place: str, model: Model) -> Iterator[Refusal]:
+    """A turn that was paused ends in another kind of block, and any model continues that."""
+    text = content if isinstance(content, str) else content[-1].text if content else None
+    if not text:
+        return
+    if model.since(4, 6):
+        problem = "This model does not support assistant message prefill."
+        yield Refusal("prefill", f"{problem} The conversation must end with a user message.", place)
+    if text[-1].isspace():
+        yield Refusal(
+            "prefill", "messages: final assistant content cannot end with trailing whitespace", place
+        )
+
+
+def cache_marks(count: int) -> Iterator[Refusal]:
+    if count > _MOST_CACHE_MARKS:
+        problem = f"A maximum of {_MOST_CACHE_MARKS} blocks with cache_control may be provided."
+        yield Refusal("cache_control", f"{problem} Found {count}.")
+
+
+def tool_pairing(messages: list[Message]) -> Iterator[Refusal]:
+    """Messages of one role in a row count as one, and the results must open the one after the calls."""
+    waiting: dict[str | None, int] = {}  # from a call's id to the index of its message
+    spoken = (each for each in enumerate(messages) if each[1].role != "system")
+    for _, turn in groupby(spoken, lambda each: each[1].role):
+        calls: dict[str | None, int] = {}
+        answered: set[str | None] = set()
+        opens_with = None
+        for index, message in turn:
+            blocks = [] if isinstance(message.content, str) else message.content
+            opens_with = opens_with or (blocks[0].type if blocks else "text")
+            for place, block in enumerate(blocks):
+                if block.type == "tool_use":
+                    if block.id in calls:
+                        path = ("messages", index, "content", place)
+                        yield at("duplicate_call", path, "`tool_use` ids must be unique")
+                    calls[block.id] = index
+                elif block.type == "tool_result":
+                    if block.tool_use_id not in waiting or block.tool_use_id in answered:
+                        yield _stray(
+                            block, ("messages", index, "content", place), block.tool_use_id in waiting
+                        )
+                    answered.add(block.tool_use_id)
+        if waiting and (opens_with != "tool_result" or not answered.issuperset(waiting)):
+            yield _unanswered({call: at for call, at in waiting.items() if call not in answered} or waiting)
+        waiting = calls
+    if waiting:
+        yield _unanswered(waiting)
+
+
+def _stray(result: Block, path: JsonPath, repeated: bool) -> Refusal:
+    if repeated:
+        problem = "each tool_use must have a single result. Found multiple `tool_result` blocks with id"
+        return at("duplicate_call", path, f"{problem}: {result.tool_use_id}")
+    problem = (
+        f"unexpected `tool_use_id` found in `tool_result` blocks: {result.tool_use_id}. "
+        "Each `tool_result` block must have a corresponding `tool_use` block in the previous message."
+    )
+    return at("orphan_tool_message", path, problem)
+
+
+def _unanswered(calls: dict[str | None, int]) -> Refusal:
+    listed = ", ".join(map(str, calls))
+    problem = (
+        f"`tool_use` ids were found without `tool_result` blocks immediately after: {listed}. "
+        "Each `tool_use` block must have a corresponding `tool_result` block in the next message."
+    )
+    return at("unanswered_tool_call", ("messages", min(calls.values())), problem)
