@@ -43,6 +43,7 @@ class Vendor(ABC):
     key_variables: tuple[str, ...]
     optional_url_variables: tuple[str, ...] = ()  # these are replaced only where they are set
     optional_key_variables: tuple[str, ...] = ()
+    tie_breakers: Mapping[str, str] = {}  # its SDKs need these where an optional variable is set beside ours
     read_at_import: Mapping[str, tuple[str, str]] = {}  # from a variable to the module and name that keep it
     key_headers: Mapping[str, str]  # from a header to the text before the key
     secrets: SecretPatterns
@@ -59,10 +60,6 @@ class Vendor(ABC):
     def upstream_path(self, base: str, path: str) -> str:
         """The path at a real server whose base URL has the path `base`, of a request to the mock."""
         return base + path.removeprefix(self.base_path)
-
-    def tie_breakers(self, getenv: Callable[[str], str | None]) -> dict[str, str]:
-        """What its SDKs need to be told, where our variables and the user's would leave them in doubt."""
-        return {}
 
     def recognises(self, request: Request) -> bool:
         """Whether a request to a host that nobody knows is plainly one for a model."""

@@ -20,7 +20,7 @@ class JudgedMount(Mount):
         self.expects_request = False
         self.replaced_replies: list[str] = []
         self.script_warnings: list[str] = []
-        self.on_load: Callable[[], None] = lambda: None
+        self.on_new_environment: Callable[[], None] = lambda: None
 
     def load(self, script: Source) -> None:
         unused = self.unused_replies if self.has_own_script or self.request_count else []
@@ -31,9 +31,15 @@ class JudgedMount(Mount):
 
     def load_default(self, script: Source) -> None:
         """Load a script that the test may replace, or leave unused."""
+        key = self._demanded_key()
         super().load(script)
         self.script_warnings += self.script.warnings if self.script else []
-        self.on_load()
+        if self._demanded_key() != key:
+            self.on_new_environment()
+
+    def _demanded_key(self) -> str | None:
+        """None under a cassette, which may need the real ones."""
+        return (self.script.settings.api_key or DUMMY_KEY) if self.script else None
 
 
 class SharedServer(MockServer):

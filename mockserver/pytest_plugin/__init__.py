@@ -53,7 +53,7 @@ def pytest_configure(config: pytest.Config) -> None:
 def pytest_make_collect_report(collector: pytest.Collector) -> Generator[None, Any, None]:
     outcome = yield
     report = outcome.get_result()
-    if report.failed and isinstance(collector, pytest.Module) and b"chat_mock" in collector.path.read_bytes():
+    if report.failed and isinstance(collector, pytest.Module) and _mentions_mock(collector):
         from mockserver.pytest_plugin.variables import collect_with_dummy_keys
 
         outcome.force_result(collect_with_dummy_keys(collector, report))
@@ -84,6 +84,12 @@ def chat_mock(request: pytest.FixtureRequest) -> Iterator[Mount]:
     """This test's own mount. Every model request of the process goes to it."""
     with _session(request.config).mounted(request) as mount:
         yield mount
+
+
+def _mentions_mock(module: pytest.Module) -> bool:
+    """A module that could not be imported has no tests to ask."""
+    files = [module.path, *(folder / "conftest.py" for folder in module.path.parents)]
+    return any(file.is_file() and b"chat_mock" in file.read_bytes() for file in files)
 
 
 def _is_watched(item: pytest.Item) -> bool:

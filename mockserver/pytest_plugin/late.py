@@ -5,6 +5,9 @@ import os
 import sys
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from weakref import WeakSet
 
 from mockserver.core.exchange import Answer
 from mockserver.harness.routing import Destination, Router
@@ -20,16 +23,24 @@ class LateRequests:
         self._router = router
         self._threads_before = set(threading.enumerate())
         self._left_running: list[threading.Thread] = []
+        self.leftover_threads: WeakSet[threading.Thread] = WeakSet()  # these outlived a test with a mount
         self._exiting = False
         self._strict = True
         self._refused: list[str] = []
 
+    @contextmanager
+    def noting_threads(self) -> Iterator[None]:
+        before = threading.enumerate()
+        yield
+        self.leftover_threads.update(
+            each for each in threading.enumerate() if each not in before and not _is_pooled(each)
+        )
+
     def wait_for_threads(self) -> None:
         """Python waits for these at exit anyway. An idle worker of a pool ends only then."""
         deadline = time.monotonic() + _SECONDS_FOR_THREADS
-        pooled = getattr(sys.modules.get("concurrent.futures.thread"), "_threads_queues", ())
         for thread in self._new_threads():
-            if not thread.daemon and thread not in pooled:
+            if not thread.daemon and not _is_pooled(thread):
                 thread.join(max(0, deadline - time.monotonic()))
 
     def keep_watch(self, *, strict: bool) -> None:
@@ -58,6 +69,10 @@ class LateRequests:
             note(reason)
             self._refused.append(reason)
         return Refuse(reason)
+
+
+def _is_pooled(thread: threading.Thread) -> bool:
+    return thread in getattr(sys.modules.get("concurrent.futures.thread"), "_threads_queues", ())
 
 
 class _ExitStatus:

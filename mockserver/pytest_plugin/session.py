@@ -18,7 +18,7 @@ from mockserver.pytest_plugin.late import LateRequests
 from mockserver.pytest_plugin.lookups import LookupGuard
 from mockserver.pytest_plugin.markers import names_own_script, uses_mock
 from mockserver.pytest_plugin.teardown import Run, report_outside
-from mockserver.pytest_plugin.variables import Variables
+from mockserver.pytest_plugin.variables import Variables, missing_keys
 from mockserver.server.app import DISCARD_PATH
 from mockserver.taps import Call, Redirect, tap
 
@@ -53,6 +53,8 @@ class Session:
         self._run = run = Run(item, self._variables, mocked=uses_mock(item))
         self._outside += self._new_problems()
         self._lookups.apply()
+        if run.mocked and not run.options.get("cassette"):  # a wider fixture may make a client
+            run.variables.set(missing_keys())
         if run.mocked and (not run.asked or "script" in run.options):
             _set_up_first(item)
 
@@ -68,9 +70,10 @@ class Session:
         with self.server.mount_for_test(source, item.nodeid, inherited=not names_own_script(item)) as mount:
             run.mount = mount
             mount.strict = run.options.get("strict", True)
-            mount.on_load = lambda: self._point_at(mount, run)  # a later script may demand its own key
-            mount.on_load()
-            yield mount
+            mount.on_new_environment = lambda: self._point_at(mount, run)
+            mount.on_new_environment()
+            with self._late.noting_threads():
+                yield mount
             if not run.passed:  # the test may have loaded a Recorder of its own
                 mount.mounted.responder.abandon()
 
@@ -136,7 +139,8 @@ class Session:
     @property
     def _in_other_test(self) -> bool:
         run = self._run
-        return bool(run and not run.mocked and not run.ended and not self._whole_run)
+        is_running = run and not run.mocked and not run.ended and not self._whole_run
+        return bool(is_running) and threading.current_thread() not in self._late.leftover_threads
 
     def _route(self, call: Call) -> Redirect | None:
         """A reply function runs on the server's thread, where a request to the server would wait for ever."""

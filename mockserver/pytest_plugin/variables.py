@@ -55,14 +55,17 @@ def _tell_sdk(name: str, old: str | None, new: str | None) -> None:
         setattr(sys.modules[module], attribute, new)
 
 
+def missing_keys() -> dict[str, str]:
+    return {name: DUMMY_KEY for each in VENDORS for name in each.key_variables if not os.environ.get(name)}
+
+
 def collect_with_dummy_keys(module: pytest.Module, failed: pytest.CollectReport) -> pytest.CollectReport:
     """An SDK makes no client without a key, so a module that makes one as it is imported gets a dummy."""
-    names = [name for vendor in VENDORS for name in vendor.key_variables]
-    missing = [name for name in names if not os.environ.get(name) and name in failed.longreprtext]
-    if not missing:
+    missing = missing_keys()
+    if not any(name in failed.longreprtext.upper() for name in missing):
         return failed
     variables = Variables()
-    variables.set(dict.fromkeys(missing, DUMMY_KEY))
+    variables.set(missing)
     try:
         report: pytest.CollectReport = module.ihook.pytest_make_collect_report(collector=module)
     finally:

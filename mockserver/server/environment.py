@@ -16,13 +16,12 @@ def variables_for(root: str, key: str, getenv: Getenv, *, may_record: bool = Fal
     """A vendor's optional variables are replaced only where they are set, since an app may go by that."""
     variables = environment(root, key)
     for vendor in VENDORS:
-        for name in vendor.optional_url_variables:
-            if url := getenv(name):
-                variables[name] = root + _path_naming(url)
-        for name in () if may_record else vendor.optional_key_variables:
-            if getenv(name):
-                variables[name] = key
-        variables |= vendor.tie_breakers(getenv)
+        urls = {name: url for name in vendor.optional_url_variables if (url := getenv(name))}
+        keys = [name for name in vendor.optional_key_variables if getenv(name)]
+        variables |= {name: root + _path_naming(url) for name, url in urls.items()}
+        variables |= {} if may_record else dict.fromkeys(keys, key)
+        if urls or keys:
+            variables |= {name: value for name, value in vendor.tie_breakers.items() if not getenv(name)}
     if any(map(getenv, _PROXY_VARIABLES)):
         variables["NO_PROXY"] = _with_loopback(getenv("NO_PROXY") or getenv("no_proxy"))
         variables["no_proxy"] = _with_loopback(getenv("no_proxy") or getenv("NO_PROXY"))

@@ -21,7 +21,7 @@ def nothing_left():
     assert guard.refused == []
 """
 PRELUDE = """
-import asyncio, json, os, subprocess, sys, urllib.request
+import asyncio, json, os, subprocess, sys, threading, urllib.request
 import httpx, openai, pytest, requests
 from mockserver import MockServer
 from tests.taps.clients import BODY, CLIENTS, MOCKED, MOCKS, post
@@ -130,6 +130,16 @@ def test_bad_a_severed_connection_shows_no_key(chat_mock):
     chat_mock.load({"replies": [{"content": "Hello", "fault": {"disconnect_after": 0}}]})
     ask(at_import)
 
+go = threading.Event()
+leftover = threading.Thread(target=lambda: go.wait() and post("httpx", URL))
+
+def test_leaves_a_thread(chat_mock):
+    leftover.start()
+
+def test_bad_the_thread_calls_during_a_test_with_no_mount():
+    go.set()
+    leftover.join()
+
 def test_variables_come_back(monkeypatch, chat_mock):
     monkeypatch.setenv("OPENAI_API_KEY", "for this test")
 
@@ -160,7 +170,10 @@ def test_apps_as_people_write_them(run, monkeypatch):
     for name in ("https_proxy", "HTTPS_PROXY"):
         monkeypatch.delenv(name, raising=False)
     result = run(APPS, "--showlocals", "--tb=long")
-    result.assert_outcomes(passed=20, xfailed=1, failed=1)
+    result.assert_outcomes(passed=21, xfailed=1, failed=2)
+    result.stdout.fnmatch_lines(
+        ["*chat_mock: POST https://api.openai.com/v1/chat/completions -> 400 unmatched*"]
+    )
     shown = [line for line in result.outlines if KEY[8:] in line]
     assert "APIConnectionError" in result.stdout.str() and shown == []
 
@@ -168,6 +181,14 @@ def test_apps_as_people_write_them(run, monkeypatch):
 def test_every_client_passes_a_proxy_and_needs_no_key(run, monkeypatch):
     monkeypatch.delenv("OPENAI_API_KEY")
     child = """
+@pytest.fixture(scope="module")
+def shared():
+    return openai.OpenAI()
+
+@pytest.mark.chat_mock(HELLO)
+def test_a_client_of_a_wider_fixture(shared):
+    assert ask(shared) == "Hello"
+
 def test_a_child_process(chat_mock):
     chat_mock.load(HELLO)
     program = f"import urllib.request as r; r.urlopen('{chat_mock.base_url}/chat/completions', {BODY})"
@@ -179,7 +200,7 @@ def test_a_child_process(chat_mock):
             monkeypatch.setenv(name, proxy.origin)
         for name in ("no_proxy", "NO_PROXY"):
             monkeypatch.setenv(name, "intranet.example")
-        run(EVERY_CLIENT + child).assert_outcomes(passed=16)
+        run(EVERY_CLIENT + child).assert_outcomes(passed=17)
     assert proxy.requests == []
 
 

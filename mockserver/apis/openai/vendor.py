@@ -1,7 +1,6 @@
 """OpenAI's row in the table of vendors."""
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from typing import get_args
 
@@ -74,6 +73,7 @@ class OpenAI(Vendor):
     key_variables = ("OPENAI_API_KEY",)
     optional_url_variables = ("AZURE_OPENAI_ENDPOINT", "AZURE_API_BASE")  # the second is LiteLLM's
     optional_key_variables = ("AZURE_OPENAI_API_KEY", "AZURE_OPENAI_AD_TOKEN", "AZURE_API_KEY")
+    tie_breakers = {"OPENAI_API_TYPE": "openai"}  # with keys for both hosts, module-level calls would raise
     read_at_import = {"OPENAI_API_TYPE": ("openai", "api_type")}
     key_headers = _KEY_HEADERS
     secrets = SECRETS
@@ -81,11 +81,6 @@ class OpenAI(Vendor):
     dialects = tuple(DIALECTS)
     checks = get_args(CheckName)
     reply_keys = ("id", "object", "choices", "output", "data", "error")
-
-    def tie_breakers(self, getenv: Callable[[str], str | None]) -> dict[str, str]:
-        """With a key for OpenAI beside one for Azure, the SDK's module-level calls raise."""
-        has_azure = any(map(getenv, self.optional_url_variables + self.optional_key_variables))
-        return {"OPENAI_API_TYPE": "openai"} if has_azure and not getenv("OPENAI_API_TYPE") else {}
 
     def recognises(self, request: Request) -> bool:
         """Other services have paths such as /responses and /embeddings too, but are sent no model's name."""
