@@ -310,15 +310,28 @@ def test_a_hung_stream_goes_silent(responses):
         next(stream)
 
 
-def test_an_error_in_mid_stream_is_an_error_event(responses):
-    mock = responses(
-        always({"content": "Hi", "fault": {"error_after": 3, "error": {"message": "Overloaded"}}})
-    )
+def test_an_error_in_mid_stream_makes_the_sdk_raise_and_then_the_response_fails(responses):
+    fault = {"error_after": 3, "error": {"message": "Overloaded"}}
+    mock = responses(always({"content": "Hi", "fault": fault}))
 
-    last = list(mock.create(stream=True))[-1]
+    with pytest.raises(openai.APIError, match="Overloaded"):
+        list(mock.create(stream=True))
+    error, ending = chunks_of(mock.post(stream=True).text)[3:]
 
-    assert (last.type, last.message, last.sequence_number) == ("error", "Overloaded", 3)
+    details = {"type": "server_error", "code": "server_error", "message": "Overloaded", "param": None}
+    assert error == {"type": "error", "error": details, "sequence_number": 3}
+    assert (ending["type"], ending["sequence_number"]) == ("response.failed", 4)
+    assert ending["response"]["error"] == {"code": "server_error", "message": "Overloaded"}
     assert mock.post().status_code == 500
+
+
+def test_an_error_in_mid_stream_can_be_flat_as_in_the_spec(responses):
+    fault = {"error_after": 3, "error_as": "flat", "error": {"message": "Overloaded"}}
+
+    last = chunks_of(responses(always({"content": "Hi", "fault": fault})).post(stream=True).text)[-1]
+
+    assert (last["type"], last["message"], last["sequence_number"]) == ("error", "Overloaded", 3)
+    assert "error" not in last
 
 
 def test_an_error_in_mid_stream_can_be_a_failed_response(responses):

@@ -47,8 +47,10 @@ cases:
       rules: [*whole, {reply: {pieces: [Let me look.], tool_calls: [*call], fault: {error_after: 8, error_as: response.failed}}}]
 
   - id: responses/failed/error-before-output
-    title: An error event comes before the first item
-    script: {rules: [*whole, {reply: {content: Hello world, fault: {error_after: 2}}}]}
+    title: A flat error event, as in OpenAI's spec, comes before the first item and ends the stream
+    advice: The spec has this form and Meta documents it, but captures of OpenAI's streams show the nested one.
+    sources: [https://github.com/anomalyco/opencode/pull/48376]
+    script: {rules: [*whole, {reply: {content: Hello world, fault: {error_after: 2, error_as: flat}}}]}
 
   - id: responses/failed/nested-error
     title: An error event has its details under `error`, as OpenAI's own do, and response.failed follows
@@ -74,7 +76,7 @@ cases:
     any_of: *not_run
 
   - id: responses/failed/error-in-arguments
-    title: An error event comes in the middle of a call's arguments
+    title: An error event and response.failed come in the middle of a call's arguments
     requirements: [R-END-2, P-ARG-2]
     assistant: {tools: [get_weather]}
     script:

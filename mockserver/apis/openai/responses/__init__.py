@@ -9,6 +9,7 @@ from mockserver.apis.openai.hosts import DIALECTS
 from mockserver.apis.openai.ids import call_ids
 from mockserver.apis.openai.responses.editing import ResponsesEditor
 from mockserver.apis.openai.responses.encode import ResponsesEncoder
+from mockserver.apis.openai.responses.failures import ERROR_FORMS
 from mockserver.apis.openai.responses.parse import ResponsesOptions, ResponsesPrompt, parse
 from mockserver.apis.openai.responses.reader import ResponsesReader
 from mockserver.apis.openai.responses.store import Store, StoredResponse, store_of
@@ -25,7 +26,7 @@ from mockserver.core.templates import Template
 class Responses(ResponsesReader, Api):
     name = "responses"
     title = "the Responses API"
-    error_forms = ("error", "response.failed")
+    error_forms = ERROR_FORMS
     editor = ResponsesEditor
     changes = by_name(*VARIATIONS, *STREAM_VARIATIONS, *RESPONSES_FAULTS)
 

@@ -9,6 +9,7 @@ from mockserver.apis.openai.editing import UNCHECKED, OpenAIEditor
 from mockserver.apis.openai.errors import ApiError
 from mockserver.apis.openai.responses.checks import CONTEXT_EXCEEDED
 from mockserver.apis.openai.responses.events import ItemWriter
+from mockserver.apis.openai.responses.failures import failure_events
 from mockserver.apis.openai.responses.items import CALL_TEXT, item_id, kind_of
 from mockserver.apis.openai.responses.output import Output
 from mockserver.apis.openai.responses.parse import options_of
@@ -158,17 +159,8 @@ class ResponsesEditor(OpenAIEditor):
         self._drop(each for each in self.chunks if each.get("type") in FINAL)
 
     def fail(self) -> None:
-        error = self.error(500)
         begun: Json = next((each["response"] for each in self.chunks if field_of(each, "response", dict)), {})
-        details = {"code": error.type, "message": error.message}
-        done = [each["item"] for each in self.chunks if each.get("type") == DONE and "item" in each]
-        chunks: list[Json] = [
-            {"type": "error", "error": {"type": error.type, **details, "param": None}},
-            {
-                "type": "response.failed",
-                "response": begun | {"status": "failed", "error": details, "output": done},
-            },
-        ]
+        chunks = failure_events(begun, self.error(500), self.chunks)
         named = not self.events or any(event.name for event in self.events)
         number = {"sequence_number": 0} if any("sequence_number" in each for each in self.chunks) else {}
         self.events += [Event(chunk | number, chunk["type"] if named else "") for chunk in chunks]

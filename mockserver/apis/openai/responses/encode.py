@@ -9,14 +9,14 @@ from msgspec import UNSET
 
 from mockserver.apis.api import with_resolved_names
 from mockserver.apis.openai.encoder import OpenAIEncoder
-from mockserver.apis.openai.errors import ApiError
 from mockserver.apis.openai.responses import output
 from mockserver.apis.openai.responses.echo import echo
 from mockserver.apis.openai.responses.events import ItemWriter
+from mockserver.apis.openai.responses.failures import failed, failure_events
 from mockserver.apis.openai.responses.items import CALL_TEXT, conversation, item_id, kind_of
 from mockserver.apis.openai.responses.parse import ResponsesOptions
 from mockserver.apis.openai.responses.request import ResponsesRequest
-from mockserver.apis.reading import as_text, field_of
+from mockserver.apis.reading import field_of
 from mockserver.core import templates
 from mockserver.core.draft import Draft, DraftChoice, Json, TokenCounts
 from mockserver.core.errors import BadReply
@@ -79,27 +79,16 @@ class ResponsesEncoder(OpenAIEncoder):
         raise BadReply(f"has only '{given[0]}' for Chat Completions, but Responses was asked. {_FOR_CHAT}")
 
     def error_events(self, error: Error, fault: Fault | None, before: list[Event]) -> list[Event]:
-        worded = self._worded(error)
-        if fault and fault.error_as == "response.failed":
-            done = [
-                e.data["item"] for e in before if e.name == "response.output_item.done" and "item" in e.data
-            ]
-            event: Json = {"type": "response.failed", "response": self._failed(worded) | {"output": done}}
-        else:
-            code = as_text(worded.code or worded.type) or None
-            event = {"type": "error", "code": code, "message": worded.message, "param": worded.param}
-        return [_numbered(event, len(before))]
+        form = (fault and fault.error_as) or "error"
+        events = failure_events(self._begun, self._worded(error), (each.data for each in before), form)
+        return [_numbered(event, number) for number, event in enumerate(events, len(before))]
 
     def failure(self, error: Error, fault: Fault) -> Encoded | None:
         if fault.error_as != "response.failed":
             return None
-        failed = self._failed(self._worded(error))
-        sent = self._begun | {"status": "queued"} if self._options.background else failed
-        return Encoded(indented(sent), stored=msgspec.json.encode(failed))
-
-    def _failed(self, error: ApiError) -> Json:
-        details = {"code": as_text(error.code or "server_error"), "message": error.message}
-        return self._begun | {"status": "failed", "error": details}
+        response = failed(self._begun, self._worded(error))
+        sent = self._begun | {"status": "queued"} if self._options.background else response
+        return Encoded(indented(sent), stored=msgspec.json.encode(response))
 
     def _from_items(self, items: list[Json], reply: Reply) -> Encoded:
         finish = "stop" if reply.finish_reason is UNSET else _possible(reply.finish_reason)
