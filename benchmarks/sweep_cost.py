@@ -1,60 +1,62 @@
-"""What the sweep adds to a rerun: planning, changing the replies, watching the test and judging it.
+"""How long a sweep of 200 tests takes, as a multiple of their plain run.
 
-The example tool loops are swept. All the process's CPU time counts, but for that of the test functions
-themselves. What pytest, the fixture and the mock spend on an ordinary run of the same tests is taken off.
+The suite is the example apps' tests, each with many questions, as a suite that grew by cases has. The sweep
+must find what the exhaustive sweep finds.
 """
 
+import json
 import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from benchmarks.servers import ROOT
 
-_TIMER = """
-import time, pytest
+TESTS = 200
 
-COPIES = 4
-runs, in_tests, readings = 0, 0.0, []
+_MANY_CASES = f"""
+import pytest
 
-def read():
-    readings.append((time.process_time() - in_tests, runs))
-
-@pytest.fixture(autouse=True, params=range(COPIES))
-def copy():
-    pass
+@pytest.fixture(autouse=True, params=range({TESTS}))
+def case(request, monkeypatch):
+    monkeypatch.setattr(request.module, "QUESTION", f"{{request.module.QUESTION}} (case {{request.param}})")
 
 def pytest_collection_modifyitems(items):
-    items.sort(key=lambda item: item.callspec.params["copy"])
-
-@pytest.hookimpl(hookwrapper=True)
-def pytest_pyfunc_call(pyfuncitem):
-    global runs, in_tests
-    tests = len(pyfuncitem.session.items)
-    if runs in (tests // COPIES, tests):  # after a round that loads everything, and at the first rerun
-        read()
-    began = time.thread_time()
-    yield
-    runs, in_tests = runs + 1, in_tests + time.thread_time() - began
-
-def pytest_unconfigure():
-    read()
-    plain, swept = ((b[0] - a[0]) / (b[1] - a[1]) for a, b in zip(readings, readings[1:]))
-    print(swept - plain)
+    items[:] = sorted(items, key=lambda item: item.callspec.params["case"])[:{TESTS}]
 """
 
 
-def measure() -> dict[str, float]:
-    with tempfile.TemporaryDirectory() as folder:
+def measure(*, exhaustive: bool = False) -> dict[str, float]:
+    """Unless it is `exhaustive`, the findings are compared with those of an exhaustive sweep of one case."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
         shutil.copytree(ROOT / "examples" / "sweep", folder, dirs_exist_ok=True)
-        Path(folder, "conftest.py").write_text(_TIMER)
-        command = [sys.executable, "-m", "pytest", "-q", "--chat-sweep"]
-        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    if "reruns of" not in done.stdout:
-        raise RuntimeError(f"nothing was swept:\n{done.stdout}{done.stderr}")
-    return {"milliseconds": float(done.stdout.split()[-1]) * 1000}
+        (folder / "conftest.py").write_text(_MANY_CASES)
+        _seconds(folder, "--collect-only")  # It compiles the files.
+        plain = _seconds(folder)
+        swept = _seconds(folder, "--chat-sweep-json=quick.json")
+        some = [] if exhaustive else ["-k", "[0]"]
+        _seconds(folder, "--chat-sweep-json=all.json", "--chat-sweep-exhaustive", *some)
+        quick, everything = (_findings(folder / each) for each in ("quick.json", "all.json"))
+    if not quick or quick != everything:
+        raise RuntimeError(f"the two sweeps differ in these findings: {quick ^ everything}")
+    return {"plain": plain, "swept": swept, "ratio": swept / plain}
+
+
+def _seconds(folder: Path, *options: str) -> float:
+    started = time.perf_counter()
+    done = subprocess.run([sys.executable, "-m", "pytest", "-q", *options], cwd=folder, capture_output=True)
+    if done.returncode > 1 or b" failed" in done.stdout.splitlines()[-1]:
+        raise RuntimeError(f"the tests did not pass:\n{done.stdout.decode()}{done.stderr.decode()}")
+    return time.perf_counter() - started
+
+
+def _findings(report: Path) -> set[tuple[str, ...]]:
+    found = json.loads(report.read_bytes())["findings"]
+    return {(each["verdict"], str(each["place"]), *each["changes"]) for each in found}
 
 
 if __name__ == "__main__":
-    print(measure())
+    print(measure(exhaustive="--exhaustive" in sys.argv))

@@ -11,6 +11,7 @@ from mockserver.pytest_plugin.first_run import FirstRun
 from mockserver.pytest_plugin.markers import marker_options
 from mockserver.pytest_plugin.reporting import News, publisher
 from mockserver.pytest_plugin.rerunning import Rerunner
+from mockserver.pytest_plugin.snapshots import hide_reruns, refuse_updates
 from mockserver.sweep.files import watch_sqlite
 from mockserver.sweep.findings import Coverage, Planned, Result, Status
 from mockserver.sweep.judging import Sweep
@@ -27,7 +28,7 @@ class Sweeper:
     """Runs the sweep in each process that runs tests."""
 
     def __init__(self, config: pytest.Config, changes: list[str], publish: Callable[[News], None]) -> None:
-        self._option = config.option
+        self._config, self._option = config, config.option
         self._changes = changes
         self._publish = publish
         self._tried = None if config.option.chat_sweep_exhaustive else Tried()
@@ -108,6 +109,7 @@ class Sweeper:
         with pytest.MonkeyPatch.context() as patch:
             # In its mode `rewrite`, pytest-recording deletes a cassette before the test begins.
             patch.setattr(self._option, "record_mode", "none", raising=False)
+            hide_reruns(self._config, patch)
             while self._waiting:
                 first = self._waiting[0]
                 _tear_down(first.item.session, first.item)
@@ -164,6 +166,7 @@ class Sweeper:
 
 def start(config: pytest.Config) -> None:
     option = config.option
+    refuse_updates(config)
     try:
         # A name that is asked for outright is tried, even if the project skips it.
         named = " ".join(option.chat_sweep_only).replace(",", " ").split()

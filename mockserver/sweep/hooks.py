@@ -94,6 +94,7 @@ class Hooks:
         line = stack[0] if stack else tracer.last_line if tracer.entries else None
         exchange = traffic.open(api, request, url, timeout, line and place_at(line))
         exchange.by_app, self._steps = tracer.steps != self._steps, tracer.steps
+        exchange.stack = stack if len(tracer.entries) == 1 else ()
         self._witness.request_made(exchange.tool_names)
         self._witness.seen.lines.update(stack)
         self._clock.request_made()

@@ -48,13 +48,15 @@ class Sweep:
             exchanges = [each for each in self._exchanges if each.reply and name in each.api.changes]
             if not exchanges:
                 yield Result(self._subject.name, name, "untried")
-            elif self._tried and (known := self._tried.verdict_for(name, self.healthy)):
+                continue
+            change = exchanges[0].api.changes[name]
+            if self._tried and (known := self._tried.verdict_for(change, self.healthy)):
                 yield Result(self._subject.name, name, *known)
             else:
-                is_fault = isinstance(exchanges[0].api.changes[name], Fault)
+                is_fault = isinstance(change, Fault)
                 found = list((self._under_fault if is_fault else self._under_variation)(name, exchanges))
                 if self._tried:
-                    self._tried.add(name, self.healthy, found)
+                    self._tried.add(change, self.healthy, found)
                 yield from found or [Result(self._subject.name, name, "untried")]
 
     def refusals(self, recorded: Iterable[object] = ()) -> Iterator[Result]:

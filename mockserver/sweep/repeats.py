@@ -1,9 +1,11 @@
-"""Which reruns can teach nothing new: those of a test whose every line has met the same change before."""
+"""Which reruns can teach nothing new: those whose every line has met the same change in another test."""
 
 from collections import Counter
+from dataclasses import dataclass, field
+from functools import lru_cache
 from urllib.parse import urlsplit
-from weakref import WeakKeyDictionary
 
+from mockserver.core.change import Change
 from mockserver.core.exchange import parse_body
 from mockserver.sweep.findings import Result, Verdict
 from mockserver.sweep.observations import Run
@@ -12,55 +14,97 @@ from mockserver.sweep.traffic import Exchange, Traffic
 
 _ATTEMPTS = 2  # Where one test leaves a change unchecked, another on the same path may do better.
 
-Kind = frozenset[object]
+
+@dataclass
+class _Known:
+    test: str
+    attempts: Counter[Line] = field(default_factory=Counter)
+    crashes: set[Line] = field(default_factory=set)
 
 
 class Tried:
     def __init__(self) -> None:
-        self._attempts: dict[tuple[str, Kind], Counter[Line]] = {}
-        self._tests: dict[tuple[str, Kind], str] = {}
-        self._kinds: WeakKeyDictionary[Traffic, Kind] = WeakKeyDictionary()
+        self._known: dict[object, _Known] = {}
+        self._untried: set[object] = set()
 
-    def verdict_for(self, change: str, healthy: Run) -> tuple[Verdict, str] | None:
+    def verdict_for(self, change: Change, healthy: Run) -> tuple[Verdict, str] | None:
         """None if the change has to be tried on this test."""
-        key = change, self._kind(healthy)
-        attempts = self._attempts.get(key)
-        if attempts is None or any(attempts[line] < _ATTEMPTS for line in healthy.seen.lines):
-            return None
-        if key not in self._tests:
+        if (change.name, _requests(healthy.traffic)) in self._untried:
             return "untried", ""
-        return "covered", f"The same lines met the same kind of reply in {self._tests[key]}."
+        if (known := self._known.get(_key(change, healthy))) is None:
+            return None
+        if known.crashes & healthy.seen.lines:
+            return "covered", f"It runs the line that broke in {known.test}."
+        if all(known.attempts[line] >= _ATTEMPTS for line in _path(change, healthy)):
+            return "covered", f"The same lines met the same kind of reply in {known.test}."
+        return None
 
-    def add(self, change: str, healthy: Run, results: list[Result]) -> None:
-        key = change, self._kind(healthy)
+    def add(self, change: Change, healthy: Run, results: list[Result]) -> None:
+        if not results:
+            self._untried.add((change.name, _requests(healthy.traffic)))
+            return
+        known = self._known.setdefault(_key(change, healthy), _Known(results[0].test))
         weight = 1 if any(result.verdict == "unchecked" for result in results) else _ATTEMPTS
-        self._attempts.setdefault(key, Counter()).update(dict.fromkeys(healthy.seen.lines, weight))
-        if results:
-            self._tests.setdefault(key, results[0].test)
-
-    def _kind(self, run: Run) -> Kind:
-        if run.traffic not in self._kinds:
-            self._kinds[run.traffic] = frozenset(map(_kind_of, run.traffic.exchanges))
-        return self._kinds[run.traffic]
+        known.attempts.update(dict.fromkeys(_path(change, healthy), weight))
+        places = (each.place for each in results if each.verdict == "broke" and each.place_of == "error")
+        known.crashes |= {Line(place.file, place.number) for place in places if place}
 
 
-def _kind_of(exchange: Exchange) -> object:
-    """All that decides whether a change applies to an exchange, and what it then does."""
-    said, options = exchange.said, exchange.api.editor.options_of(exchange.request)
-    asked = options and (
-        options.model,
-        options.stream,
-        options.wants_json,
-        options.output_schema is not None,
-        options.tool_choice,
-        frozenset(tool.strict for tool in options.tools),
+def _is_an_error_status(change: Change) -> bool:
+    return "status" in change.causes
+
+
+def _path(change: Change, healthy: Run) -> set[Line]:
+    """An error status never reaches the lines that read a reply, only those that asked for it."""
+    exchanges = healthy.traffic.exchanges
+    if _is_an_error_status(change) and all(each.stack for each in exchanges):
+        return {line for each in exchanges for line in each.stack}
+    return healthy.seen.lines
+
+
+def _key(change: Change, healthy: Run) -> object:
+    return change.name, (_clients if _is_an_error_status(change) else _replies)(healthy.traffic)
+
+
+@lru_cache(maxsize=1)
+def _clients(traffic: Traffic) -> object:
+    return frozenset(map(_client, traffic.exchanges))
+
+
+@lru_cache(maxsize=1)
+def _replies(traffic: Traffic) -> object:
+    return frozenset((_client(each), _reply(each)) for each in traffic.exchanges)
+
+
+@lru_cache(maxsize=1)
+def _requests(traffic: Traffic) -> object:
+    """With all that decides whether a change applies."""
+    return frozenset((_client(each), _reply(each), _request(each)) for each in traffic.exchanges)
+
+
+def _client(exchange: Exchange) -> object:
+    host = exchange.host or urlsplit(exchange.url).hostname
+    return (
+        exchange.api,
+        host,
+        exchange.streamed,
+        exchange.timeout,
+        exchange.place,
         bool(exchange.tool_results),
     )
+
+
+def _reply(exchange: Exchange) -> object:
+    said = exchange.said
     text = (
         min(len(said.text), 2),
         said.text.isascii(),
         isinstance(parse_body(said.text.encode()), dict | list),
     )
     calls = min(len(said.calls), 2), any(parse_body(call.arguments.encode()) for call in said.calls)
-    reply = exchange.reply and exchange.reply.status, said.finish_reason, bool(said.reasoning), text, calls
-    return exchange.api, urlsplit(exchange.url).hostname, exchange.timeout, exchange.place, asked, reply
+    return said.finish_reason, bool(said.reasoning), text, calls
+
+
+def _request(exchange: Exchange) -> object:
+    options, reply = exchange.api.editor.options_of(exchange.request), exchange.reply
+    return options, reply and (reply.status, reply.content_type)

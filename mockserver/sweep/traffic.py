@@ -16,7 +16,7 @@ from mockserver.apis import Api
 from mockserver.core.change import HttpReply
 from mockserver.core.exchange import Ending, Request, parse_body
 from mockserver.core.transcript import Turn, reply_turns
-from mockserver.sweep.places import Place
+from mockserver.sweep.places import Line, Place
 from mockserver.sweep.values import masked
 
 MOST_RETRIES = 50
@@ -39,6 +39,7 @@ class Exchange:
     reaches_mock: bool = True
     original: "Exchange | None" = None  # the one that it stands for in the healthy run
     by_app: bool = True  # False if none of the app's lines ran since the last request, as when an SDK retries
+    stack: Sequence[Line] = ()  # the app's lines that led to it, if they are all on one stack
     by_our_mock: bool = False
     host: str = ""  # the one that our mock's script names
 

@@ -40,7 +40,8 @@ STREAM = "".join(f"data: {json.dumps(each)}\\n\\n" for each in CHUNKS) + "data: 
 SSE = {"content-type": "text/event-stream"}
 """
 EACH_MOCK = """
-import asyncio, json, httpx, pytest, respx, responses, raw
+import asyncio, functools, inspect, aiohttp, httpx, pytest, respx, responses, raw
+from unittest import mock
 from aioresponses import aioresponses
 
 def test_respx():
@@ -61,9 +62,13 @@ def test_responses():
     responses.post(raw.URL, body=STREAM, headers=SSE)
     assert raw.by_requests() == "It is sunny."
 
-def test_aioresponses():
-    with aioresponses() as mock:
-        mock.post(raw.URL, body=STREAM, headers=SSE)
+def test_aioresponses(monkeypatch):
+    make = aiohttp.ClientResponse.__init__
+    if "stream_writer" in inspect.signature(make).parameters:  # aioresponses does not know of it yet
+        given = functools.partialmethod(make, stream_writer=mock.Mock(output_size=0))
+        monkeypatch.setattr(aiohttp.ClientResponse, "__init__", given)
+    with aioresponses() as mocked:
+        mocked.post(raw.URL, body=STREAM, headers=SSE)
         assert asyncio.run(raw.by_aiohttp()) == "It is sunny."
 
 @pytest.mark.vcr("tape.json", serializer="json", record_mode="new_episodes")

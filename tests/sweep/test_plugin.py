@@ -247,6 +247,14 @@ def database():
     swept.result.assert_outcomes(passed=2, errors=1)
 
 
+def test_a_sweep_is_refused_while_snapshots_are_being_updated(sweep, pytester):
+    pytester.makeconftest(
+        "def pytest_addoption(parser): parser.addoption('--snapshot-update', action='store_true')"
+    )
+
+    assert sweep(FIRST_CHOICE, TWO_TESTS, "--snapshot-update").status == pytest.ExitCode.USAGE_ERROR
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 def test_ctrl_c_reports_what_was_found(sweep):
     tests = f"""
