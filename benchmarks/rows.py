@@ -131,8 +131,9 @@ def fixture(_: Effort) -> Iterator[Row]:
 
 
 def sweep(_: Effort) -> Iterator[Row]:
-    cost = sweep_cost.measure()["milliseconds"]
-    yield Row("The sweep's own cost per rerun, ms", f"{cost:.2f}")
+    cost = sweep_cost.measure()
+    ours = f"{cost['swept']:.1f} s: {cost['ratio']:.1f}x"
+    yield Row(f"A sweep of {sweep_cost.TESTS} tests", ours, f"their plain run: {cost['plain']:.1f} s")
 
 
 def runner(_: Effort) -> Iterator[Row]:

@@ -3,10 +3,11 @@
 import json
 import os
 from collections.abc import Iterator
+from http.client import HTTPException
 from typing import Any
 from urllib.request import Request, urlopen
 
-from forecast import MODEL, TOOLS, call_message, get_weather
+from forecast import MODEL, TOOLS, call_message, run_tool
 
 FALLBACK = "Sorry, there is no forecast just now."
 
@@ -18,11 +19,11 @@ def ask(question: str) -> str:
             text, calls = _reply(messages)
             if not calls:
                 return text
-            results = [get_weather(**json.loads(call["arguments"])) for call in calls]
+            results = [run_tool(call["name"], call["arguments"]) for call in calls]
             messages.append(call_message(calls))
             for call, result in zip(calls, results, strict=True):
                 messages.append({"role": "tool", "tool_call_id": call["id"], "content": result})
-    except (OSError, ValueError):
+    except (OSError, HTTPException, ValueError):
         return FALLBACK
 
 

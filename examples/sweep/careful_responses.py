@@ -1,13 +1,12 @@
 """A correct tool loop on the Responses API, chained by `previous_response_id`. It raises on damage."""
 
-import json
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
-from forecast import REASONING_MODEL, RESPONSES_TOOLS, get_weather
+from forecast import REASONING_MODEL, RESPONSES_TOOLS, run_tool
 from openai import OpenAI
 
-client = cache(OpenAI)
+client = cache(partial(OpenAI, timeout=60))
 
 
 class BadReply(Exception):
@@ -17,7 +16,7 @@ class BadReply(Exception):
 def ask(question: str) -> str:
     response = _respond(input=question)
     while calls := [item for item in response.output if item.type == "function_call"]:
-        results = {call.call_id: get_weather(**json.loads(call.arguments)) for call in calls}
+        results = {call.call_id: run_tool(call.name, call.arguments) for call in calls}
         outputs = [{"type": "function_call_output", "call_id": c, "output": r} for c, r in results.items()]
         response = _respond(input=outputs, previous_response_id=response.id)
     if not response.output_text:

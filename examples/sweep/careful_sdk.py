@@ -1,13 +1,13 @@
 """A correct tool loop on the SDK. It asks again when a reply is damaged, and raises if that fails too."""
 
 import json
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
-from forecast import MODEL, TOOLS, call_message, get_weather
-from openai import APIError, OpenAI
+from forecast import MODEL, TOOLS, call_message, run_tool
+from openai import OpenAI
 
-client = cache(OpenAI)
+client = cache(partial(OpenAI, timeout=60))
 
 
 class BadReply(Exception):
@@ -19,13 +19,13 @@ def ask(question: str) -> str:
     while True:
         try:
             text, calls = _reply(messages)
-        except (BadReply, APIError, json.JSONDecodeError):
+        except (BadReply, json.JSONDecodeError):
             text, calls = _reply(messages)
         if not calls:
             return text
         messages.append(call_message(calls))
         for call in calls:
-            result = get_weather(**json.loads(call["arguments"]))
+            result = run_tool(call["name"], call["arguments"])
             messages.append({"role": "tool", "tool_call_id": call["id"], "content": result})
 
 

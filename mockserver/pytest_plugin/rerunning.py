@@ -5,6 +5,7 @@ import random
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from functools import partial
 from typing import Any
 
 import pytest
@@ -45,7 +46,8 @@ class Rerunner:
         self._witness = Witness(self._app, self._given)
         self._tracer = Tracer(self._app, self._witness, from_the_start=self._from_the_start)
         self._files = Files(item.config.rootpath)
-        self._limit = TimeLimit(seconds, lambda: self._hang(f"Still running after {seconds:g} s."))
+        on_time = partial(self._hang, f"Still running after {seconds:g} s.")
+        self._limit = TimeLimit(seconds, on_time, lambda: self._tracer.steps)
         if getattr(item, "cls", None):  # A method gets a fresh `self`.
             vars(item).pop("_instance", None)
             item._obj = None  # type: ignore[attr-defined]

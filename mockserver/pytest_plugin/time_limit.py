@@ -3,6 +3,7 @@
 import ctypes
 import signal
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
@@ -11,7 +12,9 @@ import pytest
 
 from mockserver.sweep.tracing import frames_from
 
-_AGAIN_SECONDS = 0.2
+_AGAIN_SECONDS = 0.5
+_IDLE_SECONDS = 0.01  # of work, between two signals
+_LIBRARY_SLOWER = 6
 _USERS_PHASES = ("runtest", "call_fixture_func", "_teardown_yield_fixture")  # functions of pytest's
 
 
@@ -20,9 +23,11 @@ class Hung(pytest.fail.Exception):  # type: ignore[name-defined,misc]
 
 
 class TimeLimit:
-    def __init__(self, seconds: float, on_time: Callable[[], None]) -> None:
+    def __init__(self, seconds: float, on_time: Callable[[], None], steps: Callable[[], int]) -> None:
+        """`steps` counts the app's lines that have run."""
         self._seconds = seconds
         self._on_time = on_time
+        self._steps = steps
         self._has_alarm = hasattr(signal, "SIGALRM") and threading.current_thread() is threading.main_thread()
 
     @contextmanager
@@ -31,6 +36,8 @@ class TimeLimit:
             yield
 
     def restart(self) -> None:
+        self._began = time.process_time()
+        self._last_look: tuple[float, int] | None = None
         if self._has_alarm:
             signal.setitimer(signal.ITIMER_REAL, self._seconds, _AGAIN_SECONDS)
 
@@ -46,9 +53,18 @@ class TimeLimit:
 
     def _interrupt(self, _: int, frame: FrameType | None) -> None:
         """The signal comes again and again, since the app may catch it. pytest's own work is spared."""
-        if any(each.f_code.co_name in _USERS_PHASES for each in frames_from(frame)):
+        if any(each.f_code.co_name in _USERS_PHASES for each in frames_from(frame)) and self._is_stuck():
             self._on_time()
             raise Hung
+
+    def _is_stuck(self) -> bool:
+        """A run is only slow if the machine is busy or a library is at work, such as on a schema."""
+        worked, steps = time.process_time() - self._began, self._steps()
+        last, self._last_look = self._last_look, (worked, steps)
+        if last is None:
+            return False
+        is_idle = worked - last[0] < _IDLE_SECONDS
+        return is_idle or worked > self._seconds * (1 if steps > last[1] else _LIBRARY_SLOWER)
 
     @contextmanager
     def _by_timer(self) -> Iterator[None]:

@@ -77,7 +77,7 @@ def test_xdist_timeouts_and_reruns_of_failures_change_no_verdict(sweep):
     app = FIRST_CHOICE + "\ndef spin():\n    finish = streamed()[1]\n    while not finish: pass"
     tests = TWO_TESTS + "\ndef test_spin():\n    app.spin()"
     plugins = ["-p", "xdist.plugin", "-p", "pytest_timeout", "-p", "pytest_rerunfailures"]
-    options = ["-n2", "--reruns=2", "--timeout=60", "-o", "timeout_func_only=true", "--chat-sweep-timeout=4"]
+    options = ["-n2", "--reruns=2", "--timeout=60", "-o", "timeout_func_only=true", "--chat-sweep-timeout=2"]
 
     swept = sweep(app, tests, SOME, "--chat-sweep-exhaustive", *plugins, *options, subprocess=True)
 
