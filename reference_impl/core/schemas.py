@@ -114,6 +114,8 @@ def _model_schema(model: type[BaseModel]) -> Schema:
         schema = model.model_json_schema()
     except PydanticUserError as error:
         raise InvalidSchemaError(f"{model.__name__} has no JSON form: {error}") from error
+    if len(schema.get("allOf", ())) == 1:  # how pydantic wrote a reference before 2.9
+        schema = schema.pop("allOf")[0] | schema
     while "$ref" in schema:  # a recursive model's root is only a reference
         name = schema.pop("$ref").rpartition("/")[2]
         schema = schema["$defs"][name] | schema

@@ -173,7 +173,7 @@ def test_a_long_pipeline_waits_for_its_reader_and_loses_nothing(server, reply):
 )
 def test_a_pipelining_client_that_vanishes_leaves_nothing_behind(caplog, reply, reset):
     with MockServer(always(reply)) as mock:
-        loop = mock._running[0].loop
+        loop = mock._running.loop
         with connect(mock.base_url) as connection:
             connection.sendall(request_bytes(mock.base_url, body(stream=True)) * 500)
             wait_until(lambda: mock.requests)

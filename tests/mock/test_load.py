@@ -119,7 +119,7 @@ async def never(_):
 )
 def test_clients_that_stall_hold_up_nobody_and_leave_nothing_behind(http, reply):
     with MockServer({"rules": [{"when": {"stream": True}, "reply": reply}, {"reply": "fine"}]}) as mock:
-        loop = mock._running[0].loop
+        loop = mock._running.loop
         idle = len(asyncio.all_tasks(loop))  # before any request: accepting one can outlast its reply
         assert Caller(mock, http).text() == "fine"
         stalled = [open_request(mock.base_url, body(stream=True)) for _ in range(5)]
