@@ -7,14 +7,11 @@ import { delimiter, join } from "node:path";
 import { before, describe, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 
-const PACKAGE = join(import.meta.dirname, "..");
+import { PACKAGE, env, tool } from "./support.mjs";
+
 const PROJECT = join(PACKAGE, "build", "project"); // in here, so that it finds the runners and the SDKs
 const MARK = `CHAT_MOCK_TEST_RUN=${process.pid}`;
-const env = { ...process.env, CHAT_MOCK_TEST_RUN: `${process.pid}`, NODE_TEST_CONTEXT: undefined, NO_COLOR: "1" };
-env.NODE_OPTIONS = `--require ${JSON.stringify(join(import.meta.dirname, "guard.cjs"))}`;
-for (const name of Object.keys(env).filter((each) => /^(OPENAI|AZURE|CHAT_MOCK_(RECORD|UPSTREAM))|_proxy$/i.test(each))) delete env[name];
 
-const tool = (path) => join(PACKAGE, "node_modules", path);
 const node = (args, more) =>
   spawnSync(process.execPath, args, { cwd: PROJECT, env: { ...env, ...more }, encoding: "utf8", timeout: 240_000 });
 
