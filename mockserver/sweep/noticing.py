@@ -142,6 +142,8 @@ class FaultTrial:
     def _alike(self, run: Run, control: Control) -> Judgement:
         """The app did what it does on the control. That is silence, if the damage is what it passed on."""
         healthy, said = self.healthy, said_in(self.target.api, control.reply)
+        if run.seen.unseen:
+            return Judgement("unchecked", run.seen.unseen)
         if run.seen.passes_reply_on:
             return Judgement("unchecked", "It hands its caller the API's own reply, for the caller to check.")
         own = run.seen.lines - healthy.seen.lines - self.run_control(control).seen.lines

@@ -45,6 +45,7 @@ class Observation:
     lines: set[Line] = field(default_factory=set)  # of the app, from its first request on
     tool_runs: Counter[str] = field(default_factory=Counter)
     missed: str = ""  # a request to something other than a model, for which the test's mock had no reply
+    unseen: str = ""  # why a sign in what the app gave may have escaped us
     fails_on_form: bool = False  # whether the failure may be about ids, usage or chunks, for all that we see
 
     @property

@@ -58,6 +58,10 @@ def observed(status: int, stdout: str, stderr: str, *, console: list[str] | None
     if assertion:
         seen.output, seen.warnings = output.compared_values(text)[0], [*(console or ())]
         seen.effects.append(Value("report", text))
+        if not (seen.output and output.compares_whole_result(text)):
+            seen.unseen = "The test shows only part of what the app returned. Compare all of it in one assertion."
+    elif not status:
+        seen.effects.append(Value("report", "passed"))
     return seen
 
 

@@ -26,6 +26,8 @@ _ACTUAL = re.compile(
 _EXPECTED = re.compile(
     r"^(?:E|#)?\s*(?:- (?!Expected|Snapshot)|(?:Expected[\w ]*|Snapshot|expected):) ?(.*)", re.M
 )
+_CALL = r"(?:new \w+\(\)\.)?\w+(?:\.\w+|\[\w+\])?\([^()]*\)"
+_COMPARED = re.compile(rf"\b(?:expect|assert[\w.]*)[ (](?:await )?(?:(\w+)|{_CALL}) ?(?:,|\)\.\w|==)")
 
 _TRACEBACK = re.compile(r"^Traceback \(most recent call last\):\n((?: .*\n)+)(\S.*)", re.M)
 _PYTHON_FRAME = re.compile(r'File "(.+?)", line (\d+)')
@@ -113,6 +115,20 @@ def failed_assertion(text: str) -> str:
 def compared_values(text: str) -> tuple[str, str]:
     """What failed assertions got, and what they expected. Of a long value, only the lines that differ."""
     return "\n".join(_ACTUAL.findall(text)), "\n".join(_EXPECTED.findall(text))
+
+
+def compares_whole_result(text: str) -> bool:
+    """Whether the first failed assertion has all that the app returned, as in `expect(await ask())`.
+
+    One that has a part, as in `expect(reply.text)`, says nothing of a flag beside it.
+    """
+    stacks = (each.stack for each in errors_in(text) if each.is_the_tests)
+    line = next((line for stack in stacks for line in stack if owner_of(line.file) == "test"), None)
+    if line is None or not (compared := _COMPARED.search(linecache.getline(*line))):
+        return False
+    earlier = "".join(linecache.getlines(line.file)[: line.number])
+    given = re.findall(rf"\b{compared[1]} = (.*)", earlier)[-1:] if compared[1] else []
+    return not compared[1] or any(re.fullmatch(rf"(?:await )?{_CALL};?", each) for each in given)
 
 
 def ran_out_of_time(text: str) -> bool:
