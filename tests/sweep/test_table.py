@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -11,6 +12,14 @@ from mockserver.cli import main
 from tests.sweep.table.apps import EXPECTED, SCRIPT
 
 STYLES = ["function", "kept_object", "fixture", "endpoint", "no_assertion"]
+# A command's sleeps take real time, and from outside they look like a hang. None leaves a slow change out.
+AS_A_COMMAND = {
+    "raises": {"stall": None},
+    "backs_off": {"cut-text": "unchecked", "rate-limit": None, "prompt-too-long": None},
+    "has_a_deadline": {"stall": "unchecked"},
+    "retries_for_ever": {"server-error": "unchecked"},
+    "waits_for_ever": {"cut-text": "unchecked"},
+}
 WORST_FIRST = ["broke", "hung", "silent", "unchecked", "noticed", "passed"]
 
 
@@ -28,21 +37,29 @@ def test_each_app_gets_its_verdict(sweep_folder, pytester, style):
     assert all(result["reason"] for result in swept.results)
 
 
-# From outside a process, one cannot tell a long wait from a hang, nor see which of its lines ran.
-UNSEEN_IN_A_COMMAND = {"backs_off", "has_a_deadline", "waits_for_ever", "retries_for_ever"}
+@pytest.fixture(scope="module")
+def launcher(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("commands")
+    shutil.copytree(Path(__file__).parent / "table", folder, dirs_exist_ok=True)
+    (folder / "script.json").write_text(json.dumps(SCRIPT))
+    words = [sys.executable, "launcher.py", "socket"]
+    with subprocess.Popen(words, cwd=folder, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        yield folder
+        process.kill()
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="forks")
 @pytest.mark.parametrize("name", EXPECTED)
-def test_each_app_gets_its_verdict_as_a_command(name, tmp_path, monkeypatch, capsys):
-    """Each run starts Python and imports the SDK, so an app is tried under its first change only."""
-    monkeypatch.chdir(tmp_path)
-    shutil.copy(Path(__file__).parent / "table/apps.py", tmp_path)
-    Path("script.json").write_text(json.dumps(SCRIPT))
-    expected = EXPECTED[name]
-    command = [sys.executable, "-c", f"import apps; print(apps.{name}())"]
+def test_each_app_gets_its_verdict_as_a_command(name, launcher, monkeypatch, capsys):
+    monkeypatch.chdir(launcher)
+    expected = EXPECTED[name] | AS_A_COMMAND.get(name, {})
+    expected = {change: verdict for change, verdict in expected.items() if verdict}
+    command = [sys.executable, "-S", "launcher.py", "socket", name]
 
-    main(["sweep", "script.json", f"--only={','.join(expected)}", "-v", "--timeout=12", "--", *command])
+    main(["sweep", "script.json", f"--only={','.join(expected)}", "-v", "--timeout=5", "--", *command])
 
     out, err = capsys.readouterr()
     found = [line.partition("]")[2].split() for line in err.splitlines() if line.startswith("[")]
-    assert dict(sorted(found, key=lambda each: -WORST_FIRST.index(each[1]))) == expected, out[out.index("Verdicts on"):]
+    worst = dict(sorted(found, key=lambda each: -WORST_FIRST.index(each[1])))
+    assert worst == expected, out.partition("Verdicts on")[2]

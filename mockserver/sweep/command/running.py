@@ -43,6 +43,7 @@ class Command:
         self._server = server
         self._source = source
         self._address = address
+        self._first: dict[str, Traffic] = {}
         self.watch(server)
 
     def watch(self, server: MockServer) -> None:
@@ -59,14 +60,17 @@ class Command:
         ended = self._run(lambda _: False)
         self.folder.keep()
         self.is_rerun = True
-        return ended, {test: each for test, each in sorted(traffic.items()) if each.exchanges}
+        self._first = {test: each for test, each in sorted(traffic.items()) if each.exchanges}
+        return ended, self._first
 
     def rerun(self, test: str, traffic: Traffic, seconds: float) -> Observation:
         def is_over(elapsed: float) -> bool:
             late = elapsed > seconds + _declared_wait(traffic)
             return late or traffic.is_endless or traffic.stalled is not None
 
-        self.hooks = Hooks({test: traffic}.get, test)
+        # The others get their usual replies, even if the judged test leaves its own unused in a shared mock.
+        others = {name: Traffic(each.exchanges) for name, each in self._first.items()}
+        self.hooks = Hooks((others | {test: traffic}).get, test)
         try:
             ended = self._run(is_over)
         finally:

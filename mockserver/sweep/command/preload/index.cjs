@@ -7,6 +7,7 @@ const vm = require("node:vm");
 
 const { connect } = require("./connection.cjs");
 const { guardNetwork } = require("./network.cjs");
+const { wrapNodeFetch } = require("./node-fetch.cjs");
 const { caller, nodeTest } = require("./stacks.cjs");
 const timers = require("./timers.cjs");
 
@@ -51,11 +52,10 @@ function wrap(fetch, global) {
       if (inModelRequest.getStore()) return send();
       const test = testIn(global);
       const tell = (message) => ask({ ...message, test });
-      const request = requestLine(...args);
-      if (!MODEL_ROUTES.test(request) || args[1]?.body?.[Symbol.asyncIterator]) return watched(send(), request, tell);
+      if (!isModelRequest(...args)) return watched(send(), requestLine(...args), tell);
       watchConsole(global);
-      // With fake timers, or a dispatcher of the client's own, a timeout may be there and not show.
-      const timersShow = global.setTimeout === setTimeout && !args[1]?.dispatcher;
+      // With fake timers, or connections of the client's own, a timeout may be there and not show.
+      const timersShow = global.setTimeout === setTimeout && !args[1]?.dispatcher && !args[1]?.agent && !args[1]?.timeout;
       const skipBackOff = () => settings.skipsSleeps && timers.skipBackOff(() => testIn(global) === test && isIdle());
       const ways = { tell, skipBackOff, send: () => inModelRequest.run(tell, send) };
       return exchange(ways, { ...caller(), timersShow }, ...args);
@@ -75,7 +75,11 @@ function testIn(global) {
 function requestLine(input, init) {
   const url = String(input?.url ?? input);
   const method = String(init?.method ?? input?.method ?? "GET").toUpperCase();
-  return `${method} ${URL.canParse(url) ? new URL(url).pathname : url}`;
+  return `${method} ${URL.canParse(url) ? new URL(url).pathname : "a relative URL"}`;
+}
+
+function isModelRequest(input, init) {
+  return MODEL_ROUTES.test(requestLine(input, init)) && !init?.body?.[Symbol.asyncIterator];
 }
 
 /** Whether the app waits for no other request, file or process. */
@@ -185,6 +189,7 @@ if (settings) {
     return !settings.isRerun || (settings.hasScript && !inModelRequest.getStore());
   });
   stayOnTop(globalThis);
+  wrapNodeFetch((fetch) => wrap(fetch, globalThis), isModelRequest);
   // Jest, and some of Vitest's pools, run each file in a realm of its own.
   vm.createContext = new Proxy(vm.createContext, {
     apply(createContext, self, args) {
