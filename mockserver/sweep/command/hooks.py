@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 from mockserver.apis import api_for, vendor_for
 from mockserver.core.change import HttpReply
 from mockserver.core.exchange import Answer, Request, Responder
+from mockserver.harness.routing import serves_models
 from mockserver.sweep.command.output import lines_at
 from mockserver.sweep.places import Line, owner_of, place_in
 from mockserver.sweep.serving import answer_with, mark_as_ours, served
@@ -87,6 +88,8 @@ class Hooks:
         request = Request(
             method, url.path, url.query, _encoded(message["headers"]), b64decode(message["body"])
         )
+        if not serves_models(url.hostname or "") and not vendor_for(request).recognises(request):
+            return None  # The app's own service has a path like an API's.
         stack, timed = lines_at(message["stack"]), message["timersShow"]
         exchange = traffic.open(
             api, request, message["url"], _UNKNOWN_TIMEOUT if timed else None, place_in(stack)

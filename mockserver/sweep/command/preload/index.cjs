@@ -1,7 +1,7 @@
 // `chat-mock sweep` has every Node process of its command load this first, through NODE_OPTIONS.
 // It shows the sweep each model request that goes through `fetch`, and hands the app the reply that the sweep chose.
 const { AsyncLocalStorage } = require("node:async_hooks");
-const { relative } = require("node:path");
+const { relative, sep } = require("node:path");
 const { format } = require("node:util");
 const vm = require("node:vm");
 
@@ -69,7 +69,9 @@ function wrap(fetch, global) {
 function testIn(global) {
   const { testPath, currentTestName } = global[Symbol.for("$$jest-matchers-object")]?.state ?? {};
   const [file, name] = currentTestName ? [testPath, currentTestName] : nodeTest();
-  return name ? `${relative(settings.folder, file)} > ${name}` : "";
+  if (!name) return "";
+  const prefix = `${relative(settings.folder, file ?? "").replaceAll(sep, "/")} > `;
+  return name.startsWith(prefix) ? name : prefix + name; // Vitest 1 has the file in the name.
 }
 
 function requestLine(input, init) {
