@@ -157,6 +157,10 @@ class FaultTrial:
         chose = control.empty and not self.controls[0].empty and not new_errors(run, healthy)
         if chose and any(map(source.gives_a_value, own)):
             return Judgement("noticed", "It threw away what it had read, and gave an empty result.")
+        if chose and not healthy.seen.lines:
+            return Judgement(
+                "unchecked", "It threw away what it had read, and we cannot see whether it meant to."
+            )
         if not (signs(healthy, run) or lost(run, healthy, self.target.said)):
             return Judgement(
                 "unchecked", "Nothing that it returns, prints or sends depends on the lost part."

@@ -41,6 +41,10 @@ def judge_retries(run: Run, healthy: Run, fault: Fault, target: Exchange) -> Jud
         reason = f"It began the conversation again, so {twice[0]} ran again for a call that had its result."
         fix = "Retry only the request that failed, and keep the results of tools that have run."
         return Judgement("broke", reason, title="A retry runs a tool twice.", fix=fix)
+    if target.tool_results and not healthy.seen.lines and _started_again(run):
+        return Judgement(
+            "unchecked", "It began the conversation again, and we cannot see whether a tool ran twice."
+        )
     if sum(each.asked == target.asked for each in healthy.traffic.exchanges) > 1:
         return None  # The test asks this more than once anyway, so a repeat need not be a retry.
     if fault.retry == "wrong" and any(each.fingerprint == first.fingerprint for each in retries):

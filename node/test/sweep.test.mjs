@@ -33,9 +33,18 @@ before(() => {
 
 test("node:test with nock 15", () => {
   assert.deepEqual(sweep("azure,stall", "--test", "node.test.mjs"), {
-    findings: [`broke ${CRASHES} careless`, `hung ${ASKS} careless`, `refused ${lineOf("...fields")} refused`],
+    findings: [
+      `broke ${CRASHES} careless`,
+      `broke ${lineOf("events.map")} older`,
+      `hung ${ASKS} careless`,
+      `hung ${lineOf("node-fetch")} older`,
+      `refused ${lineOf("...fields")} refused`,
+    ],
     unchecked: ["snapshot azure"],
-    coverage: { careful: "swept", careless: "swept", "careless again": "covered", refused: "swept", snapshot: "swept" },
+    coverage: {
+      ...Object.fromEntries(["careful", "careless", "older", "refused", "snapshot"].map((name) => [name, "swept"])),
+      "careless again": "covered",
+    },
   });
 });
 

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from mockserver import MockServer
 from mockserver.cli import main
 from tests.mock.helpers import COMMAND, wait_until
 from tests.support import ROOT
@@ -49,6 +50,7 @@ import { ask } from "./app.mjs";
 
 test("asks", async () => assert.strictEqual(await ask(), "It is sunny in Paris."));
 """
+needs_node = pytest.mark.skipif(not shutil.which("node"), reason="no Node on PATH")
 
 
 @pytest.fixture(autouse=True)
@@ -204,7 +206,7 @@ def test_a_sweep_that_cannot_judge_says_why(sweep, command, options, message):
     assert message in output
 
 
-@pytest.mark.skipif(not shutil.which("node"), reason="no Node on PATH")
+@needs_node
 def test_a_node_test_suite(sweep, folder):
     (folder / "app.mjs").write_text(NODE_APP)
     (folder / "app.test.mjs").write_text(NODE_TEST)
@@ -215,7 +217,57 @@ def test_a_node_test_suite(sweep, folder):
     assert "Raised at app.mjs:8" in report
 
 
-@pytest.mark.skipif(not shutil.which("node"), reason="no Node on PATH")
+def sweep_node_test(sweep, folder, app, body, *options):
+    (folder / "app.mjs").write_text(NODE_APP.replace("return text;", app))
+    (folder / "app.test.mjs").write_text(
+        NODE_TEST.replace('assert.strictEqual(await ask(), "It is sunny in Paris.")', body)
+    )
+    return sweep("", *options, command=["node", "app.test.mjs"])
+
+
+@needs_node
+@pytest.mark.parametrize(
+    ("app", "body", "verdict"),
+    [
+        (
+            "return { text, cut: !text.endsWith('.') };",
+            "{ const r = await ask();\nassert.equal(r.text.length, 21) }",
+            "unchecked",
+        ),
+        (
+            "text.endsWith('.') || console.warn('cut'); return text;",
+            "assert.match(await ask(), /Paris/)",
+            "noticed",
+        ),
+        ("return text.endsWith('.') ? text : new Promise(() => {});", "assert.ok(await ask())", "hung"),
+    ],
+)
+def test_a_node_test_is_judged_only_on_what_it_shows(sweep, folder, app, body, verdict):
+    assert sweep_node_test(sweep, folder, app, body, "--only=cut-text")[1] == {"cut-text": verdict}
+
+
+@needs_node
+@pytest.mark.parametrize(
+    ("request_to_proxy", "message"),
+    [
+        ("fetch(`${process.env.HTTP_PROXY}/v1/chat/completions`, { method: 'POST' })", "called 127.0.0.1"),
+        ("fetch(`${process.env.HTTP_PROXY}/weather`, { method: 'POST' })", "Run again unchanged, it fails"),
+    ],
+)
+def test_a_node_rerun_does_not_leave_the_machine(folder, capsys, monkeypatch, request_to_proxy, message):
+    """A server of the test's own stands for the proxy that leads to every real host."""
+    with MockServer() as proxy, MockServer({"rules": [{"reply": "Hi."}]}) as local:
+        monkeypatch.setenv("HTTP_PROXY", proxy.origin)
+        monkeypatch.setenv("OPENAI_BASE_URL", local.base_url)
+        (folder / "app.mjs").write_text(f"{NODE_APP}\nawait ask(); await {request_to_proxy};")
+
+        status = main(["sweep", "--only=crlf", "--", "node", "app.mjs"])
+
+    assert (status, len(proxy.requests)) == (2, 1)
+    assert message in " ".join("".join(capsys.readouterr()).split())
+
+
+@needs_node
 def test_tests_that_load_their_own_scripts_with_the_npm_package(folder, capsys, monkeypatch):
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
     (folder / "web").mkdir()

@@ -12,13 +12,18 @@ from mockserver.cli import main
 from tests.sweep.table.apps import EXPECTED, SCRIPT
 
 STYLES = ["function", "kept_object", "fixture", "endpoint", "no_assertion"]
-# A command's sleeps take real time, and from outside they look like a hang. None leaves a slow change out.
-AS_A_COMMAND = {
-    "raises": {"stall": None},
+# From outside, a sleep looks like a hang, and it takes real time. None leaves such a change out.
+WAITING = {
     "backs_off": {"cut-text": "unchecked", "rate-limit": None, "prompt-too-long": None},
     "has_a_deadline": {"stall": "unchecked"},
     "retries_for_ever": {"server-error": "unchecked"},
     "waits_for_ever": {"cut-text": "unchecked"},
+}
+AS_A_COMMAND = WAITING | {
+    "raises": {"stall": None},
+    "gives_none": {"cut-text": "unchecked"},
+    "runs_the_tool_again": {"server-error": "unchecked"},
+    "tells_a_store": {"cut-text": "silent"},  # Its store ends with the process, so nobody is told.
 }
 WORST_FIRST = ["broke", "hung", "silent", "unchecked", "noticed", "passed"]
 
@@ -55,9 +60,12 @@ def test_each_app_gets_its_verdict_as_a_command(name, launcher, monkeypatch, cap
     monkeypatch.chdir(launcher)
     expected = EXPECTED[name] | AS_A_COMMAND.get(name, {})
     expected = {change: verdict for change, verdict in expected.items() if verdict}
+    seconds = 3 if name in WAITING else 60
     command = [sys.executable, "-S", "launcher.py", "socket", name]
 
-    main(["sweep", "script.json", f"--only={','.join(expected)}", "-v", "--timeout=5", "--", *command])
+    main(
+        ["sweep", "script.json", f"--only={','.join(expected)}", "-v", f"--timeout={seconds}", "--", *command]
+    )
 
     out, err = capsys.readouterr()
     found = [line.partition("]")[2].split() for line in err.splitlines() if line.startswith("[")]

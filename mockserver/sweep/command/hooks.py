@@ -39,6 +39,7 @@ class Hooks:
     timed: dict[Exchange, float] = field(default_factory=dict)
     """The requests whose app waits with timers that we can skip, and when each came."""
     warnings: list[str] = field(default_factory=list)  # through Node's console
+    other_requests: list[str] = field(default_factory=list)  # through `fetch`, to anything but a model
     missed: str = ""
     live: dict[str, str] = field(default_factory=dict)  # from a test to the real host that it called
     _from_node: Counter[bytes] = field(default_factory=Counter)  # bodies on their way to a mock
@@ -77,6 +78,8 @@ class Hooks:
                 self.live[test] = message["host"]
             elif kind == "warning" and test == self.test:
                 self.warnings.append(message["text"])
+            elif kind == "other" and test == self.test:
+                self.other_requests.append(message["text"])
             elif kind == "missed" and test == self.test:
                 self.missed = message["request"]
             yield json.dumps(answer).encode()

@@ -34,6 +34,7 @@ def observe(ended: Ended, traffic: Traffic, hooks: Hooks) -> Observation:
     console = hooks.warnings if hooks.test else None
     seen = observed(ended.status or 0, ended.stdout, ended.stderr, console=console)
     seen.hang, seen.missed = _hang(ended, traffic, hooks), hooks.missed
+    seen.effects += [Value("request", each) for each in hooks.other_requests]
     seen.fails_on_form = not _lacks_content(*output.compared_values(ended.text), traffic)
     return seen
 
@@ -59,7 +60,9 @@ def observed(status: int, stdout: str, stderr: str, *, console: list[str] | None
         seen.output, seen.warnings = output.compared_values(text)[0], [*(console or ())]
         seen.effects.append(Value("report", text))
         if not (seen.output and output.compares_whole_result(text)):
-            seen.unseen = "The test shows only part of what the app returned. Compare all of it in one assertion."
+            seen.unseen = (
+                "The test shows only part of what the app returned. Compare all of it in one assertion."
+            )
     elif not status:
         seen.effects.append(Value("report", "passed"))
     return seen

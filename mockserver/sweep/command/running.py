@@ -134,7 +134,7 @@ class CommandTest:
     """One test of a command, or the whole of a command that has no tests that we can tell apart."""
 
     def __init__(self, command: Command, test: str) -> None:
-        self.name = test or command.words[0]
+        self.name = test or Path(command.words[0]).name
         self._command = command
         self._test = test
 

@@ -63,6 +63,7 @@ class Text:
         self._options = outcome.options
         self._width = min(max(width, 60), 120)
         self._new = [finding for finding in outcome.findings if not finding.known]
+        self._names_tests = self._options.of_tests or len(outcome.coverage) > 1  # A command may have tests.
 
     def lines(self) -> Iterator[Styled]:
         sections = (self._known, self._mended, self._reasons, self._unchecked, self._untried, self._coverage)
@@ -179,9 +180,7 @@ class Text:
         items = {}
         for reason, results in groups.items():
             tests = self._some(list(dict.fromkeys(each.test for each in results)))
-            items[f"{tests}: {reason}" if self._options.of_tests else reason] = [
-                each.change for each in results
-            ]
+            items[f"{tests}: {reason}" if self._names_tests else reason] = [each.change for each in results]
         return self._section("Could not be judged:", _with_names(items))
 
     def _untried(self) -> Iterator[str]:
@@ -193,7 +192,7 @@ class Text:
 
     def _coverage(self) -> Iterator[str]:
         coverage = self._outcome.coverage
-        if not coverage or not self._options.of_tests:
+        if not coverage or not (self._names_tests or self._outcome.unjudged_tests):
             return
         yield f"Of {_count(len(coverage), 'test')}:"
         for status, meaning in _STATUSES.items():
@@ -229,7 +228,7 @@ class Text:
     def _summary(self) -> str:
         outcome, known = self._outcome, len(self._outcome.findings) - len(self._new)
         scope = _count(outcome.reruns, "rerun")
-        scope += f" of {_count(outcome.swept, 'test')}" if self._options.of_tests else ""
+        scope += f" of {_count(outcome.swept, 'test')}" if self._names_tests else ""
         bug = "new bug" if known else "bug"
         if self._new:
             kinds = _tally((each.verdict for each in self._new), BUGS)

@@ -29,6 +29,13 @@ exports.careful = async () => {
   throw new Error("No answer.");
 };
 
+exports.older = async () => {
+  const body = JSON.stringify({ model: "gpt-4o-mini", messages, stream: true });
+  const response = await require("node-fetch")("https://api.openai.com/v1/chat/completions", { method: "POST", body });
+  const events = (await response.text()).split("\n\n").filter((event) => event.startsWith("data: {"));
+  return events.map((event) => JSON.parse(event.slice(6)).choices[0].delta.content ?? "").join("");
+};
+
 exports.raw = () => create({});
 
 exports.refused = async () => {

@@ -10,7 +10,7 @@ const { PLAIN, STREAM, TEXT } = replies;
 const answer = (body, type) =>
   nock("https://api.openai.com").post("/v1/chat/completions").reply(200, body, { "content-type": type });
 
-for (const [name, call] of [["careless"], ["careless again", "careless"], ["careful"]]) {
+for (const [name, call] of [["careless"], ["careless again", "careless"], ["careful"], ["older"]]) {
   test(name, async () => {
     const scope = answer(STREAM, "text/event-stream");
     assert.equal(await app[call ?? name](), TEXT);

@@ -52,7 +52,7 @@ function wrap(fetch, global) {
       if (inModelRequest.getStore()) return send();
       const test = testIn(global);
       const tell = (message) => ask({ ...message, test });
-      if (!isModelRequest(...args)) return watched(send(), requestLine(...args), tell);
+      if (!isModelRequest(...args)) return watched(send(), tell, ...args);
       watchConsole(global);
       // With fake timers, or connections of the client's own, a timeout may be there and not show.
       const timersShow = global.setTimeout === setTimeout && !args[1]?.dispatcher && !args[1]?.agent && !args[1]?.timeout;
@@ -89,9 +89,11 @@ function isIdle() {
   return !otherRequests && !process.getActiveResourcesInfo().some((each) => /Req|Process/.test(each));
 }
 
-/** Under a fault, the app may ask another service for something that the test's mock does not have. */
-function watched(response, request, tell) {
-  if (typeof response?.finally !== "function") return response;
+/** Under a fault, the app may report to another service, or ask it for something that the test's mock lacks. */
+function watched(response, tell, input, init) {
+  if (typeof response?.finally !== "function" || !settings.isRerun) return response;
+  const request = requestLine(input, init);
+  tell({ type: "other", text: `${request} ${typeof init?.body === "string" ? init.body : ""}` });
   const missed = () => tell({ type: "missed", request });
   otherRequests += 1;
   return response.finally(() => (otherRequests -= 1)).then(
