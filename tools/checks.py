@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Iterator
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 import yaml
 
@@ -27,21 +27,28 @@ reference, and that the wording follows the API's pattern.
 
 ### On any host
 
-These keep OpenAI's wording on every host, and any script can switch them on.
+These keep OpenAI's wording on every host, and any script can switch them on. The rules marked † hold only for
+OpenAI's own models, since other hosts take more. Responses gains parameters and kinds of item every month, so
+one that the mock has never heard of passes.
 """
 _OWN = """
 ### A host's own
 
-These apply to Chat Completions, and only with `host:`. Each gives that host's own error.
+These apply only with `host:`, or when the app names that host's URL. Each gives that host's own error.
 """
 _MODELS = """
 ### Models
 
 A dated name counts as its model. Any other model passes these checks.
 """
+_APIS = {"chat": "Chat", "responses": "Responses"}
 _FEATURES = {
     "stop": "`stop`",
     "temperature": "a `temperature` other than 1",
+    "top_p": "a `top_p` other than 1",
+    "logprobs": "log probabilities",
+    "images": "images",
+    "json_format": "a JSON response format",
     "system": "system messages",
     "audio": "audio",
     "reasoning_effort": "a reasoning effort",
@@ -78,13 +85,18 @@ def _models() -> str:
 
 
 def _refused_by(model: Model) -> Iterator[str]:
-    if model.reasoning:
+    if model.only_on:
+        yield "Chat Completions (404)"
+    elif model.reasoning:
         yield "`max_tokens`"
     yield from (_FEATURES[feature] for feature in model.refuses)
+    if model.refuses_while_reasoning:
+        features = ", ".join(_FEATURES[feature] for feature in model.refuses_while_reasoning)
+        yield f"unless the effort is `none`, {features}"
     if model.efforts:
-        yield f"an effort other than {', '.join(model.efforts)} (on Responses)"
+        yield f"an effort other than {', '.join(model.efforts)}"
     if model.output_limit:
-        yield f"a token limit over {model.output_limit:,}"
+        yield f"a token limit over {model.output_limit:,} on Chat Completions"
     if model.refuses_tools:
         when = "with an effort" if model.refuses_tools == "with_effort" else "unless the effort is `none`"
         yield f"tools on Chat Completions, {when}"
@@ -94,12 +106,16 @@ def _hosts_with(check: str) -> list[str]:
     return [host for host in DIALECTS if check not in OPENAI.checks_off(host, None)]
 
 
-def _checks(about: dict[str, dict[str, str]], hosts: dict[CheckName, list[str]]) -> str:
+def _checks(about: dict[str, dict[str, Any]], hosts: dict[CheckName, list[str]]) -> str:
     rows = [
-        [f"`{name}`", about[name]["refuses"], _named(on), about[name]["rests_on"]]
+        [f"`{name}`", _apis(about[name]["apis"]), about[name]["refuses"], _named(on), about[name]["rests_on"]]
         for name, on in hosts.items()
     ]
-    return table(["Check", "Refuses", "On for", "Rests on"], rows)
+    return table(["Check", "API", "Refuses", "On for", "Rests on"], rows)
+
+
+def _apis(names: list[str]) -> str:
+    return "Both" if len(names) > 1 else _APIS[names[0]]
 
 
 def _named(hosts: list[str]) -> str:

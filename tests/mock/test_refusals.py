@@ -355,7 +355,6 @@ def test_a_demanded_key(mount, http, key, echo):
     [
         ("x", "`x` does not exist"),
         ("gpt-3.5-turbo-0613", "deprecated"),
-        ("gpt-3.5-turbo-instruct", "not a chat"),
     ],
 )
 def test_limited_models(mount, model, words):

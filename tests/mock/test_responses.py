@@ -182,7 +182,7 @@ def test_a_tool_loop_runs_from_a_script_written_for_chat(responses):
 
 PARTS = [
     {"type": "input_text", "text": "look"},
-    {"type": "input_image", "image_url": "data:image/png;base64,AA"},
+    {"type": "input_image", "image_url": "data:image/png;base64,iVBORw0KGgoA"},
 ]
 
 

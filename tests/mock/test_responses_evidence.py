@@ -62,7 +62,7 @@ def test_no_accepted_request_is_refused(responses, exchanges):
     assert refused == []
 
 
-def test_each_refusal_is_reproduced_but_those_of_file_types(responses, exchanges):
+def test_each_refusal_is_reproduced_but_that_of_a_linked_file(responses, exchanges):
     missed = []
     for each in answered(exchanges, 400):
         error = json.loads(each["body"])["error"]
@@ -70,7 +70,7 @@ def test_each_refusal_is_reproduced_but_those_of_file_types(responses, exchanges
             missed.append(error["message"])
 
     assert len(answered(exchanges, 400)) == 12
-    assert [message[:17] for message in missed] == ["The file type you", "Invalid file data"]
+    assert [message[:17] for message in missed] == ["The file type you"]
 
 
 def test_keys_are_in_the_order_of_the_newest_recordings(responses, exchanges):

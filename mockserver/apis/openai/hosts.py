@@ -31,8 +31,9 @@ _UNPROVEN = frozenset({"empty_tools"})  # Reports conflict on whether OpenAI ref
 _OPENAI_ONLY = _UNPROVEN | {
     *("unknown_parameter", "content_part", "reasoning_model", "output_limit", "web_search"),
     *("schema", "strict_keyword", "schema_name", "tool_name_length", "call_id_length"),
-    *("image_part", "tool_choice", "dependent_option"),
+    *("image_part", "tool_choice", "dependent_option", "file_part", "metadata", "key_length"),
     *("duplicate_item", "item_id", "reasoning_pairing", "stored_item"),
+    *("returned_item", "encrypted_content", "hosted_tool"),
 }
 _SELF_HOSTED = _OPENAI_ONLY | {"json_word", "strict_schema", "message_name", "tool_name"}
 
@@ -165,7 +166,7 @@ DIALECTS = {
         call_id="call_00",
         thinking_models="^deepseek-(reasoner|v4|flash)",
         accepts=("many_stops",),
-        refuses=("developer_role", "json_schema_format", "reasoning_sent_back"),
+        refuses=("developer_role", "json_schema_format", "reasoning_sent_back", "call_order"),
         wording="deepseek",
         usage="finish_chunk",
     ),

@@ -1,5 +1,6 @@
 """The names of OpenAI's checks, and the sentences that several of them share."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 from mockserver.core.refusals import Refusal
@@ -17,6 +18,7 @@ CheckName = Literal[
     "content_part",
     "image_format",
     "image_part",
+    "file_part",
     "tool_choice",
     "tool_name",
     "json_word",
@@ -27,6 +29,8 @@ CheckName = Literal[
     "strict_schema",
     "strict_keyword",
     "dependent_option",
+    "metadata",
+    "key_length",
     "reasoning_model",
     "output_limit",
     "web_search",
@@ -44,6 +48,10 @@ CheckName = Literal[
     "duplicate_item",
     "item_id",
     "reasoning_pairing",
+    "returned_item",
+    "encrypted_content",
+    "hosted_tool",
+    "call_order",
 ]
 # What a host may take although OpenAI does not, where the rest of the check still holds.
 Leniency = Literal["untyped_tools", "own_tools", "any_tool_choice", "empty_calls", "many_stops"]
@@ -51,6 +59,10 @@ Leniency = Literal["untyped_tools", "own_tools", "any_tool_choice", "empty_calls
 
 def missing(param: str, check: CheckName = "types") -> Refusal:
     return Refusal(check, f"Missing required parameter: '{param}'.", param, "missing_required_parameter")
+
+
+def unknown_parameter(param: str, check: CheckName = "unknown_parameter") -> Refusal:
+    return Refusal(check, f"Unknown parameter: '{param}'.", param, "unknown_parameter")
 
 
 def wrong_type(check: CheckName, param: str, expected: str, got: str) -> Refusal:
@@ -63,13 +75,20 @@ def empty_array(param: str, check: CheckName = "empty_array") -> Refusal:
     return Refusal(check, f"Invalid '{param}': empty array. {expected}", param, "empty_array")
 
 
-def long_array(param: str, longest: int, length: int) -> Refusal:
+def long_array(param: str, longest: int, length: int, check: CheckName = "ranges") -> Refusal:
     expected = (
         f"Expected an array with maximum length {longest}, but got an array with length {length} instead."
     )
-    return Refusal(
-        "ranges", f"Invalid '{param}': array too long. {expected}", param, "array_above_max_length"
-    )
+    return Refusal(check, f"Invalid '{param}': array too long. {expected}", param, "array_above_max_length")
+
+
+def long_string(check: CheckName, value: str, param: str, longest: int) -> Iterator[Refusal]:
+    if len(value) > longest:
+        message = (
+            f"Invalid '{param}': string too long. Expected a string with maximum length {longest}, "
+            f"but got a string with length {len(value)} instead."
+        )
+        yield Refusal(check, message, param, "string_above_max_length")
 
 
 def bad_pattern(check: CheckName, param: str, pattern: str) -> Refusal:

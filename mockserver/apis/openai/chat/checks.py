@@ -1,12 +1,12 @@
 """What Chat Completions refuses. The API writes `messages.[N]` for some and `messages[N]` for others."""
 
-import base64
 import re
 from collections.abc import Iterator
 
 from mockserver.apis.openai.chat.request import ChatRequest, Message, Part
-from mockserver.apis.openai.checks import names
+from mockserver.apis.openai.checks import content, names
 from mockserver.apis.openai.checks.access import model_behind, unknown_model
+from mockserver.apis.openai.checks.labels import labels
 from mockserver.apis.openai.checks.schemas import output_schema, tool_schema
 from mockserver.apis.openai.models import Model
 from mockserver.apis.openai.refusals import (
@@ -14,11 +14,13 @@ from mockserver.apis.openai.refusals import (
     bad_pattern,
     bad_value,
     empty_array,
+    listed,
     long_array,
     missing,
     unsupported_parameter,
     wrong_type,
 )
+from mockserver.apis.reading import field_of
 from mockserver.core.draft import Json
 from mockserver.core.refusals import Policy, Refusal
 from mockserver.documents.validation import json_type
@@ -45,7 +47,17 @@ _JSON_WORD = (
 )
 _NAME = re.compile(r"^[^\s<|\\/>]+$")
 _PART_TYPES = ("text", "image_url", "input_audio", "refusal", "audio", "file")
-_IMAGE_START = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP", re.DOTALL)
+_PDF = "an application/pdf MIME type (e.g. 'data:application/pdf;base64,SGVsbG8sIFdvcmxkIQ==')"
+_NOT_SERVED = {
+    "completions": "This is not a chat model and thus not supported in the v1/chat/completions endpoint. "
+    "Did you mean to use v1/completions?",
+    "responses": "This model is only supported in v1/responses and not in v1/chat/completions.",
+}
+_NO_FORMAT = "Invalid parameter: 'response_format' of type '{}' is not supported with this model."
+_FORMAT_GUIDE = (
+    " Learn more about supported models at the Structured Outputs guide: "
+    "https://platform.openai.com/docs/guides/structured-outputs"
+)
 _UNKNOWN_CALL = "not found in 'tool_calls' of previous message."
 # The slips in the wording of these two are the API's own.
 _ORPHAN = (
@@ -76,11 +88,11 @@ def message_fields(messages: list[Message], known: Model, accepts: tuple[Lenienc
                     yield missing(f"messages[{index}].tool_calls[{position}].function")
                 if len(call.id) > names.LONGEST_CALL_ID:
                     yield from names.call_id(call.id, f"messages[{index}].tool_calls[{position}].id")
-        content = message.content
-        if type(content) is str:
+        said = message.content
+        if type(said) is str:
             continue
-        if type(content) is list:
-            yield from _parts(content, message.role, f"messages[{index}]")
+        if type(said) is list:
+            yield from _parts(said, message.role, f"messages[{index}]", known)
         elif not _may_lack_content(message):
             text = "Invalid value for 'content': expected a string, got null."
             yield Refusal("null_content", text, f"messages.[{index}].content")
@@ -135,7 +147,7 @@ def _may_lack_content(message: Message) -> bool:
     return message.role == "function"
 
 
-def _parts(parts: list[Part], role: str, message: str) -> Iterator[Refusal]:
+def _parts(parts: list[Part], role: str, message: str, known: Model) -> Iterator[Refusal]:
     param = f"{message}.content"
     for index, part in enumerate(parts):
         if part.type not in _PART_TYPES:
@@ -147,24 +159,18 @@ def _parts(parts: list[Part], role: str, message: str) -> Iterator[Refusal]:
                 yield wrong_type("image_part", f"{param}[{index}].image_url", "an object", "a string")
             if role == "assistant":
                 yield Refusal("image_part", _ASSISTANT_IMAGE.format(message), message, "invalid_value")
-            if _holds_bad_image(part):
+            if "images" in known.refuses:
+                text = "This model does not support image_url content."
+                yield Refusal("reasoning_model", text, param, "invalid_value")
+            if content.is_bad_image(field_of(part.image_url, "url", str) or part.image_url):
                 yield Refusal("image_format", _BAD_IMAGE, code="invalid_image_format")
-
-
-def _holds_bad_image(part: Part) -> bool:
-    """Only inline data is looked at: the mock never fetches a link."""
-    url = part.image_url.get("url") if isinstance(part.image_url, dict) else part.image_url
-    if not isinstance(url, str) or not url.startswith("data:"):
-        return False
-    start = url.find(",") + 1
-    try:
-        return not _IMAGE_START.match(base64.b64decode(url[start : start + 16] + "=="))
-    except ValueError:
-        return True
+        elif part.type == "file":
+            data = field_of(part.file, "file_data", str)
+            yield from content.file_data(data, f"{param}[{index}].file.file_data", _PDF)
 
 
 def json_word(messages: list[Message]) -> Iterator[Refusal]:
-    if not any("json" in message.text.lower() for message in messages):
+    if content.lacks_json_word(message.text for message in messages):
         yield Refusal("json_word", _JSON_WORD, "messages")
 
 
@@ -181,11 +187,13 @@ def context(in_messages: int, in_tools: int, window: int) -> Iterator[Refusal]:
 
 
 def model(chat: ChatRequest, deployment: str, policy: Policy) -> Iterator[Refusal]:
+    known = model_behind(chat.model or "", deployment)
+    if known.only_on:
+        yield Refusal("reasoning_model", _NOT_SERVED[known.only_on], "model", status=404)
     if policy.models and (deployment or chat.model) not in policy.models:
         yield unknown_model(deployment or chat.model or "")
     if not chat.model:
         yield Refusal("types", "you must provide a model parameter")
-    known = model_behind(chat.model or "", deployment)
     yield from _model_parameters(chat, known)
     if known.refuses_tools and any(tool.function for tool in chat.tools or ()):
         effort = chat.reasoning_effort
@@ -199,16 +207,31 @@ def model(chat: ChatRequest, deployment: str, policy: Policy) -> Iterator[Refusa
 
 
 def _model_parameters(chat: ChatRequest, known: Model) -> Iterator[Refusal]:
+    effort = chat.reasoning_effort
+    refused = known.refused_at(effort)
     if chat.max_tokens is not None and known.reasoning:
         yield unsupported_parameter("max_tokens", " Use 'max_completion_tokens' instead.")
-    if chat.stop and "stop" in known.refuses:
+    if chat.stop and "stop" in refused:
         yield unsupported_parameter("stop")
-    if chat.temperature not in (None, 1) and "temperature" in known.refuses:
+    if chat.temperature not in (None, 1) and "temperature" in refused:
         advice = " Only the default (1) value is supported."
         yield _unsupported_value("temperature", f"{chat.temperature:g}", advice)
-    if chat.reasoning_effort is not None and "reasoning_effort" in known.refuses:
+    if chat.top_p not in (None, 1) and "top_p" in refused:
+        yield unsupported_parameter("top_p")
+    if chat.logprobs and "logprobs" in refused:
+        plain = Refusal(
+            "reasoning_model", "This model does not support the 'logprobs' parameter.", "logprobs"
+        )
+        yield unsupported_parameter("logprobs") if known.reasoning else plain
+    if "json_format" in refused and chat.response_format and (kind := chat.response_format.type) != "text":
+        advice, param = ("", "response_format") if kind == "json_object" else (_FORMAT_GUIDE, None)
+        yield Refusal("reasoning_model", _NO_FORMAT.format(kind) + advice, param)
+    if known.lacks_effort(effort):
+        advice = f" Supported values are: {listed(known.efforts)}."
+        yield _unsupported_value("reasoning_effort", f"'{effort}'", advice)
+    if effort is not None and "reasoning_effort" in refused:
         yield Refusal("reasoning_model", "Unrecognized request argument supplied: reasoning_effort")
-    if chat.web_search_options is not None and "web_search" in known.refuses:
+    if chat.web_search_options is not None and "web_search" in refused:
         yield Refusal("web_search", "Web search options not supported with this model.", "web_search_options")
 
 
@@ -243,6 +266,7 @@ def options(chat: ChatRequest, accepts: tuple[Leniency, ...]) -> Iterator[Refusa
     if isinstance(chat.tool_choice, dict):
         yield from _tool_choice(chat.tool_choice)
     yield from _response_format(chat)
+    yield from labels(chat)
 
 
 def _tools(chat: ChatRequest, accepts: tuple[Leniency, ...]) -> Iterator[Refusal]:
@@ -292,6 +316,8 @@ def _dependent_options(chat: ChatRequest) -> Iterator[Refusal]:
         yield _needs("stream_options", "stream")
     if chat.top_logprobs and not chat.logprobs:
         yield _needs("top_logprobs", "logprobs")
+    if chat.metadata and not chat.store:
+        yield _needs("metadata", "store")
     if chat.tools is None:  # No recording shows these options beside an empty list of tools.
         for name in ("tool_choice", "parallel_tool_calls"):
             if getattr(chat, name) is not None:

@@ -30,7 +30,8 @@ _UNKNOWN_ROLE = (
 def refusals(body: Json, policy: Policy) -> Iterator[Refusal]:
     host = DIALECTS[policy.host or "openai"]
     for name in host.refuses:
-        yield from _CHECKS[name](body, host)
+        if name in _CHECKS:  # The others are for Responses.
+            yield from _CHECKS[name](body, host)
 
 
 def demands_reasoning(body: Json, policy: Policy) -> bool:

@@ -19,6 +19,7 @@ class Part(Struct, gc=False):
     type: str
     text: str | None = None
     image_url: str | Json | None = None
+    file: Any = None
 
 
 class CalledFunction(Struct, gc=False):

@@ -11,10 +11,6 @@ _NO_KEY = (
     "accessing the API from your browser and are prompted for a username and password. You can obtain an API "
     f"key from {_KEYS_PAGE}."
 )
-_NOT_CHAT = (
-    "This is not a chat model and thus not supported in the v1/chat/completions endpoint. "
-    "Did you mean to use v1/completions?"
-)
 
 
 def key_refusal(request: Request, policy: Policy) -> Refusal | None:
@@ -30,8 +26,6 @@ def key_refusal(request: Request, policy: Policy) -> Refusal | None:
 
 
 def unknown_model(model: str) -> Refusal:
-    if model.startswith("gpt-3.5-turbo-instruct"):
-        return Refusal("model", _NOT_CHAT, "model", status=404)
     problem = "does not exist or you do not have access to it."
     if model == "gpt-3.5-turbo-0613":
         problem = "has been deprecated, learn more here: https://platform.openai.com/docs/deprecations"

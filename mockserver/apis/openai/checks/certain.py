@@ -14,7 +14,7 @@ _MADE_UP: frozenset[CheckName] = frozenset(
     (
         *("api_key", "model", "context_window", "image_format", "previous_response", "stored_item"),
         *("item_id", "duplicate_item", "reasoning_pairing", "call_id_length", "call_id_format"),
-        *("thought_signature", "reasoning_sent_back"),
+        *("thought_signature", "reasoning_sent_back", "returned_item", "encrypted_content", "call_order"),
     )
 )
 _OF_THE_MODEL = frozenset(("reasoning_model", "output_limit", "web_search"))

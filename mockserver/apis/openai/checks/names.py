@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from mockserver.apis.openai.refusals import CheckName, bad_pattern
+from mockserver.apis.openai.refusals import bad_pattern, long_string
 from mockserver.core.refusals import Refusal
 
 LONGEST_CALL_ID = 64
@@ -14,8 +14,7 @@ _NAME = re.compile(r"^[a-zA-Z0-9_-]+$")
 def tool_name(name: str, param: str) -> Iterator[Refusal]:
     if not _NAME.fullmatch(name):
         yield bad_pattern("tool_name", param, _NAME.pattern)
-    if len(name) > _LONGEST_TOOL_NAME:
-        yield _too_long("tool_name_length", name, param, _LONGEST_TOOL_NAME)
+    yield from long_string("tool_name_length", name, param, _LONGEST_TOOL_NAME)
 
 
 def schema_name(name: str, param: str) -> Iterator[Refusal]:
@@ -24,13 +23,4 @@ def schema_name(name: str, param: str) -> Iterator[Refusal]:
 
 
 def call_id(value: str, param: str) -> Iterator[Refusal]:
-    if len(value) > LONGEST_CALL_ID:
-        yield _too_long("call_id_length", value, param, LONGEST_CALL_ID)
-
-
-def _too_long(check: CheckName, value: str, param: str, limit: int) -> Refusal:
-    message = (
-        f"Invalid '{param}': string too long. Expected a string with maximum length {limit}, "
-        f"but got a string with length {len(value)} instead."
-    )
-    return Refusal(check, message, param, "string_above_max_length")
+    return long_string("call_id_length", value, param, LONGEST_CALL_ID)

@@ -1,5 +1,6 @@
 """What the schema of a tool or an output must be like. Each distinct schema is checked once."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -8,6 +9,7 @@ import msgspec
 from mockserver import limits
 from mockserver.apis.openai.checks.metaschema import violations
 from mockserver.apis.openai.refusals import CheckName
+from mockserver.apis.reading import field_of
 from mockserver.core.cache import SizedCache
 from mockserver.core.draft import Json
 from mockserver.core.refusals import Refusal
@@ -16,6 +18,12 @@ _OPEN = "'additionalProperties' is required to be supplied and to be false."
 _OPTIONAL = "'required' is required to be supplied and to be an array including every key in properties."
 _NOT_AT_ROOT = ("oneOf", "anyOf", "allOf", "enum", "const", "not")
 _FORMATS = ("date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid")
+_NOT_PERMITTED = (
+    *("oneOf", "allOf", "not", "if", "dependentRequired", "dependentSchemas"),
+    *("propertyNames", "uniqueItems"),
+)
+_INNER_REFERENCE = re.compile(r"#/(properties|(\$defs|definitions)/[^/]+/properties)/")
+_LOOKAROUND = re.compile(r"\\.|\[(?:\\.|[^\]\\\[])*\]|(\(\?<?[=!])")  # It skips escapes and sets.
 _DEEPEST = 10
 _MOST_ENUM_VALUES = 1000
 
@@ -72,12 +80,19 @@ def _faults(nodes: list[_Node], strict: bool, tool: bool) -> Iterator[str]:
 
 def _keyword_faults(nodes: list[_Node]) -> Iterator[str]:
     for context, node, _ in nodes:
-        for keyword in ("oneOf", "allOf"):
-            if keyword in node:
+        for keyword in _NOT_PERMITTED:
+            if node.get(keyword, False) is not False:
                 yield f"In context={context}, '{keyword}' is not permitted."
         if context and "$ref" in node and len(node) > 1:
             siblings = ", ".join(repr(key) for key in node if key != "$ref")
             yield f"context={context}, $ref cannot have keywords {{{siblings}}}."
+        if isinstance(target := node.get("$ref"), str) and _INNER_REFERENCE.match(target):
+            yield (
+                f"In context={context}, reference can only point to definitions defined at the top level "
+                "of the schema."
+            )
+        if isinstance(pattern := node.get("pattern"), str) and any(_LOOKAROUND.findall(pattern)):
+            yield f"In context={context}, regex lookaround is not supported."
         if node.keys().isdisjoint(("type", "anyOf", "$ref")):
             yield f"In context={context}, schema must have a 'type' key."
         if _has_type(node, "string") and node.get("format") and node["format"] not in _FORMATS:
@@ -97,15 +112,29 @@ def _keyword_faults(nodes: list[_Node]) -> Iterator[str]:
 
 def _object_faults(nodes: list[_Node]) -> Iterator[str]:
     for context, node, _ in nodes:
-        if not _has_type(node, "object"):
+        if not _has_type(node, "object") or (context and _is_map(node)):
             continue
         if node.get("additionalProperties") is not False:
             yield f"In context={context}, {_OPEN}"
-        required, properties = node.get("required"), node.get("properties")
-        listed = {key for key in required if isinstance(key, str)} if isinstance(required, list) else set()
-        for key in properties if isinstance(properties, dict) else ():
-            if key not in listed:
-                yield f"In context={context}, {_OPTIONAL} Missing '{key}'."
+        required = [key for key in field_of(node, "required", list) or () if isinstance(key, str)]
+        properties = field_of(node, "properties", dict) or {}
+        # OpenAI does not count a property that is a plain map, so it refuses one only if it is required.
+        counted = [
+            key for key, child in properties.items() if not _is_map(child) or child["type"] != "object"
+        ]
+        for problem, keys, among in (
+            ("Missing '{}'.", counted, set(required)),
+            ("Extra required key '{}' supplied.", required, set(counted)),
+        ):
+            for key in keys:
+                if key not in among:
+                    yield f"In context={context}, {_OPTIONAL} {problem.format(key)}"
+
+
+def _is_map(node: Any) -> bool:
+    """A map is an object that gives a schema for its values, and names no key."""
+    values = field_of(node, "additionalProperties", dict)
+    return bool(values) and _has_type(node, "object") and not node.get("properties")
 
 
 def _has_type(node: Json, name: str) -> bool:

@@ -1,46 +1,24 @@
-"""What the Responses API refuses."""
+"""What the Responses API refuses in a conversation as a whole, stored turns included."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import Any
 
-from mockserver.apis.openai.checks import names
-from mockserver.apis.openai.checks.schemas import output_schema, tool_schema
-from mockserver.apis.openai.models import model_named
-from mockserver.apis.openai.refusals import bad_value, listed, missing, unsupported_parameter, wrong_type
-from mockserver.apis.openai.responses.items import CALL_TEXT, ID_PREFIXES, kind_of, role_of
-from mockserver.apis.openai.responses.request import ResponsesRequest
+from mockserver.apis.openai.checks.content import lacks_json_word
+from mockserver.apis.openai.responses.items import CALL_TEXT, conversation, kind_of, role_of
 from mockserver.apis.openai.responses.store import Store
 from mockserver.apis.reading import as_text, field_of
 from mockserver.core.draft import Json
-from mockserver.core.refusals import Policy, Refusal
-from mockserver.documents.validation import json_type
+from mockserver.core.refusals import Refusal
 
-_MOVED = {"messages": "input", "response_format": "text.format", "max_completion_tokens": "max_output_tokens"}
-_DOCS = "https://platform.openai.com/docs/api-reference/responses/create"
-_ROLES = ("assistant", "system", "developer", "user")
-_REQUIRED = {
-    "message": ("role", "content"),
-    "function_call": ("call_id", "name", "arguments"),
-    "function_call_output": ("call_id", "output"),
-    "custom_tool_call": ("call_id", "name", "input"),
-    "custom_tool_call_output": ("call_id", "output"),
-    "item_reference": ("id",),
-}
 _CALLS = {"function_call": "function call", "custom_tool_call": "custom tool call"}
-_CHAT_PARTS = ("text", "image_url")
-_PARTS = (
-    "input_text",
-    "input_image",
-    "output_text",
-    "refusal",
-    "input_file",
-    "computer_screenshot",
-    "summary_text",
+_JSON_WORD = (
+    "Response input messages must contain the word 'json' in some form to use 'text.format' of type "
+    "'json_object'."
 )
-_ODD_ID = (
-    "Expected an ID that contains letters, numbers, underscores, or dashes, but this value contained "
-    "additional characters."
+TWO_HISTORIES = Refusal(
+    "dependent_option",
+    "Mutually exclusive parameters. Ensure you are only providing one of: 'previous_response_id' or "
+    "'conversation'.",
+    code="mutually_exclusive_parameters",
 )
 CONTEXT_EXCEEDED = Refusal(
     "context_window",
@@ -50,109 +28,10 @@ CONTEXT_EXCEEDED = Refusal(
 )
 
 
-def parameters(asked: ResponsesRequest, policy: Policy) -> Iterator[Refusal]:
-    for name, moved_to in _MOVED.items():
-        if getattr(asked, name) is not None:
-            message = (
-                f"Unsupported parameter: '{name}'. In the Responses API, this parameter has moved to "
-                f"'{moved_to}'. Try again with the new parameter. See the API documentation for more "
-                f"information: {_DOCS}."
-            )
-            yield Refusal("unknown_parameter", message, code="unsupported_parameter")
-    yield from _model(asked, policy)
-    for index, tool in enumerate(asked.tools or ()):
-        yield from _tool(tool, f"tools[{index}]")
-    yield from _output_format(asked.output_format)
-
-
-def _model(asked: ResponsesRequest, policy: Policy) -> Iterator[Refusal]:
-    if not asked.model:
-        if not asked.prompt:
-            yield missing("model")
-        return
-    if policy.models and asked.model not in policy.models:
-        message = f"The requested model '{asked.model}' does not exist."
-        yield Refusal("model", message, "model", "model_not_found")
-    if asked.temperature not in (None, 1) and "temperature" in model_named(asked.model).refuses:
-        yield replace(unsupported_parameter("temperature"), code=None)
-    if asked.reasoning and asked.reasoning.effort:
-        yield from _effort(asked.reasoning.effort, asked.model)
-
-
-def _effort(effort: str, model: str) -> Iterator[Refusal]:
-    known = model_named(model)
-    if "reasoning_effort" in known.refuses:
-        yield unsupported_parameter("reasoning.effort")
-    if known.efforts and effort not in known.efforts:
-        message = (
-            f"Unsupported value: '{effort}' is not supported with the '{model}' model. "
-            f"Supported values are: {listed(known.efforts)}."
-        )
-        yield Refusal("reasoning_model", message, "reasoning.effort", "unsupported_value")
-
-
-def _tool(tool: Json, param: str) -> Iterator[Refusal]:
-    name = tool.get("name")
-    if "type" not in tool:
-        yield missing(f"{param}.type")
-    elif tool["type"] not in ("function", "custom"):
-        return
-    elif not isinstance(name, str):
-        yield missing(f"{param}.name")
-    else:
-        yield from names.tool_name(name, f"{param}.name")
-        schema = field_of(tool, "parameters", dict)
-        yield from tool_schema(name, schema, tool.get("strict") is True, f"{param}.parameters")
-
-
-def _output_format(wanted: Json) -> Iterator[Refusal]:
-    if wanted.get("type") != "json_schema":
-        return
-    for key in ("name", "schema"):
-        if wanted.get(key) is None:
-            yield missing(f"text.format.{key}")
-    name, schema = as_text(wanted.get("name")), field_of(wanted, "schema", dict)
-    strict = wanted.get("strict") is True
-    yield from names.schema_name(name, "text.format.name")
-    yield from output_schema(name, schema, strict, "text.format.schema", "invalid_json_schema")
-
-
-def item_fields(items: list[Json]) -> Iterator[Refusal]:
-    for index, item in enumerate(items):
-        kind, param = kind_of(item), f"input[{index}]"
-        if kind == "message" and item.get("role", "user") not in _ROLES:
-            yield bad_value("types", param, item["role"], _ROLES)
-        for key in _REQUIRED.get(kind, ()):
-            if (value := item.get(key)) is None:
-                yield missing(f"{param}.{key}")
-            elif type(value) is list and key in ("content", "output"):
-                yield from _parts(value, item.get("role") == "assistant", f"{param}.{key}")
-            elif type(value) is not str:
-                yield _not_text(f"{param}.{key}", value, key in ("content", "output"))
-            elif key == "call_id" and len(value) > names.LONGEST_CALL_ID:
-                yield from names.call_id(value, f"{param}.call_id")
-        if kind in ("message", "function_call", "reasoning") and item.get("id") is not None:
-            yield from _id(as_text(item["id"]), ID_PREFIXES[kind], f"{param}.id")
-
-
-def _not_text(param: str, value: Any, or_parts: bool) -> Refusal:
-    expected = "one of a string or array of objects" if or_parts else "a string"
-    return wrong_type("types", param, expected, json_type(value))
-
-
-def _parts(parts: list[Any], from_assistant: bool, param: str) -> Iterator[Refusal]:
-    for index, part in enumerate(parts):
-        kind = field_of(part, "type", str)
-        if kind in _CHAT_PARTS:
-            yield bad_value("content_part", f"{param}[{index}].type", kind, _PARTS)
-        elif from_assistant and kind == "input_text":
-            yield bad_value("content_part", f"{param}[{index}]", kind, ("output_text", "refusal"))
-
-
-def _id(given: str, prefix: str, param: str) -> Iterator[Refusal]:
-    problem = _ODD_ID if not given else f"Expected an ID that begins with '{prefix}'."
-    if not given.startswith(prefix):
-        yield Refusal("item_id", f"Invalid '{param}': '{given[:200]}'. {problem}", param, "invalid_value")
+def json_word(items: list[Json]) -> Iterator[Refusal]:
+    hidden = any(kind_of(item) == "compaction" for item in items)
+    if not hidden and lacks_json_word(turn.text for turn in conversation(items)[0]):
+        yield Refusal("json_word", _JSON_WORD, "input")
 
 
 def duplicates(history: list[Json], items: list[Json]) -> Iterator[Refusal]:
@@ -178,7 +57,7 @@ def call_pairing(history: list[Json], items: list[Json]) -> Iterator[Refusal]:
                 called[call_id] = item
     for item in items if answered and not compacted else ():
         kind, call_id = kind_of(item), as_text(item.get("call_id"))
-        if kind.removesuffix("_output") in _CALLS and call_id not in called:
+        if kind.removesuffix("_output") in _CALLS and item.get("call_id") and call_id not in called:
             what = _CALLS[kind.removesuffix("_output")]
             message = f"No tool call found for {what} output with call_id {call_id}."
             yield Refusal("orphan_tool_message", message, "input")
@@ -187,6 +66,20 @@ def call_pairing(history: list[Json], items: list[Json]) -> Iterator[Refusal]:
         if awaited and call_id not in answered:
             message = f"No tool output found for {_CALLS[kind_of(item)]} {call_id}."
             yield Refusal("unanswered_tool_call", message, "input")
+
+
+def call_order(items: list[Json]) -> Iterator[Refusal]:
+    """DeepSeek takes no message or reasoning between a call and its output."""
+    awaited: list[str] = []
+    for item in items:
+        kind, call_id = kind_of(item), as_text(item.get("call_id"))
+        if kind == "function_call":
+            awaited.append(call_id)
+        elif call_id in awaited:
+            awaited.remove(call_id)
+        elif awaited and kind in ("message", "reasoning"):
+            message = f"No tool output found for tool call {awaited[0]}."
+            yield Refusal("call_order", message, code="invalid_request_error")
 
 
 def reasoning_pairing(history: list[Json], items: list[Json], store: Store | None) -> Iterator[Refusal]:

@@ -8,8 +8,10 @@ import msgspec
 from mockserver.apis.api import Context
 from mockserver.apis.openai.checks import access, shape
 from mockserver.apis.openai.encoder import OpenAIOptions, single_call
+from mockserver.apis.openai.hosts import DIALECTS
+from mockserver.apis.openai.models import model_named
 from mockserver.apis.openai.refusals import missing
-from mockserver.apis.openai.responses import checks
+from mockserver.apis.openai.responses import checks, item_checks, parameter_checks
 from mockserver.apis.openai.responses.items import conversation, input_items, kind_of
 from mockserver.apis.openai.responses.request import ResponsesRequest
 from mockserver.apis.openai.responses.store import (
@@ -53,6 +55,9 @@ class _Parameters:
     instructions: list[Json]
     conversation_id: str | None
     needs_input: bool
+    openais_model: bool
+    keeps_call_order: bool
+    beside_json_word: list[Json] | None  # If the word is needed, this counts as well as the input.
     tool_tokens: int
     refusal: Refusal | None
 
@@ -66,7 +71,8 @@ def parse(request: Request, context: Context) -> Prompt | Refusal:
     prompt = ResponsesPrompt(request, (), parameters.options, 0, input_items(given), previous_id)
     history: list[Json] = []
     refusal = parameters.refusal
-    if refusal is None and (type(given) is not str or previous_id or parameters.conversation_id):
+    plain = type(given) is str and not previous_id and not parameters.conversation_id
+    if refusal is None and (not plain or parameters.beside_json_word is not None):
         try:
             refusal = policy.first(_refusals(prompt, parameters, history, store_of(context)))
         except Dropped as dropped:
@@ -92,7 +98,11 @@ def _refusals(
     """Fills `history` in and resolves the prompt's references on the way, as the later checks need both."""
     if parameters.needs_input and not prompt.items and not prompt.previous_id:
         yield missing("input")
-    yield from checks.item_fields(prompt.items)
+    if prompt.previous_id and parameters.conversation_id:
+        yield checks.TWO_HISTORIES
+    yield from item_checks.item_fields(prompt.items, parameters.openais_model)
+    if parameters.keeps_call_order:
+        yield from checks.call_order(prompt.items)
     unknown = [
         *_recall(prompt, parameters.conversation_id, history, store),
         *_resolve(prompt.items, parameters.options.store, store),
@@ -101,6 +111,8 @@ def _refusals(
     if not unknown:  # The checks below need the whole conversation.
         yield from checks.duplicates(history, prompt.items)
         yield from checks.call_pairing(history, prompt.items)
+        if parameters.beside_json_word is not None:
+            yield from checks.json_word([*parameters.beside_json_word, *history, *prompt.items])
         if parameters.options.store:
             yield from checks.reasoning_pairing(history, prompt.items, store)
 
@@ -147,13 +159,21 @@ def _resolve(items: list[Json], stores: bool, store: Store | None) -> Iterator[R
 def _parameters(asked: ResponsesRequest, path: str, policy: Policy) -> _Parameters:
     asked.model = asked.model or access.deployment_in(path)
     system = asked.instructions
+    instructions = [{"role": "system", "content": system}] if isinstance(system, str) else system or []
+    host, openais_model = DIALECTS[policy.host or policy.dialect], bool(model_named(asked.model).family)
+    # A stored prompt may hold the word. OpenAI does not look for it in the instructions, but others may.
+    needs_word = asked.output_format.get("type") == "json_object" and not asked.prompt
+    beside_word = [] if host.openai_models and openais_model else instructions
     return _Parameters(
         options=options_of(asked),
-        instructions=[{"role": "system", "content": system}] if isinstance(system, str) else system or [],
+        instructions=instructions,
         conversation_id=asked.conversation_id,
         needs_input=not asked.prompt and not asked.conversation,
+        openais_model=openais_model,
+        keeps_call_order=bool(policy.host) and "call_order" in host.refuses,
+        beside_json_word=beside_word if needs_word else None,
         tool_tokens=tokens.in_tools(asked.tools or ()),
-        refusal=policy.first(checks.parameters(asked, policy)),
+        refusal=policy.first(parameter_checks.parameters(asked, policy)),
     )
 
 
@@ -169,13 +189,12 @@ _PARSER = RequestParser(
 def options_of(asked: ResponsesRequest) -> ResponsesOptions:
     wanted, streaming = asked.output_format, asked.stream_options
     tool_choice, named_tool = _tool_choice(asked.tool_choice)
-    with_logprobs = "message.output_text.logprobs" in (asked.include or ())
     return ResponsesOptions(
         api="responses",
         model=asked.model or "",
         stream=bool(asked.stream),
         token_limit=asked.max_output_tokens,
-        top_logprobs=(asked.top_logprobs or 0) if with_logprobs else None,
+        top_logprobs=(asked.top_logprobs or 0) if asked.wants_logprobs else None,
         tools=tuple(_tools(asked.tools or [])),
         tool_choice=tool_choice,
         named_tool=named_tool,

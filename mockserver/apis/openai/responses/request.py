@@ -24,13 +24,33 @@ class Text(Struct):
 
 class StreamOptions(Struct):
     include_obfuscation: bool | None = None
+    include_usage: Any = None  # Chat Completions' key, which is refused
 
 
 class Conversation(Struct):
     id: str
 
 
-class ResponsesRequest(Struct, gc=False):
+class ChatKeys(Struct, gc=False, omit_defaults=True):
+    """The parameters that only Chat Completions has. They are read in order to be refused by name."""
+
+    messages: Any = None
+    response_format: Any = None
+    max_completion_tokens: Any = None
+    reasoning_effort: Any = None
+    max_tokens: Any = None
+    n: Any = None
+    stop: Any = None
+    seed: Any = None
+    logprobs: Any = None
+    logit_bias: Any = None
+    functions: Any = None
+    function_call: Any = None
+    web_search_options: Any = None
+    verbosity: Any = None
+
+
+class ResponsesRequest(ChatKeys, gc=False):
     model: str | None = None  # a stored prompt or an Azure deployment can name it
     input: str | list[Json] | None = None
     instructions: str | list[Json] | None = None
@@ -56,19 +76,19 @@ class ResponsesRequest(Struct, gc=False):
     presence_penalty: float | None = None
     metadata: Json | None = None
     user: str | None = None
-    truncation: str | None = None
+    truncation: Literal["auto", "disabled"] | None = None
     service_tier: str | None = None
     safety_identifier: str | None = None
     prompt_cache_key: str | None = None
     prompt_cache_retention: str | None = None
-    # Those of Chat Completions, which are refused by name.
-    messages: Any = None
-    response_format: Any = None
-    max_completion_tokens: Any = None
 
     @property
     def conversation_id(self) -> str | None:
         return self.conversation.id if isinstance(self.conversation, Conversation) else self.conversation
+
+    @property
+    def wants_logprobs(self) -> bool:
+        return "message.output_text.logprobs" in (self.include or ())
 
     @property
     def output_format(self) -> Json:
