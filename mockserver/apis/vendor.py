@@ -44,6 +44,7 @@ class Vendor(ABC):
     optional_url_variables: tuple[str, ...] = ()  # these are replaced only where they are set
     optional_key_variables: tuple[str, ...] = ()
     tie_breakers: Mapping[str, str] = {}  # its SDKs need these where an optional variable is set beside ours
+    telemetry_off: Mapping[str, str] = {}  # for a process in which no tap can drop it
     read_at_import: Mapping[str, tuple[str, str]] = {}  # from a variable to the module and name that keep it
     key_headers: Mapping[str, str]  # from a header to the text before the key
     secrets: SecretPatterns

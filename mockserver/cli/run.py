@@ -10,8 +10,10 @@ examples:
 """
 
 import argparse
+import os
 import signal
 
+from mockserver.apis import VENDORS
 from mockserver.cassettes import Replay, is_cassette
 from mockserver.cli.program import CommandError
 from mockserver.cli.replay_options import add_matching_options, matching
@@ -28,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [options] SCRIPT_OR_CASSETTE -- COMMAND..."
     parser.add_argument("source", metavar="SCRIPT_OR_CASSETTE")
     parser.add_argument("--allow-unused", action="store_true", help="pass with replies or a script unused")
-    parser.add_argument("--fail-unused", "--fail-warnings", action="store_true", help=argparse.SUPPRESS)
+    parser.add_argument("--fail-unused", "--fail-warnings", action="store_true", help="(the default)")
     parser.add_argument("--keep-alive", action="store_true", help="let clients reuse their connections")
     add_matching_options(parser)
 
@@ -40,11 +42,16 @@ def execute(args: argparse.Namespace) -> int:
     with MockServer(keep_alive=args.keep_alive) as server:
         mount = JudgedMount(server, server.mounted)
         mount.load(source)
-        status = _wait_for(args.command, mount.environment)
+        status = _wait_for(args.command, mount.environment | _telemetry_off())
     failures, _ = verdict(mount, passed=not status, allow_unused=args.allow_unused)
     for failure in failures:
         note(f"chat-mock: {redact(failure)}")
     return status or int(bool(failures))
+
+
+def _telemetry_off() -> dict[str, str]:
+    """Traces go to the vendor whatever the base URL is. A variable that the user has set stays."""
+    return {name: os.getenv(name, value) for each in VENDORS for name, value in each.telemetry_off.items()}
 
 
 def _wait_for(command: list[str], environment: dict[str, str]) -> int:

@@ -117,6 +117,24 @@ def test_run(script, capsys, options, text, exit_with, status):
     assert ('expected "hi", got "other"' in capsys.readouterr().err) == (text == "other")
 
 
+def test_run_gives_a_command_no_real_endpoint_or_key(script, monkeypatch):
+    monkeypatch.setenv("AZURE_OPENAI_ENDPOINT", "https://mine.openai.azure.com")
+    monkeypatch.setenv("AZURE_OPENAI_AD_TOKEN", "their-own")
+    monkeypatch.setenv("HTTP_PROXY", "http://127.0.0.1:1")
+    for name in ("NO_PROXY", "no_proxy", "AZURE_OPENAI_API_KEY", "OPENAI_AGENTS_DISABLE_TRACING"):
+        monkeypatch.delenv(name, raising=False)
+    program = """
+import os, urllib.request, tests.guard
+env = os.environ
+assert (env["AZURE_OPENAI_AD_TOKEN"], env["OPENAI_AGENTS_DISABLE_TRACING"]) == ("sk-chat-mock", "1")
+assert "AZURE_OPENAI_API_KEY" not in env
+url = env["AZURE_OPENAI_ENDPOINT"] + "/openai/deployments/mine/chat/completions?api-version=2024-10-21"
+reply = urllib.request.urlopen(url, b'{"messages": [{"role": "user", "content": "hi"}]}').read()
+assert b"prompt_filter_results" in reply
+"""
+    assert main(["run", script(always("a")), "--", sys.executable, "-c", program]) == 0
+
+
 @pytest.mark.parametrize("origin", ["null", "app://obsidian.md"])
 def test_run_fails_on_a_request_refused_for_its_origin(script, capsys, origin):
     assert main(["run", script(always("a")), "--", sys.executable, "-c", CLIENT, "hi", "0", origin]) == 1

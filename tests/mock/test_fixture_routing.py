@@ -57,9 +57,9 @@ def test_any_host(chat_mock, base):
 
 @pytest.mark.chat_mock({"rules": [{"reply": "Hello"}]}, strict=False)
 def test_the_url_gives_the_host():
-    assert ask(at_import, max_completion_tokens=9) == "Hello"
+    assert ask(at_import, extra_body={"max_completion_tokens": 9}) == "Hello"
     with pytest.raises(openai.UnprocessableEntityError):
-        ask(openai.OpenAI(base_url="https://api.mistral.ai/v1"), max_completion_tokens=9)
+        ask(openai.OpenAI(base_url="https://api.mistral.ai/v1"), extra_body={"max_completion_tokens": 9})
 
 @pytest.mark.chat_mock(HELLO | {"api_key": "demanded"}, strict=False)
 def test_the_users_own_key_works_and_is_never_shown(chat_mock):
@@ -164,7 +164,7 @@ def run(pytester, monkeypatch):
 
 
 def test_apps_as_people_write_them(run, monkeypatch):
-    monkeypatch.setenv("AZURE_OPENAI_ENDPOINT", "https://mine.openai.azure.com/")
+    monkeypatch.setenv("AZURE_OPENAI_ENDPOINT", "https://mine.openai.azure.com")
     monkeypatch.setenv("AZURE_OPENAI_API_KEY", "their-own")
     monkeypatch.setenv("OPENAI_API_VERSION", "2024-10-21")
     for name in ("https_proxy", "HTTPS_PROXY"):
@@ -230,6 +230,7 @@ def destination(url, body=b"{}", agent="python-httpx", router=None, **options):
         ("https://llm.example/v1/responses", b'{"model": "m", "input": "Hi"}', Destination.MOUNT),
         ("https://surveys.example/7/responses", b'{"input": "Yes"}', Destination.ELSEWHERE),
         ("https://search.example/embeddings", b'{"texts": []}', Destination.ELSEWHERE),
+        ("https://chat.example/v1/messages", b'{"text": "Hi"}', Destination.ELSEWHERE),
         ("https://cars.example/models", b'{"model": "T"}', Destination.ELSEWHERE),
         ("https://api.openai.com.example/status", b"", Destination.ELSEWHERE),
     ],

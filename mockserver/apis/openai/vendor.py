@@ -74,6 +74,7 @@ class OpenAI(Vendor):
     optional_url_variables = ("AZURE_OPENAI_ENDPOINT", "AZURE_API_BASE")  # the second is LiteLLM's
     optional_key_variables = ("AZURE_OPENAI_API_KEY", "AZURE_OPENAI_AD_TOKEN", "AZURE_API_KEY")
     tie_breakers = {"OPENAI_API_TYPE": "openai"}  # with keys for both hosts, module-level calls would raise
+    telemetry_off = {"OPENAI_AGENTS_DISABLE_TRACING": "1"}
     read_at_import = {"OPENAI_API_TYPE": ("openai", "api_type")}
     key_headers = _KEY_HEADERS
     secrets = SECRETS
