@@ -49,7 +49,7 @@ _HOSTS = {
     r"api\.(\w+\.)?githubcopilot\.com": "copilot",
 }
 _OTHER_HOSTS = (
-    r"api\.(anthropic\.com|x\.ai|together\.(xyz|ai)|fireworks\.ai|cerebras\.ai|perplexity\.ai|cohere\.(com|ai)"
+    r"api\.(x\.ai|together\.(xyz|ai)|fireworks\.ai|cerebras\.ai|perplexity\.ai|cohere\.(com|ai)"
     r"|deepinfra\.com|sambanova\.ai|moonshot\.(ai|cn)|voyageai\.com)|integrate\.api\.nvidia\.com"
     r"|router\.huggingface\.co|models\.github\.ai|dashscope(-intl)?\.aliyuncs\.com"
     r"|bedrock-runtime\..+\.amazonaws\.com|(.+-)?aiplatform\.googleapis\.com"
