@@ -68,6 +68,11 @@ def responses(effort: Effort) -> Iterator[Row]:
     yield _against_aimock(effort, "Responses API: 100-delta streams per second", workloads.RESPONSES_STREAM)
 
 
+def messages(effort: Effort) -> Iterator[Row]:
+    yield _against_aimock(effort, "Messages API: plain replies per second", workloads.MESSAGES)
+    yield _against_aimock(effort, "Messages API: 100-delta streams per second", workloads.MESSAGES_STREAM)
+
+
 def _milliseconds_to_answer(server: Running, workload: Workload) -> float:
     began = time.perf_counter()
     reply = post(server.port, workload)
@@ -156,6 +161,7 @@ GROUPS: dict[str, Callable[[Effort], Iterator[Row]]] = {
     for group in (
         throughput,
         responses,
+        messages,
         embeddings,
         scale,
         start,

@@ -2,11 +2,19 @@
 
 import json
 from dataclasses import dataclass
+from functools import reduce
+from operator import getitem
 from typing import Any
 
 ANSWER = "It is 21 degrees and sunny in Lisbon, with a light wind from the north."
 STREAMED_ANSWER = " abc" * 100
 MANY = 1000
+
+_TEXT_PATHS: dict[str, tuple[str | int, ...]] = {
+    "completions": ("choices", 0, "message", "content"),
+    "responses": ("output", 0, "content", 0, "text"),
+    "messages": ("content", 0, "text"),
+}
 
 
 @dataclass(frozen=True)
@@ -29,19 +37,16 @@ class Workload:
         if self.path.endswith("/embeddings"):
             vectors = {str(item["embedding"]) for item in json.loads(text)["data"]}
             return len(vectors) == len(self.request["input"])
-        chat = self.path.endswith("/chat/completions")
+        api = self.path.rpartition("/")[2]
         if not self.request.get("stream"):
-            reply = json.loads(text)
-            said = (
-                reply["choices"][0]["message"]["content"]
-                if chat
-                else reply["output"][0]["content"][0]["text"]
-            )
-            return bool(said == self.answer)
+            return bool(reduce(getitem, _TEXT_PATHS[api], json.loads(text)) == self.answer)
         events = [json.loads(line[6:]) for line in text.splitlines() if line.startswith("data: {")]
-        if chat:
+        if api == "completions":
             pieces = [piece for event in events if (piece := event["choices"][0]["delta"].get("content"))]
             ended = "[DONE]" in text
+        elif api == "messages":
+            pieces = [event["delta"]["text"] for event in events if event["type"] == "content_block_delta"]
+            ended = events[-1]["type"] == "message_stop"
         else:
             pieces = [event["delta"] for event in events if event["type"] == "response.output_text.delta"]
             ended = events[-1]["type"] == "response.completed"
@@ -99,6 +104,16 @@ _RESPONSES_REQUEST = {
     "input": [_SYSTEM, _QUESTION],
     "tools": [{"type": "function", **tool["function"]} for tool in _TOOLS],
 }
+_MESSAGES_REQUEST = {
+    "model": "claude-haiku-4-5",
+    "max_tokens": 1024,
+    "system": _SYSTEM["content"],
+    "messages": [_QUESTION],
+    "tools": [
+        {"name": each["name"], "description": each["description"], "input_schema": each["parameters"]}
+        for each in (tool["function"] for tool in _TOOLS)
+    ],
+}
 _HISTORY = [_SYSTEM, *(message for number in range(12) for message in _tool_round(number)), _QUESTION]
 
 PLAIN = Workload(_REQUEST)
@@ -107,6 +122,8 @@ STREAM = Workload({**_REQUEST, "stream": True}, STREAMED_ANSWER)
 MANY_RULES = Workload(_REQUEST, rules=MANY)
 RESPONSES = Workload(_RESPONSES_REQUEST, path="/v1/responses")
 RESPONSES_STREAM = Workload({**_RESPONSES_REQUEST, "stream": True}, STREAMED_ANSWER, path="/v1/responses")
+MESSAGES = Workload(_MESSAGES_REQUEST, path="/v1/messages")
+MESSAGES_STREAM = Workload({**_MESSAGES_REQUEST, "stream": True}, STREAMED_ANSWER, path="/v1/messages")
 
 
 def texts_to_embed(batch: int, encoding: str) -> Workload:

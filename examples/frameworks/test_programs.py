@@ -8,18 +8,17 @@ from typing import Any
 import pytest
 
 CLASS_PATH = os.pathsep.join(["target/classes", "target/dependency/*"])
+NPM_INSTALL = "npm install --ignore-scripts --no-audit --no-fund --no-update-notifier --no-package-lock"
 # The commands for each folder: any that build it, and the one that runs it.
 PROGRAMS = {
+    "with_anthropic_node": [NPM_INSTALL, "node agent.mjs"],
     "with_langchain4j": [
         "mvn --batch-mode --quiet compile dependency:copy-dependencies",
         f"java -cp {CLASS_PATH} Agent",
     ],
     # With -trimpath, it shares the compiled SDK with the adapter, which saves minutes.
     "with_openai_go": ["go run -trimpath ."],
-    "with_openai_node": [
-        "npm install --ignore-scripts --no-audit --no-fund --no-update-notifier --no-package-lock",
-        "node agent.mjs",
-    ],
+    "with_openai_node": [NPM_INSTALL, "node agent.mjs"],
 }
 
 

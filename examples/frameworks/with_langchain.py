@@ -15,8 +15,8 @@ def search(query: str) -> str:
     return InMemoryVectorStore.from_texts(DOCUMENTS, embeddings).similarity_search(query, k=1)[0].page_content
 
 
-async def ask(question: str, stream: bool) -> Answer:
-    agent = create_agent("openai:gpt-5", tools=[search], response_format=Answer)
+async def ask(question: str, stream: bool, model: str = "openai:gpt-5") -> Answer:
+    agent = create_agent(model, tools=[search], response_format=Answer)
     message = {"role": "user", "content": question}
     if not stream:
         return Answer.model_validate((await agent.ainvoke({"messages": [message]}))["structured_response"])

@@ -10,8 +10,9 @@ async def search(query: str) -> str:
     return nearest(found.embeddings)
 
 
-async def ask(question: str, stream: bool) -> Answer:
-    agent = Agent("openai:gpt-5.5", tools=[search], output_type=Answer)
+async def ask(question: str, stream: bool, model: str = "openai:gpt-5.5") -> Answer:
+    # Without a token limit, it streams every request to Anthropic.
+    agent = Agent(model, tools=[search], output_type=Answer, model_settings={"max_tokens": 1024})
     if not stream:
         return (await agent.run(question)).output
     async with agent.run_stream(question) as run:

@@ -1,4 +1,4 @@
-"""A strict, scriptable mock of OpenAI's APIs.
+"""A strict, scriptable mock of OpenAI's and Anthropic's APIs.
 
 examples:
   chat-mock serve weather.yaml

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import msgspec
 
 from mockserver.apis.anthropic.thinking import signature_of
-from mockserver.apis.reading import as_text, field_of, objects_in
+from mockserver.apis.reading import as_text, objects_in
 from mockserver.core.cutting import split
 from mockserver.core.draft import DraftCall, DraftNative, DraftText, Json, Part, Pieces
 from mockserver.core.events import Event
@@ -57,7 +57,7 @@ def part_of(block: Json, pieces: Pieces | None = None) -> Part:
         part = DraftText("content", pieces or [as_text(block.get("text"))])
     elif kind == "thinking":
         said = [as_text(block.get("thinking"))] if pieces is None else pieces
-        part = DraftText("reasoning", said, field_of(block, "signature", str))
+        part = DraftText("reasoning", said)
     elif kind == "tool_use":
         arguments = pieces if pieces and any(pieces) else [as_text(block.get("input", {}))]
         part = DraftCall(as_text(block.get("id")), as_text(block.get("name")), arguments)
@@ -80,7 +80,7 @@ def block_of(part: Part) -> Json:
     if part.kind != "reasoning":
         return part.source or {"type": "text", "text": text}
     block = part.source or {"type": "thinking", "thinking": text}
-    return block if "signature" in block else block | {"signature": part.signature or signature_of(text)}
+    return block if "signature" in block else block | {"signature": signature_of(text)}
 
 
 def events_of(part: Part, index: int) -> Iterator[Event]:

@@ -73,7 +73,7 @@ class MessageEncoder(Encoder):
 
     def _shown(self, part: Part) -> Part:
         if isinstance(part, DraftText) and part.kind == "reasoning" and self._options.hides_thinking:
-            return replace(part, pieces=[], signature=block_of(part)["signature"])
+            return replace(part, pieces=[])
         return part
 
     def _from_blocks(self, blocks: list[Json], reply: Reply) -> Draft:

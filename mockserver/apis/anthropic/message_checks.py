@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
 
 from mockserver.apis.anthropic.models import Model
 from mockserver.apis.anthropic.refusals import at, missing, unknown_tag
@@ -19,6 +18,7 @@ _REQUIRED = {
 }
 _OF_OTHER_APIS = ("image_url", "input_text", "input_image", "output_text")
 _MOST_CACHE_MARKS = 4
+_TWO_MORE_TURNS = (Message("next", ""), Message("last", ""))  # They show the calls that nothing follows.
 _EMPTY = "text content blocks must be non-empty"
 _BLANK = "text content blocks must contain non-whitespace text"
 
@@ -44,7 +44,8 @@ def in_messages(messages: list[Message], model: Model) -> Iterator[Refusal]:
                 problem = "all messages must have non-empty content except for the optional final assistant"
                 yield at("empty_text", ("messages", index), f"{problem} message")
         elif isinstance(content, list):
-            yield from _in_blocks(content, index)
+            if not all(map(_is_plainly_right, content)):
+                yield from _in_blocks(content, index)
         elif content.isspace():
             yield Refusal("empty_text", f"messages: {_BLANK}", f"messages[{index}]")
     if messages[-1].role == "assistant":
@@ -62,6 +63,15 @@ def _other_role(message: Message, index: int, model: Model) -> Iterator[Refusal]
     elif index == 0 and message.content:
         problem = "use the top-level 'system' parameter for the initial system prompt"
         yield at("message_role", ("messages", 0), problem)
+
+
+def _is_plainly_right(block: Block) -> bool:
+    """A shortcut for the blocks that fill a long conversation."""
+    if block.type == "tool_use":
+        return bool(block.name and type(block.input) is dict and _CALL_ID.fullmatch(block.id or ""))
+    if block.type == "text":
+        return bool(block.text and not block.text.isspace())
+    return block.type == "tool_result" and block.tool_use_id is not None
 
 
 def _in_blocks(blocks: list[Block], index: int) -> Iterator[Refusal]:
@@ -116,32 +126,27 @@ def cache_marks(count: int) -> Iterator[Refusal]:
 
 def tool_pairing(messages: list[Message]) -> Iterator[Refusal]:
     """Messages of one role in a row count as one, and the results must open the one after the calls."""
-    waiting: dict[str | None, int] = {}  # from a call's id to the index of its message
-    spoken = (each for each in enumerate(messages) if each[1].role != "system")
-    for _, turn in groupby(spoken, lambda each: each[1].role):
-        calls: dict[str | None, int] = {}
-        answered: set[str | None] = set()
-        opens_with = None
-        for index, message in turn:
-            blocks = [] if isinstance(message.content, str) else message.content
-            opens_with = opens_with or (blocks[0].type if blocks else "text")
-            for place, block in enumerate(blocks):
-                if block.type == "tool_use":
-                    if block.id in calls:
-                        path = ("messages", index, "content", place)
-                        yield at("duplicate_call", path, "`tool_use` ids must be unique")
-                    calls[block.id] = index
-                elif block.type == "tool_result":
-                    if block.tool_use_id not in waiting or block.tool_use_id in answered:
-                        yield _stray(
-                            block, ("messages", index, "content", place), block.tool_use_id in waiting
-                        )
-                    answered.add(block.tool_use_id)
-        if waiting and (opens_with != "tool_result" or not answered.issuperset(waiting)):
-            yield _unanswered({call: at for call, at in waiting.items() if call not in answered} or waiting)
-        waiting = calls
-    if waiting:
-        yield _unanswered(waiting)
+    calls: dict[str | None, int] = {}  # of this turn, each with the index of its message
+    asked: dict[str | None, int] = {}  # the same, of the turn before
+    answered: set[str | None] = set()
+    role, in_time = "", False
+    for index, message in enumerate([*messages, *_TWO_MORE_TURNS]):
+        blocks = message.content if isinstance(message.content, list) else []
+        if message.role != role and message.role != "system":
+            if asked and not (in_time and answered.issuperset(asked)):
+                yield _unanswered({call: at for call, at in asked.items() if call not in answered} or asked)
+            role, asked, calls, answered = message.role, calls, {}, set()
+            in_time = bool(blocks) and blocks[0].type == "tool_result"
+        for place, block in enumerate(blocks):
+            if block.type == "tool_use":
+                if block.id in calls:
+                    path = ("messages", index, "content", place)
+                    yield at("duplicate_call", path, "`tool_use` ids must be unique")
+                calls[block.id] = index
+            elif block.type == "tool_result":
+                if block.tool_use_id not in asked or block.tool_use_id in answered:
+                    yield _stray(block, ("messages", index, "content", place), block.tool_use_id in asked)
+                answered.add(block.tool_use_id)
 
 
 def _stray(result: Block, path: JsonPath, repeated: bool) -> Refusal:

@@ -16,7 +16,6 @@ from mockserver.core import tokens
 from mockserver.core.exchange import Request
 from mockserver.core.prompt import Options, Prompt, Tool, ToolChoice
 from mockserver.core.refusals import Policy, Refusal
-from mockserver.core.transcript import Turn
 
 NAME = "messages"
 
@@ -44,38 +43,40 @@ class _Parameters:
 class _Conversation:
     """The turns that rules look at, and what else one pass over the blocks shows."""
 
-    __slots__ = ("attachments", "cache_marks", "characters", "kinds", "turns")
+    __slots__ = ("cache_marks", "kinds", "tokens", "turns")
 
     def __init__(self, system: str | list[Block] | None, messages: list[Message]) -> None:
-        self.turns: list[Turn] = []
-        self.kinds: set[str] = set()  # of the blocks that are not text
-        self.characters = self.attachments = self.cache_marks = 0
+        turns: list[Message] = []
+        kinds: set[str] = set()  # of the blocks that are not text
+        characters = attachments = cache_marks = 0
         for message in (Message("system", system), *messages) if system else messages:
             if isinstance(content := message.content, str):
-                self.turns.append(Turn(message.role, content))
-                self.characters += len(content)
-            else:
-                self._add(message.role, content)
-
-    def _add(self, role: str, blocks: list[Block]) -> None:
-        texts, results = [], 0
-        for block in blocks:
-            self.cache_marks += block.cache_control is not None
-            if block.text is not None:
-                texts.append(block.text)
+                turns.append(message)
+                characters += len(content)
                 continue
-            self.kinds.add(block.type)
-            if block.type == "tool_result":
-                self.turns.append(turn := Turn("tool", text_and_attachments(block.content)[0]))
-                self.characters += len(turn.text)
-                results += 1
-            elif block.input is not None:
-                self.characters += len(block.name or "") + len(msgspec.json.encode(block.input))
-            elif block.type not in thinking.KINDS:
-                self.attachments += 1
-        if texts or not results:
-            self.turns.append(turn := Turn(role, "\n".join(texts)))
-            self.characters += len(turn.text)
+            says = answers = False
+            for block in content:
+                cache_marks += block.cache_control is not None
+                if block.text is not None:
+                    says, characters = True, characters + len(block.text)
+                    continue
+                kinds.add(block.type)
+                if block.type == "tool_result":
+                    text = (
+                        block.content
+                        if type(block.content) is str
+                        else text_and_attachments(block.content)[0]
+                    )
+                    turns.append(Message("tool", text))
+                    answers, characters = True, characters + len(text)
+                elif block.input is not None:
+                    characters += len(block.name or "") + len(msgspec.json.encode(block.input))
+                elif block.type not in thinking.KINDS:
+                    attachments += 1
+            if says or not answers:
+                turns.append(message)
+        self.turns, self.kinds, self.cache_marks = turns, kinds, cache_marks
+        self.tokens = tokens.in_messages(len(turns), characters, attachments)
 
 
 def parse(request: Request, context: Context) -> Prompt | Refusal:
@@ -94,7 +95,7 @@ def parse(request: Request, context: Context) -> Prompt | Refusal:
         refusal = policy.first(message_checks.cache_marks(marks))
     if not refusal and said.kinds:
         refusal = _in_blocks(messages, said.kinds, parameters, context)
-    count = tokens.in_messages(len(said.turns), said.characters, said.attachments) + parameters.tool_tokens
+    count = said.tokens + parameters.tool_tokens
     if not refusal and (window := policy.context_window) and count > window and not _counts(request.path):
         refusal = policy.first([Refusal("context_window", too_long(count, window), "messages")])
     return refusal or Prompt(request, said.turns, parameters.options, count)

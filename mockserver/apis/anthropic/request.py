@@ -29,6 +29,12 @@ class Message(Struct, gc=False):
     role: str
     content: str | list[Block]
 
+    @property
+    def text(self) -> str:
+        if isinstance(self.content, str):
+            return self.content
+        return "\n".join([block.text for block in self.content if block.text is not None])
+
 
 class ToolDefinition(Struct):
     type: str | None = None

@@ -36,6 +36,15 @@ module.exports = ({ describe, test, useChatMock, early, loadNock, loadMsw }) => 
     );
   });
 
+  test("Anthropic's API, by its variable and by its host", async () => {
+    const headers = { "anthropic-version": "2023-06-01", "x-api-key": process.env.ANTHROPIC_API_KEY };
+    const body = JSON.stringify({ ...CHAT, model: "claude-haiku-4-5", max_tokens: 9 });
+    for (const base of [process.env.ANTHROPIC_BASE_URL, "https://api.anthropic.com"]) {
+      const reply = await fetch(`${base}/v1/messages`, { method: "POST", headers, body });
+      assert.deepEqual((await reply.json()).content, [{ type: "text", text: "mocked" }]);
+    }
+  });
+
   test("the named host gives the refusals", async () => {
     mock.strict = false;
     const call = { id: "call_1", type: "function", function: { name: "f", arguments: "{}" } };

@@ -1,0 +1,8 @@
+"""LangChain on Anthropic. Only the model's name changes, and the embeddings stay OpenAI's."""
+
+import with_langchain
+from handbook import Answer
+
+
+async def ask(question: str, stream: bool) -> Answer:
+    return await with_langchain.ask(question, stream, "anthropic:claude-sonnet-4-6")
