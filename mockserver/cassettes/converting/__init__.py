@@ -79,7 +79,7 @@ def rule_for(exchange: Interaction, earlier: Iterable[Interaction] = ()) -> Rule
 
 
 def _question(recorded: Interaction, dry_run: DryRun) -> Question | str:
-    """Or why no rule can answer it."""
+    """The recording as a question for a rule, or the reason why no rule can answer it."""
     if recorded.status in (204, 205, 304):
         return f"scripts cannot give the status {recorded.status}"
     if nested_deeper_than(recorded.request_body, limits.DOCUMENT_NESTING - _RULE_DEPTH):

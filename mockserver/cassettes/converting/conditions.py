@@ -31,7 +31,10 @@ class Question:
 
     @property
     def key(self) -> object:
-        """Equal for requests that no condition tells apart. Within a conversation, the body may not."""
+        """Requests that no condition tells apart have equal keys.
+
+        The body alone is not enough: within a stored conversation, equal bodies may be different turns.
+        """
         return BodyForm(self.api.made_up_keys).key(self.prompt.request.raw), *map(
             self.subject, _ALWAYS + _WHERE_NEEDED
         )

@@ -78,7 +78,7 @@ def read_bytes(file: Path) -> bytes:
     try:
         if file.stat().st_size > MAX_BYTES:
             raise CassetteError(f"{file}: {TOO_LARGE}")
-        while True:  # a recorder reuses the version that it replaces, even under a reader
+        while True:  # a recorder may write to the file while it is read, so the read is repeated
             stamp, data = stamp_of(file), file.read_bytes()
             if stamp == stamp_of(file):
                 return data

@@ -37,7 +37,7 @@ _GO_VCR_VERSION = 2
 class _Extension(msgspec.Struct):
     arrivals_ms: list[Annotated[float, msgspec.Meta(ge=0, le=86_400_000)]] = []
     severed: bool = False
-    verbatim: bool = False  # a body starts like an archive, and is to stay as it is
+    verbatim: bool = False  # a body only looks compressed, and must stay as it is
     test: str = ""
     asked_at: str = ""
 
@@ -161,7 +161,7 @@ def _har(entry: Any, inflater: Inflater) -> Interaction | None:
     if not content.get("text") and _has_body(method, status) and status not in range(300, 400):
         if is_model_request(method, url) and (status < 300 or content.get("size")):
             raise Malformed("the reply's `content.text` is missing; export the HAR file with its content")
-        if content.get("size"):  # browsers leave out images and the like, and an empty one would be a lie
+        if content.get("size"):  # the browser left this body out, so it cannot be replayed
             return None
     return _interaction(method, url, posted, status, headers, _har_body(content), inflater)
 

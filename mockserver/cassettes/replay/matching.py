@@ -62,7 +62,7 @@ def endpoint_of(method: str, url: str) -> Endpoint:
 
 
 def host_of(url: str) -> str:
-    """Without the port. It is empty where a recorder kept no host."""
+    """The host's name without its port, or nothing where a recorder kept no host."""
     return found[1].strip("[]").lower() if (found := _HOST.match(url)) else ""
 
 

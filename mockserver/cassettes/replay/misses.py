@@ -93,7 +93,7 @@ def _is_in_the_form_asked(recording: Recording, reader: Reader | None, request: 
 
 
 def _words(key: bytes) -> set[bytes]:
-    """Both ends of a long body: the newest turn is near the end."""
+    """A long body is read at both ends, since its newest turn is near the end."""
     return set(_WORD.findall(key[:_READ_BYTES] + b" " + key[_READ_BYTES:][-_READ_BYTES:]))
 
 
