@@ -22,7 +22,8 @@ _PICKED_UP = {
 # What can differ with the version of Python, pytest or Starlette: asyncio, typing, and pytest's hooks.
 _BY_VERSION = (
     *("mock/test_connections.py", "mock/test_load.py", "mock/test_http_api.py", "mock/test_fixture*.py"),
-    *("cassettes/test_fixture.py", "taps", "sweep", "reference"),
+    *("cassettes/test_fixture.py", "taps", "reference"),
+    *("sweep/test_plugin.py", "sweep/test_other_mocks.py", "sweep/test_reporting.py", "sweep/test_table.py"),
 )
 
 
@@ -125,9 +126,13 @@ class Trial:
 
     def _run_tests_by_version(self) -> None:
         self._uv_pip("install", "-r", "pyproject.toml", *self._project.for_tests.split())
-        tests = self._clone / "tests"
-        paths = [path for pattern in _BY_VERSION for path in tests.glob(pattern)]
-        _run(self._python, "-m", "pytest", "-q", "-p", "no:cacheprovider", *paths, cwd=self._clone)
+        paths = []
+        for pattern in _BY_VERSION:
+            found = sorted((self._clone / "tests").glob(pattern))
+            if not found:
+                raise Failed(f"no test matches {pattern}")
+            paths += found
+        _run(self._python, "-m", "pytest", "-q", "-n", "2", "--dist", "loadfile", *paths, cwd=self._clone)
 
     def _packages(self) -> set[str]:
         return set(self._uv_pip("freeze").splitlines())

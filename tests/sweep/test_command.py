@@ -145,7 +145,7 @@ def test_an_exception_of_any_name_is_shown(sweep):
         2
     ]
 
-    assert "noticed: It raised Cut: early" in report
+    assert "noticed: It raised Cut: early" in report.replace("__main__.", "")  # as Python 3.10 names it
 
 
 def test_the_rerun_command_and_the_script_reproduce_the_finding(sweep, folder):
