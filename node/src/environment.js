@@ -1,21 +1,18 @@
 // Points process.env at the mock, for child processes and for clients that do not use `fetch`.
 
-/** @typedef {Record<string, Record<string, string | null>>} ByClass What a class's constructor reads in place of a variable. */
+/** @typedef {Record<string, Record<string, string | null>>} ByClass A constructor's defaults. Null hides one. */
 
 /** @type {NodeJS.ProcessEnv | undefined} */
 let view;
 
 /**
  * Some clients refuse to be built while a variable that other clients need is set, so those see other values.
- * @param {Record<string, string | null>} variables null unsets one
+ * @param {Record<string, string>} variables
  * @param {ByClass} byClass
  */
 exports.setVariables = (variables, byClass) => {
   if (process.env !== view) process.env = view = viewOf(process.env, byClass); // A test may have replaced it.
-  for (const [name, value] of Object.entries(variables)) {
-    if (value === null) Reflect.deleteProperty(process.env, name);
-    else process.env[name] = value;
-  }
+  Object.assign(process.env, variables);
 };
 
 /**

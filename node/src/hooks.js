@@ -20,7 +20,8 @@ const running = new Map();
 connection.setVariables();
 /** @type {import("./tap.js").Router} */
 const router = {
-  route: (request) => connection.call({ type: "route", ...request, test: calling()?.id, leaveAlone: calling()?.leaveAlone }),
+  route: (request) =>
+    connection.call({ type: "route", ...request, test: calling()?.id, leaveAlone: calling()?.leaveAlone }),
   refusal: (host) => connection.call({ type: "connect", host, leaveAlone: calling()?.leaveAlone }).refusal,
 };
 tap.router = router;

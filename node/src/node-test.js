@@ -43,7 +43,7 @@ function wrapTests() {
   const hook = executionAsyncResource();
   if (hook.constructor.name !== "TestHook") return;
   const { runInAsyncScope } = AsyncResource.prototype;
-  /** @type {(this: AsyncResource, body: (...args: unknown[]) => unknown, self: TestContext, ...args: unknown[]) => unknown} */
+  /** @type {(this: AsyncResource, body: () => unknown, self: TestContext, ...args: unknown[]) => unknown} */
   Object.getPrototypeOf(Object.getPrototypeOf(hook)).runInAsyncScope = function (body, self, ...args) {
     const run = () => Reflect.apply(body, self, args);
     return runInAsyncScope.call(this, running.has(self) ? () => context.run(self, run) : run);

@@ -44,7 +44,8 @@ class RunningTest {
       }
       if (value !== undefined) Object.assign(name in this.checks ? this.checks : this.#recording, { [name]: value });
     }
-    if (script !== undefined && options.cassette) throw new TypeError("useChatMock takes a script or a cassette, not both.");
+    if (script !== undefined && options.cassette)
+      throw new TypeError("useChatMock takes a script or a cassette, not both.");
     const { cassette, ...recording } = this.#recording;
     if (script !== undefined) {
       this.#recording.cassette = false;

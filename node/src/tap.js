@@ -11,7 +11,8 @@ const { isIP } = require("node:net");
  * @typedef {object} Router
  * @property {(request: { method: string, url: string, headers: object, body?: string }) => Route} route
  * @property {(host: string) => string | undefined} refusal why no connection to this host may be made
- * @typedef {{ url?: string, headers?: Record<string, string>, refusal?: string, needsBody?: boolean }} Route Empty leaves it alone.
+ * @typedef {{ url?: string, headers?: Record<string, string>, refusal?: string, needsBody?: boolean }} Route
+ * An empty route leaves the request alone.
  */
 
 const SEEN = Symbol("seen by chat-mock");
@@ -42,7 +43,9 @@ const tap = { context, router: CLOSED, close: () => void (tap.router = CLOSED) }
  */
 function tapDispatchers(modules) {
   void Response; // Node loads its undici on first use.
-  const shared = Object.getOwnPropertySymbols(globalThis).filter((each) => /^undici\.globalDisp/.test(`${each.description}`));
+  const shared = Object.getOwnPropertySymbols(globalThis).filter((each) =>
+    /^undici\.globalDisp/.test(`${each.description}`),
+  );
   const dispatchers = shared.map((symbol) => Reflect.get(globalThis, symbol));
   // A dispatcher for a proxy holds a plain one.
   const held = dispatchers.flatMap((each) => Object.getOwnPropertySymbols(each).map((symbol) => each[symbol]));
@@ -89,7 +92,9 @@ function tapBaseOf(Agent) {
  */
 function headersOf({ headers }) {
   const flat = (headers?.[Symbol.iterator] ? [...headers] : Object.entries(headers ?? {})).flat();
-  const pairs = flat.flatMap((name, index) => (index % 2 || flat[index + 1] === undefined ? [] : [[name, `${flat[index + 1]}`]]));
+  const pairs = flat.flatMap((name, index) =>
+    index % 2 || flat[index + 1] === undefined ? [] : [[name, `${flat[index + 1]}`]],
+  );
   return Object.fromEntries(pairs.filter(([name]) => `${name}`.toLowerCase() !== "host"));
 }
 

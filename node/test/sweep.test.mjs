@@ -14,7 +14,15 @@ const ASKS = lineOf("const stream = await");
 const CRASHES = lineOf("chunk.choices[0]");
 
 function sweep(only, ...command) {
-  const words = ["sweep", `--only=${only}`, "--json=../swept.json", "--timeout=120", "--", process.execPath, ...command];
+  const words = [
+    "sweep",
+    `--only=${only}`,
+    "--json=../swept.json",
+    "--timeout=120",
+    "--",
+    process.execPath,
+    ...command,
+  ];
   const { status, stdout, stderr } = spawnSync("chat-mock", words, { cwd: PROJECT, env, encoding: "utf8" });
   assert.equal(status, 1, stdout + stderr);
   const report = JSON.parse(readFileSync(join(PROJECT, "../swept.json"), "utf8"));
@@ -38,7 +46,7 @@ test("node:test with nock 15", () => {
       `broke ${lineOf("events.map")} older`,
       `hung ${ASKS} careless`,
       `hung ${lineOf("node-fetch")} older`,
-      `refused ${lineOf("...fields")} refused`,
+      `refused ${lineOf(".chat.completions.create(")} refused`,
     ],
     unchecked: ["snapshot azure"],
     coverage: {

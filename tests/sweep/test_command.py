@@ -240,6 +240,11 @@ def sweep_node_test(sweep, folder, app, body, *options):
             "noticed",
         ),
         ("return text.endsWith('.') ? text : new Promise(() => {});", "assert.ok(await ask())", "hung"),
+        (
+            "try { null.x } catch (error) { console.log(error) } return text;",
+            "assert.equal(await ask(), 'It is sunny in Paris.')",
+            "silent",
+        ),
     ],
 )
 def test_a_node_test_is_judged_only_on_what_it_shows(sweep, folder, app, body, verdict):

@@ -4,6 +4,7 @@ A test runner's report is not the app's doing. So once an assertion has failed, 
 counts as what the app gave, and a difference in the rest of the report leaves the verdict unchecked.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from mockserver.sweep.command import output
@@ -30,20 +31,23 @@ class Ended:
         return f"{self.stdout}\n{self.stderr}"
 
 
-def observe(ended: Ended, traffic: Traffic, hooks: Hooks) -> Observation:
+def observe(ended: Ended, traffic: Traffic, hooks: Hooks, usual: Collection[str]) -> Observation:
+    """`usual` has the errors that a healthy run prints too, as tests of error handling do."""
     console = hooks.warnings if hooks.test else None
-    seen = observed(ended.status or 0, ended.stdout, ended.stderr, console=console)
+    seen = observed(ended.status or 0, ended.stdout, ended.stderr, console=console, usual=usual)
     seen.hang, seen.missed = _hang(ended, traffic, hooks), hooks.missed
     seen.effects += [Value("request", each) for each in hooks.other_requests]
     seen.fails_on_form = not _lacks_content(*output.compared_values(ended.text), traffic)
     return seen
 
 
-def observed(status: int, stdout: str, stderr: str, *, console: list[str] | None = None) -> Observation:
+def observed(
+    status: int, stdout: str, stderr: str, *, console: list[str] | None = None, usual: Collection[str] = ()
+) -> Observation:
     """`console` has a Node test's warnings. The rest of its stderr is its runner's, or another test's."""
     text = f"{stdout}\n{stderr}"
     assertion = output.failed_assertion(text) if status else ""
-    printed = [each for each in output.errors_in(text) if not each.is_the_tests]
+    printed = [each for each in output.errors_in(text) if not each.is_the_tests and each.summary not in usual]
     logged = [each for line in console or () for each in output.errors_in(line)]
     seen = Observation(output=stdout, warnings=stderr.splitlines() if console is None else [*console])
     if status:
@@ -64,7 +68,7 @@ def observed(status: int, stdout: str, stderr: str, *, console: list[str] | None
                 "The test shows only part of what the app returned. Compare all of it in one assertion."
             )
     elif not status:
-        seen.effects.append(Value("report", "passed"))
+        seen.effects.append(Value("outcome", "passed"))
     return seen
 
 

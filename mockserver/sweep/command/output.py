@@ -34,7 +34,7 @@ _PYTHON_FRAME = re.compile(r'File "(.+?)", line (\d+)')
 _TAP_FAILURE = re.compile(r"^( +)error: (?:\|-\s+)?['\"]?(.*?)['\"]?$((?:\n(?!\1\.\.\.).*)*)", re.M)
 _TAP_NAME = re.compile(r"^ +name: '(\w+)'", re.M)
 _HEADING = re.compile(
-    r"^(?:E |#)?\s*(?:.*?: )??((?:[\w.]*(?:Error|Exception)|panic)\b(?: \[\w+\])?: .*)$", re.M
+    r"^(?:E |#)?\s*(?:.*?: )??((?:[\w.]*(?:Error|Exception)|panic)\b(?: \[\w+\])?: .*|expect\(.*)$", re.M
 )
 _FRAME = re.compile(r"((?:file://|[A-Za-z]:)?[^\s():]+\.(?:[cm]?[jt]sx?|py|go|rb|rs)):(\d+)")
 _ACCIDENTS = re.compile(

@@ -18,7 +18,7 @@ from mockserver.sweep.command import VARIABLE
 from mockserver.sweep.command.folder import Folder
 from mockserver.sweep.command.hooks import NODE_TIMEOUT, Hooks
 from mockserver.sweep.command.observing import Ended, observe
-from mockserver.sweep.command.output import plain
+from mockserver.sweep.command.output import errors_in, plain
 from mockserver.sweep.observations import Observation
 from mockserver.sweep.traffic import Traffic
 
@@ -43,6 +43,7 @@ class Command:
         self._server = server
         self._source = source
         self._address = address
+        self._usual_errors: set[str] = set()
         self._first: dict[str, Traffic] = {}
         self.watch(server)
 
@@ -58,6 +59,7 @@ class Command:
         traffic: dict[str, Traffic] = defaultdict(Traffic)
         self.hooks = Hooks(traffic.__getitem__)
         ended = self._run(lambda _: False)
+        self._usual_errors = {error.summary for error in errors_in(ended.text)}
         self.folder.keep()
         self.is_rerun = True
         self._first = {test: each for test, each in sorted(traffic.items()) if each.exchanges}
@@ -75,7 +77,7 @@ class Command:
             ended = self._run(is_over)
         finally:
             files = self.folder.restore()
-        seen = observe(ended, traffic, self.hooks)
+        seen = observe(ended, traffic, self.hooks, self._usual_errors)
         seen.effects += files
         return seen
 

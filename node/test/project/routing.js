@@ -8,7 +8,8 @@ const { AzureOpenAI, OpenAI } = require("openai");
 const undici = require("undici");
 
 const CHAT = { model: "gpt-4o-mini", messages: [{ role: "user", content: "hi" }] };
-const said = async (client, more) => (await client.chat.completions.create({ ...CHAT, ...more })).choices[0].message.content;
+const said = async (client, more) =>
+  (await client.chat.completions.create({ ...CHAT, ...more })).choices[0].message.content;
 const post = (url, body) => fetch(url, { method: "POST", body: JSON.stringify(body) });
 const causes = (error) => (error ? `${error.message} ${causes(error.cause)}` : "");
 
@@ -48,7 +49,10 @@ module.exports = ({ describe, test, useChatMock, early, loadNock, loadMsw }) => 
   test("the named host gives the refusals", async () => {
     mock.strict = false;
     const call = { id: "call_1", type: "function", function: { name: "f", arguments: "{}" } };
-    const turns = [{ role: "assistant", tool_calls: [call] }, { role: "tool", tool_call_id: "call_1", content: "1" }];
+    const turns = [
+      { role: "assistant", tool_calls: [call] },
+      { role: "tool", tool_call_id: "call_1", content: "1" },
+    ];
     const messages = [...CHAT.messages, ...turns];
     assert.equal(await said(early.openai, { messages }), "mocked");
     await assert.rejects(said(early.mistral, { messages }), { status: 400 });
@@ -104,18 +108,19 @@ module.exports = ({ describe, test, useChatMock, early, loadNock, loadMsw }) => 
     assert.match(error.message, /chat-mock: refused a connection to api\.openai\.com/);
   });
 
-  if (loadMsw) test("the test's own msw answers first", async () => {
-    const [{ http: route, HttpResponse }, { setupServer }] = await loadMsw();
-    const reply = () => HttpResponse.json({ choices: [{ message: { content: "msw" } }] });
-    const server = setupServer(route.post("https://api.openai.com/v1/chat/completions", reply, { once: true }));
-    server.listen({ onUnhandledRequest: "bypass" });
-    const client = new OpenAI({ baseURL: "https://api.openai.com/v1", maxRetries: 0 });
-    try {
-      assert.deepEqual([await said(client), await said(client)], ["msw", "mocked"]);
-    } finally {
-      server.close();
-    }
-  });
+  if (loadMsw)
+    test("the test's own msw answers first", async () => {
+      const [{ http: route, HttpResponse }, { setupServer }] = await loadMsw();
+      const reply = () => HttpResponse.json({ choices: [{ message: { content: "msw" } }] });
+      const server = setupServer(route.post("https://api.openai.com/v1/chat/completions", reply, { once: true }));
+      server.listen({ onUnhandledRequest: "bypass" });
+      const client = new OpenAI({ baseURL: "https://api.openai.com/v1", maxRetries: 0 });
+      try {
+        assert.deepEqual([await said(client), await said(client)], ["msw", "mocked"]);
+      } finally {
+        server.close();
+      }
+    });
 
   test("the test's own nock answers first", async () => {
     const nock = await loadNock();
@@ -132,6 +137,7 @@ module.exports = ({ describe, test, useChatMock, early, loadNock, loadMsw }) => 
 
   describe("a host that is left alone", () => {
     useChatMock({ leaveAlone: ["api.mistral.ai"] });
-    test("is called", async () => assert.match(await said(early.mistral).catch(causes), /guard stopped api\.mistral\.ai/));
+    test("is called", async () =>
+      assert.match(await said(early.mistral).catch(causes), /guard stopped api\.mistral\.ai/));
   });
 };

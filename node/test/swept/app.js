@@ -3,7 +3,10 @@ const { OpenAI } = require("openai");
 
 const messages = [{ role: "user", content: "Weather?" }];
 const create = (fields, options) =>
-  new OpenAI({ apiKey: "test", maxRetries: 0 }).chat.completions.create({ model: "gpt-4o-mini", messages, ...fields }, options);
+  new OpenAI({ apiKey: "test", maxRetries: 0 }).chat.completions.create(
+    { model: "gpt-4o-mini", messages, ...fields },
+    options,
+  );
 
 exports.careless = async () => {
   const { chat } = new OpenAI({ apiKey: "test", maxRetries: 0 });

@@ -55,7 +55,8 @@ function wrap(fetch, global) {
       if (!isModelRequest(...args)) return watched(send(), tell, ...args);
       watchConsole(global);
       // With fake timers, or connections of the client's own, a timeout may be there and not show.
-      const timersShow = global.setTimeout === setTimeout && !args[1]?.dispatcher && !args[1]?.agent && !args[1]?.timeout;
+      const timersShow =
+        global.setTimeout === setTimeout && !args[1]?.dispatcher && !args[1]?.agent && !args[1]?.timeout;
       const skipBackOff = () => settings.skipsSleeps && timers.skipBackOff(() => testIn(global) === test && isIdle());
       const ways = { tell, skipBackOff, send: () => inModelRequest.run(tell, send) };
       return exchange(ways, { ...caller(), timersShow }, ...args);
@@ -96,10 +97,12 @@ function watched(response, tell, input, init) {
   tell({ type: "other", text: `${request} ${typeof init?.body === "string" ? init.body : ""}` });
   const missed = () => tell({ type: "missed", request });
   otherRequests += 1;
-  return response.finally(() => (otherRequests -= 1)).then(
-    (found) => (found?.status === NOT_MOCKED && missed(), found),
-    (error) => (missed(), Promise.reject(error)),
-  );
+  return response
+    .finally(() => (otherRequests -= 1))
+    .then(
+      (found) => (found?.status === NOT_MOCKED && missed(), found),
+      (error) => (missed(), Promise.reject(error)),
+    );
 }
 
 /** A test runner prints warnings among its own lines, where they cannot be told apart. */
@@ -127,7 +130,10 @@ async function exchange({ tell, skipBackOff, send }, facts, input, init) {
   let own;
   if (reachesMock) {
     own = Promise.resolve().then(send);
-    const closed = own.then(read).catch(() => null).then((reply) => tell({ type: "close", number, reply }));
+    const closed = own
+      .then(read)
+      .catch(() => null)
+      .then((reply) => tell({ type: "close", number, reply }));
     if (!replaced) return own; // The app reads it at the mock's own pace.
     answer = await closed;
   }
@@ -147,7 +153,8 @@ async function responseFor({ status, headers, pieces, ending }, url, signal, stu
   const left = new AbortController();
   signal?.addEventListener("abort", () => left.abort(signal.reason));
   const finish = (what) => {
-    if (ending === "disconnect") throw new TypeError(what, { cause: socketError("other side closed", "UND_ERR_SOCKET") });
+    if (ending === "disconnect")
+      throw new TypeError(what, { cause: socketError("other side closed", "UND_ERR_SOCKET") });
     return stall(what, left.signal, stuck);
   };
   if (!status) await finish("fetch failed");

@@ -30,7 +30,8 @@ function init(_id, type, _trigger, timer) {
 /** Fires the next timer that was started after `since` and is due by `until`. Says whether there was one. */
 function fireNext(since, until) {
   const pending = [...started].filter(([timer, start]) => !timer._destroyed && start >= since);
-  const [timer, due] = pending.map(([each, start]) => [each, start + each._idleTimeout]).sort((a, b) => a[1] - b[1])[0] ?? [];
+  const [timer, due] =
+    pending.map(([each, start]) => [each, start + each._idleTimeout]).sort((a, b) => a[1] - b[1])[0] ?? [];
   if (!timer || due > until) return false;
   const wait = Math.max(0, due - clock());
   skipped += wait;
