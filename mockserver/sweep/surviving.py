@@ -43,7 +43,7 @@ def judge_variation(run: Run, healthy: Run) -> Judgement:
 def _complaints(run: Run, healthy: Run) -> Iterator[str]:
     pieces = _said(healthy)
     whole = _went_as_far(run, healthy)
-    thoughts = [squeezed(each.said.reasoning) for each in run.traffic.exchanges if each.said.reasoning]
+    thoughts = [squeezed(aside) for each in run.traffic.exchanges for aside in _asides(each) if aside]
     for exchange in run.traffic.exchanges:
         yield from _other_request(exchange)
     made, usual = len(run.traffic.exchanges), len(healthy.traffic.exchanges)
@@ -57,6 +57,12 @@ def _complaints(run: Run, healthy: Run) -> Iterator[str]:
         yield f"The app no longer prints what the model said. It printed {printed!r}."
     if run.seen.failure and whole and not _shows_the_reply(healthy):
         yield from _other_conclusion(run, healthy)
+
+
+def _asides(exchange: Exchange) -> tuple[str, str]:
+    """The model's reasoning, and any text that a variation has put before its answer."""
+    usual = (exchange.original or exchange).said.text
+    return exchange.said.reasoning, exchange.said.text.removesuffix(usual)
 
 
 def _other_request(exchange: Exchange) -> Iterator[str]:
@@ -82,7 +88,7 @@ def _other_result(now: Values, before: Values, pieces: list[str], thoughts: list
         yield f"The app's result lacks some of what the model said: {_text_at(now, path)}."
     texts = texts_in(now)
     for path, text in texts_in(before).items():
-        # An app may show the model's reasoning along with its answer.
+        # An app may show the model's reasoning or commentary along with its answer.
         changed = text in pieces and text in texts.get(path, "") and texts[path].replace(text, "")
         if (
             changed

@@ -161,7 +161,9 @@ class Client:
         return f"Error: {error!r}"
 
     def parts(self, output):
-        return [part for item in output if item["type"] == "message" for part in item["content"]]
+        messages = [item for item in output if item["type"] == "message"]
+        final = [item for item in messages if item.get("phase") == "final_answer"]
+        return [part for item in final or messages for part in item["content"]]
 
     def parsed(self, text):
         return self.setup.output_type.model_validate_json(text)

@@ -10,6 +10,8 @@ import openai
 import pytest
 
 from mockserver.apis import api_for
+from mockserver.apis.openai.responses.items import item_id
+from mockserver.apis.openai.responses.variations import COMMENTARY_NUMBER
 from mockserver.apis.reshaping import controls, reshape
 from mockserver.cassettes import read_cassette
 from mockserver.core.change import HttpReply
@@ -162,17 +164,23 @@ def _read_responses(client, reply, stream):
     client.reply = reply
     if not stream:
         return _said_in(client.responses.create(model="m", input="", stream=False))
-    text, calls, final = "", {}, None
-    with client.responses.stream(model="m", input="") as events:
-        for event in events:
-            if event.type == "response.output_text.delta":
-                text += event.delta
-            elif event.type == "response.output_item.added" and event.item.type in _CALLS:
+    text, calls, opened, done, final = "", {}, {}, {}, None
+    for event in client.responses.create(model="m", input="", stream=True):
+        if event.type == "response.output_item.added":
+            opened[event.output_index] = event.item
+            if event.item.type in _CALLS:
                 calls[event.output_index] = [event.item.name, ""]
-            elif event.type.endswith(("function_call_arguments.delta", "custom_tool_call_input.delta")):
-                calls[event.output_index][1] += event.delta
-            elif event.type in ("response.completed", "response.incomplete"):
-                final = _said_in(event.response)
+        elif event.type == "response.output_text.delta" and not _is_commentary(opened[event.output_index]):
+            text += event.delta
+        elif event.type.endswith(("function_call_arguments.delta", "custom_tool_call_input.delta")):
+            calls[event.output_index][1] += event.delta
+        elif event.type == "response.function_call_arguments.done":
+            calls[event.output_index][1] = calls[event.output_index][1] or event.arguments
+        elif event.type == "response.output_item.done":
+            done[event.output_index] = event.item
+        elif event.type in ("response.completed", "response.incomplete"):
+            event.response.output = event.response.output or [done[index] for index in sorted(done)]
+            final = _said_in(event.response)
     said = Said(
         text, list(map(tuple, calls.values())), final and final.finish, final.refusal if final else ""
     )
@@ -180,10 +188,17 @@ def _read_responses(client, reply, stream):
     return said
 
 
+_COMMENTARY_ID = item_id("message", "", COMMENTARY_NUMBER)[-8:]
 _CALLS = {"function_call": "arguments", "custom_tool_call": "input"}
 
 
+def _is_commentary(item):
+    """Only the variation's own. A recorded one is part of what the model said."""
+    return getattr(item, "phase", None) == "commentary" and item.id.endswith(_COMMENTARY_ID)
+
+
 def _said_in(response):
+    response.output = [item for item in response.output if not _is_commentary(item)]
     calls = [(item.name, getattr(item, _CALLS[item.type])) for item in response.output if item.type in _CALLS]
     parts = [part for item in response.output if item.type == "message" for part in item.content]
     reason = response.incomplete_details and response.incomplete_details.reason

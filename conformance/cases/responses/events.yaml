@@ -134,3 +134,27 @@ cases:
     script: {replies: [{resolve: true, events: [*created, *call_added, *arguments, *arguments_done, *call_done, *no_output]}, Done.]}
     expect: {}
     any_of: *takes_the_call
+
+  - id: responses/events/null-output
+    title: The terminal event has null for its output, though a message was streamed, as on ChatGPT's Codex host
+    level: dialect
+    requirements: [R-EVENT-2]
+    sources: [https://github.com/openai/openai-python/pull/3316, https://github.com/openai/openai-python/pull/3629]
+    script: {replies: [{content: Hello world, variations: [null-output]}]}
+
+  - id: responses/events/rotating-ids
+    title: A message and the reasoning before it have another id in each event, as on GitHub Copilot
+    level: dialect
+    requirements: [R-EVENT-2]
+    sources: &copilot [https://github.com/vercel/ai/pull/18548, https://github.com/BerriAI/litellm/pull/30072]
+    script: {replies: [{content: Hello world, variations: [reasoning-first, rotating-ids]}]}
+
+  - id: responses/events/rotating-ids-in-a-call
+    title: A call has another item id in each event, as on GitHub Copilot
+    level: dialect
+    requirements: [R-EVENT-2]
+    sources: *copilot
+    assistant: {tools: [list_orders], store: false}
+    script: {replies: [{tool_calls: [{id: call_A, name: list_orders, arguments: *open, resolve: true}], variations: [rotating-ids]}, Done.]}
+    expect: {}
+    any_of: *takes_the_call

@@ -55,6 +55,31 @@ cases:
     script: {replies: [{items: [{<<: *aside, phase: commentary}, {<<: *hello, phase: final_answer}]}]}
     expect: {answer: {text: {$regex: '^(One moment\.\s*)?Hello world$'}}}
 
+  - id: responses/items/commentary-before-output
+    title: Commentary in plain words comes before the final answer, which is structured output
+    requirements: [R-ITEM-1, P-OUT-1]
+    sources: [https://github.com/openai/openai-python/issues/3859, https://github.com/langchain4j/langchain4j/pull/6403]
+    features: [output_parsing]
+    model: gpt-5.4
+    assistant: {output: WeatherReport}
+    script: {replies: [{json: {city: Oslo, degrees: 3, warning: null}, variations: [commentary]}]}
+    expect: {answer: {output: {city: Oslo, degrees: 3}}}
+
+  - id: responses/items/empty-message-first
+    title: A message with no text comes before the answer, as on ChatGPT's Codex host
+    level: dialect
+    sources: [https://github.com/decolua/9router/pull/383]
+    script: {replies: [{content: Hello world, variations: [empty-message]}]}
+    expect: {answer: {text: {$regex: '^\s*Hello world$'}}}
+
+  - id: responses/items/reasoning-closes-last
+    title: A reasoning item stays open until the message after it has closed, as on OpenRouter
+    level: dialect
+    requirements: [R-ITEM-1, R-THINK-1]
+    modes: [stream]
+    script: {dialect: openrouter, replies: [{content: Hello world, variations: [overlapping-items]}]}
+    expect: {answer: {text: Hello world}}
+
   - id: responses/items/two-parts
     title: A message has two parts of text
     advice: The API's types allow this, but no known host sends it.

@@ -96,7 +96,7 @@ def _message(choice: DraftChoice, beside_calls: bool, model: str, top_logprobs: 
     parts = []
     if text or choice.refusal is None:
         logprobs = [] if top_logprobs is None else logprobs_of(choice.content or [], top_logprobs)
-        parts.append(_text_part({"text": text, "logprobs": logprobs}))
+        parts.append(text_part({"text": text, "logprobs": logprobs}))
     if choice.refusal is not None:
         parts.append({"type": "refusal", "refusal": refusal})
     phase = (
@@ -106,7 +106,7 @@ def _message(choice: DraftChoice, beside_calls: bool, model: str, top_logprobs: 
     return Output(item, {refusal: choice.refusal or [], text: choice.content or []})
 
 
-def _text_part(keys: Json) -> Json:
+def text_part(keys: Json) -> Json:
     return {"type": "output_text", "annotations": [], "logprobs": [], "text": ""} | keys
 
 
@@ -146,7 +146,7 @@ def from_items(items: list[Json], asked: ResponsesRequest) -> tuple[list[Output]
 
 def _parts(content: object) -> object:
     if isinstance(content, str):
-        return [_text_part({"text": content})]
+        return [text_part({"text": content})]
     if not isinstance(content, list):
         return content
-    return [_text_part(part) if field_of(part, "type", str) == "output_text" else part for part in content]
+    return [text_part(part) if field_of(part, "type", str) == "output_text" else part for part in content]

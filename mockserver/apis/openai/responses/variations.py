@@ -1,13 +1,17 @@
 """Other ways in which hosts put the same response. A script may hold any JSON, so no shape is trusted."""
 
+from functools import partial
+
 import msgspec
 
 from mockserver.apis.openai.models import model_named
 from mockserver.apis.openai.responses import output
+from mockserver.apis.openai.responses.echo import gpt_version
 from mockserver.apis.openai.responses.editing import ADDED, DONE, FINAL, index_of, insert, renumber, stem_of
+from mockserver.apis.openai.responses.events import ItemWriter
 from mockserver.apis.openai.responses.items import CALL_TEXT, item_id, kind_of
 from mockserver.apis.openai.responses.parse import ResponsesOptions
-from mockserver.apis.reading import field_of, objects_in
+from mockserver.apis.reading import as_text, field_of, objects_in
 from mockserver.core import templates
 from mockserver.core.change import Hosts, Variation
 from mockserver.core.draft import Json
@@ -15,7 +19,11 @@ from mockserver.core.editing import Editor
 from mockserver.core.events import Event, round_robin
 from mockserver.core.exchange import parse_body
 
-_REASONING_NUMBER = 999_999  # No output or input item has it.
+_REASONING_NUMBER, COMMENTARY_NUMBER, _EMPTY_NUMBER = 999_999, 999_997, 999_996  # No other item has these.
+_THOUGHT = "Let me think about this."
+_COMMENTARY = "I will go over what we have so far."
+_ARGUMENTS = "response.function_call_arguments"
+_OPTIONAL = {"message": ("phase",), "output_text": ("logprobs",), "reasoning": ("encrypted_content",)}
 
 
 def _interleave(reply: Editor) -> None:
@@ -32,41 +40,117 @@ def _interleave(reply: Editor) -> None:
     renumber(reply)
 
 
-def _reasoning_first(reply: Editor) -> None:
-    scripted, chunks = reply.scripted, reply.chunks
-    responses = [reply.body, *(chunk.get("response") for chunk in chunks)]
-    items = [item for each in responses for item in objects_in(each, "output")]
-    items += filter(None, (field_of(chunk, "item", dict) for chunk in chunks))
-    if not items or any(kind_of(item) == "reasoning" for item in items):
-        return
-    item = _reasoning(reply)
+def _responses(reply: Editor) -> list[object]:
+    return [reply.body, *(chunk.get("response") for chunk in reply.chunks)]
+
+
+def _items(reply: Editor) -> list[Json]:
+    """Every copy of every item."""
+    items = [item for each in _responses(reply) for item in objects_in(each, "output")]
+    return items + [item for chunk in reply.chunks if (item := field_of(chunk, "item", dict))]
+
+
+def _put_first(reply: Editor, item: Json) -> None:
+    scripted = reply.scripted
     stored = parse_body(scripted.stored) if scripted else None
-    for outputs in filter(None, (field_of(each, "output", list) for each in [*responses, stored])):
+    for outputs in filter(None, (field_of(each, "output", list) for each in [*_responses(reply), stored])):
         outputs.insert(0, item)
     if first := next((event for event in reply.events if index_of(event.data) is not None), None):
-        for chunk in chunks:
+        for chunk in reply.chunks:
             if index_of(chunk) is not None:
                 chunk["output_index"] += 1
-        insert(reply, first, [{"type": kind, "item": item, "output_index": 0} for kind in (ADDED, DONE)])
-    if scripted and scripted.stored:  # the next request may refer to the item, and must not leave it out
+        insert(reply, first, ItemWriter(None, False, None).events(output.Output(item), 0))
+    if scripted and scripted.stored:  # The next request may refer to the item.
         scripted.stored = msgspec.json.encode(stored) if stored else b""  # else the stream itself is kept
 
 
-def _reasoning(reply: Editor) -> Json:
+def _stem(reply: Editor) -> str:
+    return templates.ID if reply.scripted else stem_of(reply)
+
+
+def _message_first(text: str, phase: Json, number: int, reply: Editor) -> None:
+    """Only before an answer. Beside calls, the text would be a second thing that the model says."""
+    items = _items(reply)
+    messages = [item for item in items if kind_of(item) == "message"]
+    if messages and not any(
+        kind_of(each) in CALL_TEXT or each.get("phase") == "commentary" for each in items
+    ):
+        for message in messages if phase else ():
+            message["phase"] = "final_answer"
+        item = {"id": item_id("message", _stem(reply), number), "type": "message", "status": "completed"}
+        _put_first(
+            reply, item | {"content": [output.text_part({"text": text})], **phase, "role": "assistant"}
+        )
+
+
+def _may_comment(reply: Editor) -> bool:
+    return gpt_version(reply.options.model) >= (5, 4) and bool(reply.options.tools)
+
+
+def _reasoning_first(text: str, reply: Editor) -> None:
     """What is not stored is always encrypted, since a client of a plain model has no cause to ask."""
-    options = reply.options
+    items, options = _items(reply), reply.options
     assert isinstance(options, ResponsesOptions)
+    if not items or any(kind_of(item) == "reasoning" for item in items):
+        return
     asked = "reasoning.encrypted_content" in (field_of(parse_body(options.settings), "include", list) or ())
-    stem = templates.ID if reply.scripted else stem_of(reply)
-    secret = output.ENCRYPTED.replace(templates.ID, stem)
-    encrypted = {"encrypted_content": secret} if asked or not options.store else {}
-    item = {"id": item_id("reasoning", stem, _REASONING_NUMBER), "type": "reasoning", "content": []}
-    return item | encrypted | {"summary": []}
+    item: Json = {"id": item_id("reasoning", _stem(reply), _REASONING_NUMBER), "type": "reasoning"}
+    item["content"] = [{"type": "reasoning_text", "text": text}] if text else []
+    if asked or not options.store:
+        item["encrypted_content"] = output.ENCRYPTED.replace(templates.ID, _stem(reply))
+    _put_first(reply, item | {"summary": []})
 
 
 def _may_reason(reply: Editor) -> bool:
     model = model_named(reply.options.model)
     return model.reasoning or not model.family
+
+
+def _overlapping_items(reply: Editor) -> None:
+    if not reply.events:
+        return
+    _reasoning_first(_THOUGHT, reply)
+    own = [event for event in reply.events if index_of(event.data) == 0]
+    if own and kind_of(field_of(own[0].data, "item", dict) or {}) == "reasoning":
+        late = {id(event) for event in own if as_text(event.data.get("type")).endswith(".done")}
+        end = 1 + max(place for place, event in enumerate(reply.events) if index_of(event.data) is not None)
+        reply.events[:end] = sorted(reply.events[:end], key=lambda event: id(event) in late)
+        renumber(reply)
+
+
+def _whole_arguments(reply: Editor) -> None:
+    closed = {index_of(each) for each in reply.chunks if each.get("type") == f"{_ARGUMENTS}.done"}
+    reply.events[:] = [
+        event
+        for event in reply.events
+        if field_of(event.data, "type", str) != f"{_ARGUMENTS}.delta" or index_of(event.data) not in closed
+    ]
+    renumber(reply)
+
+
+def _null_fields(reply: Editor) -> None:
+    for item in _items(reply):
+        for holder in (item, *objects_in(item, "content")):
+            holder |= {key: None for key in _OPTIONAL.get(kind_of(holder), ()) if not holder.get(key)}
+
+
+def _rotating_ids(reply: Editor) -> None:
+    """A finished item keeps its id, so that it can still be sent back."""
+    for number, chunk in enumerate(reply.chunks):
+        if index_of(chunk) is None:
+            continue
+        if own := field_of(chunk, "item_id", str):
+            chunk["item_id"] = f"{own}{number:x}"
+        elif chunk.get("type") == ADDED and (own := field_of(chunk.get("item"), "id", str)):
+            chunk["item"] = chunk["item"] | {"id": f"{own}{number:x}"}
+
+
+def _final_output(value: list[Json] | None, reply: Editor) -> None:
+    """Only where the stream has said each item in full."""
+    closed = sum(chunk.get("type") == DONE for chunk in reply.chunks)
+    for response in (chunk.get("response") for chunk in reply.chunks if chunk.get("type") in FINAL):
+        if isinstance(response, dict) and 0 < len(objects_in(response, "output")) <= closed:
+            response["output"] = value
 
 
 def _keepalive(reply: Editor) -> None:
@@ -86,6 +170,8 @@ def _done_line(reply: Editor) -> None:
         events[-1] = Event(events[-1].framed() + b"data: [DONE]\n\n")
 
 
+_CODEX = Hosts("Reported from ChatGPT's Codex backend.", ())
+_COLLECT = "Collect the items of `response.output_item.done`, and use them if the final event has none."
 # In the order in which they are applied.
 VARIATIONS = (
     Variation(
@@ -97,13 +183,95 @@ VARIATIONS = (
         edit=_interleave,
     ),
     Variation(
+        name="commentary",
+        sent="A message whose `phase` is `commentary` comes before the answer. `output_text` joins the two.",
+        hosts=Hosts("OpenAI's models from GPT-5.4 on.", ("openai", "azure")),
+        fix="Take the answer from the message whose `phase` is `final_answer`, above all before parsing it.",
+        needs="an answer from such a model, to a request that offers tools",
+        causes=("first message",),
+        edit=partial(_message_first, _COMMENTARY, {"phase": "commentary"}, COMMENTARY_NUMBER),
+        applies=_may_comment,
+    ),
+    Variation(
+        name="empty-message",
+        sent="A message with no text comes before the answer.",
+        hosts=_CODEX,
+        fix="Read every message, and not only the first.",
+        needs="a reply with a message and no calls",
+        causes=("first message",),
+        edit=partial(_message_first, "", {}, _EMPTY_NUMBER),
+    ),
+    Variation(
+        name="reasoning-text",
+        sent="A reasoning item comes first, with its text in `content` and in deltas of its own.",
+        hosts=Hosts("DeepSeek, OpenRouter and vLLM.", ("deepseek", "openrouter", "vllm")),
+        fix="Tell parts and deltas apart by their type.",
+        needs="a reply without reasoning, from a model that may reason",
+        causes=("reasoning item",),
+        edit=partial(_reasoning_first, _THOUGHT),
+        applies=_may_reason,
+    ),
+    Variation(
+        name="overlapping-items",
+        sent="A reasoning item opens first and closes last, after the answer.",
+        hosts=Hosts("OpenRouter.", ("openrouter",)),
+        fix="Keep an item at its `output_index`, whatever the order in which items close.",
+        needs="a Responses stream from a model that may reason",
+        causes=("reasoning item",),
+        edit=_overlapping_items,
+        applies=_may_reason,
+    ),
+    Variation(
         name="reasoning-first",
         sent="A reasoning item comes before the answer.",
         hosts=Hosts("OpenAI's reasoning models.", ("openai", "azure")),
         fix="Find output items by their type.",
         needs="a reply without reasoning, from a model that may reason",
-        edit=_reasoning_first,
+        causes=("reasoning item",),
+        edit=partial(_reasoning_first, ""),
         applies=_may_reason,
+    ),
+    Variation(
+        name="whole-arguments",
+        sent="A call's arguments come in no delta, only in the events that close it.",
+        hosts=Hosts("Reported from gpt-5.3-codex-spark, on ChatGPT's Codex backend.", ()),
+        fix="Take a call's arguments from `response.output_item.done`.",
+        needs="a tool call in a Responses stream",
+        edit=_whole_arguments,
+    ),
+    Variation(
+        name="null-fields",
+        sent="An item's optional keys, such as `logprobs` and `phase`, are null when they are empty.",
+        hosts=Hosts("Servers and gateways that write out every field of their types.", ()),
+        fix="Treat a null as a missing key.",
+        needs="a message or a reasoning item",
+        edit=_null_fields,
+    ),
+    Variation(
+        name="rotating-ids",
+        sent="An item has another id in each event. Only its `output_index` stays the same.",
+        hosts=Hosts("GitHub Copilot.", ("copilot",)),
+        fix="Keep each item's buffer by `output_index`, and not by `item_id`.",
+        needs="a Responses stream",
+        edit=_rotating_ids,
+    ),
+    Variation(
+        name="empty-output",
+        sent="The final event has an empty `output`, though items were streamed.",
+        hosts=_CODEX,
+        fix=_COLLECT,
+        needs="a Responses stream",
+        causes=("final output",),
+        edit=partial(_final_output, []),
+    ),
+    Variation(
+        name="null-output",
+        sent="The final event has null for its `output`, though items were streamed.",
+        hosts=_CODEX,
+        fix=_COLLECT,
+        needs="a Responses stream",
+        causes=("final output",),
+        edit=partial(_final_output, None),
     ),
     Variation(
         name="keepalive",
