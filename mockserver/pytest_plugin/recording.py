@@ -4,9 +4,7 @@ Tests may share a file: by naming it, or because `[6*2]` and `[6/2]` give one fi
 such a file bears its test's name, and a test only ever replaces its own, on whichever worker it runs.
 """
 
-import hashlib
 import os
-import re
 import warnings
 from collections import Counter
 from collections.abc import Generator, Iterator
@@ -29,7 +27,6 @@ from mockserver.warnings import MockWarning
 
 Cassette = bool | str | os.PathLike[str]
 
-_NAME_BYTES = 200
 _OUTAGE = "is a recorded failure of the host. If it should not be there: pytest --chat-record=rewrite"
 _RECORDED = pytest.StashKey[bool]()  # so that the sweep's reruns only replay
 _USERS = pytest.StashKey[Counter[str]]()
@@ -172,7 +169,4 @@ def _own_path(request: pytest.FixtureRequest) -> Path:
     else:  # pytest-recording is there, and its users may have moved the folder
         folder = Path(request.getfixturevalue("vcr_cassette_dir"))
     name = f"{request.cls.__name__}.{request.node.name}" if request.cls else request.node.name
-    name = re.sub(r"""[<>?%*:|"'/\\]""", "-", name)
-    if len(encoded := name.encode()) > _NAME_BYTES:
-        name = f"{encoded[:_NAME_BYTES].decode(errors='ignore')}-{hashlib.sha256(encoded).hexdigest()[:12]}"
-    return folder / f"{name}.yaml"
+    return folder / owned.file_name_for(name)
