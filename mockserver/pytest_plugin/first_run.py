@@ -4,7 +4,7 @@ import inspect
 import re
 import sys
 import time
-from collections.abc import Awaitable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from types import CodeType
@@ -32,6 +32,7 @@ class FirstRun:
     def __init__(self, item: pytest.Item) -> None:
         self.item = item
         self.seconds = 0.0
+        self.asking_fixtures: list[Callable[[], None]] = []  # Each ends a wider fixture that asked a model.
         self._outcomes: set[str] = set()
         self._stacks: list[list[CodeType]] = []
         self._remote: list[tuple[str, bytes]] = []  # requests for another machine that went on to a socket
@@ -44,6 +45,10 @@ class FirstRun:
         with tap(self._at_tap), intercepting(self._at_server):
             yield
         self.seconds = time.monotonic() - started
+
+    @property
+    def requests(self) -> int:
+        return len(self._stacks) + len(self._served)
 
     def note(self, report: pytest.TestReport) -> None:
         self._outcomes.add("skipped" if hasattr(report, "wasxfail") else report.outcome)

@@ -3,7 +3,7 @@
 import io
 import random
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from functools import partial
 from typing import Any
@@ -29,12 +29,13 @@ from mockserver.sweep.witness import Witness
 class Rerunner:
     """While a test is being rerun, the plugin hands its hooks on to this."""
 
-    def __init__(self, item: pytest.Item, app: App) -> None:
+    def __init__(self, item: pytest.Item, app: App, before_each: list[Callable[[], None]]) -> None:
         self.name = item.nodeid
         self.isolation = Isolation()
         self.asked_a_model = False
         self._item = item
         self._app = app
+        self._before_each = before_each
         self._usual_sleeps: set[Line] = set()
         self._given: set[type] = set()
         self._from_the_start = True
@@ -42,6 +43,8 @@ class Rerunner:
 
     def run(self, traffic: Traffic, seconds: float) -> Observation:
         item = self._item
+        for end_fixture in self._before_each:
+            pytest.CallInfo.from_call(end_fixture, "teardown", reraise=KeyboardInterrupt)
         self._traffic = traffic
         self._witness = Witness(self._app, self._given)
         self._tracer = Tracer(self._app, self._witness, from_the_start=self._from_the_start)

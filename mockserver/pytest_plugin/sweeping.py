@@ -12,7 +12,7 @@ from mockserver.pytest_plugin.markers import marker_options
 from mockserver.pytest_plugin.reporting import News, publisher
 from mockserver.pytest_plugin.rerunning import Rerunner
 from mockserver.pytest_plugin.snapshots import hide_reruns, refuse_updates
-from mockserver.sweep.files import watch_sqlite
+from mockserver.sweep.files import unwatched, watch_sqlite
 from mockserver.sweep.findings import Coverage, Planned, Result, Status
 from mockserver.sweep.judging import Sweep
 from mockserver.sweep.names import chosen, names_in
@@ -73,6 +73,19 @@ class Sweeper:
         item.ihook.pytest_runtest_protocol(item=item, nextitem=item.session)
         return True
 
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_fixture_setup(self, fixturedef: Any, request: Any) -> Generator[None, Any, None]:
+        """A fixture that outlasts a test keeps its files. If it asks a model, it is ended for each rerun."""
+        if fixturedef.scope == "function":
+            yield
+            return
+        first = self._first
+        requests = first.requests if first else 0
+        with unwatched():
+            yield
+        if first and first.requests > requests:
+            first.asking_fixtures.append(partial(fixturedef.finish, request))
+
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(self, call: pytest.CallInfo[Any]) -> None:
         if self._rerunner:
@@ -122,32 +135,33 @@ class Sweeper:
         item, option = first.item, self._option
         seconds = option.chat_sweep_timeout or round(max(_LEAST_SECONDS, _SLOWER * first.seconds))
         for app in first.apps():
-            self._rerunner = rerunner = Rerunner(item, app)
+            self._rerunner = rerunner = Rerunner(item, app, first.asking_fixtures)
             sweep = Sweep(rerunner, seconds, bool(option.chat_sweep_out), self._tried)
             if failure := sweep.start():
                 hosts = rerunner.isolation.refused
                 cause = f"It needs {hosts[0]}, and a rerun may reach only this machine. " if hosts else ""
                 return self._unswept(item, "unrepeatable", f"{cause}Run again unchanged, it fails: {failure}")
             if sweep.healthy.traffic.exchanges:
-                verdicts = set()
-                for result in chain(
-                    sweep.refusals(rerunner.isolation.recorded), sweep.results(self._changes_for(item))
-                ):
-                    verdicts.add(result.verdict)
-                    self._publish(result)
-                if (
-                    rerunner.started_a_child
-                ):  # We cannot put a child's files back, but a healthy run rewrites them.
-                    sweep.start()
-                covered = "covered" in verdicts and verdicts <= {"covered", "untried"}
-                return Coverage(item.nodeid, "covered" if covered else "swept")
+                return self._judge(item, sweep, rerunner)
         if self._rerunner and not self._rerunner.asked_a_model:
             detail = "Run again unchanged, it makes no request. Does the app keep a cache?"
             return self._unswept(item, "unrepeatable", detail)
         return self._unswept(item, "no-app", "")
 
+    def _judge(self, item: pytest.Item, sweep: Sweep, rerunner: Rerunner) -> Coverage:
+        verdicts = set()
+        for result in chain(
+            sweep.refusals(rerunner.isolation.recorded), sweep.results(self._changes_for(item))
+        ):
+            verdicts.add(result.verdict)
+            self._publish(result)
+        if rerunner.started_a_child:
+            sweep.start()  # We cannot put a child's files back, but a healthy run writes them again.
+        covered = "covered" in verdicts and verdicts <= {"covered", "untried"}
+        return Coverage(item.nodeid, "covered" if covered else "swept")
+
     def _unswept(self, item: pytest.Item, status: Status, detail: str) -> Coverage:
-        self._publish(Result(item.nodeid, "", "untried"))  # It gives the test its line of progress.
+        self._publish(Result(item.nodeid, "", "untried"))  # It advances the count of progress.
         return Coverage(item.nodeid, status, detail)
 
     def _end_session_fixtures(self) -> None:

@@ -13,16 +13,18 @@ _ACCIDENTS = (AttributeError, LookupError, TypeError, NameError, ZeroDivisionErr
 IsApp = Callable[[CodeType], bool]
 
 
-def describe(error: BaseException, is_app: IsApp, *, logged: bool = False) -> Error:
-    """Many apps wrap every error in one of their own. If a crash is inside, the crash is what we describe."""
+def describe(error: BaseException, is_app: IsApp, asking: set[Line], *, logged: bool = False) -> Error:
+    """Many apps wrap or log every error. If a crash is inside, the crash is what we describe.
+
+    `asking` has the app's lines that led to a model request.
+    """
     while isinstance(members := getattr(error, "exceptions", None), tuple) and members:  # a task group's
         error = members[0]
     chain = [error]
     while (cause := chain[-1].__cause__ or chain[-1].__context__) and cause not in chain:
         chain.append(cause)
-    crash = next(
-        (each for each in chain if _is_crash(each, is_app, handled=logged or each is not error)), None
-    )
+    unhandled = (each for each in chain if (each is error and not logged) or _was_unexpected(each, asking))
+    crash = next(filter(_is_accident, unhandled), None)
     shown = crash or error
     lines = _lines(shown, is_app) or _lines(error, is_app)
     return Error(summary(shown), place_at(lines[-1]) if lines else None, crash is not None, logged)
@@ -36,21 +38,23 @@ def summary(error: BaseException) -> str:
     return f"{type(error).__name__}: {text}".removesuffix(": ")
 
 
-def _is_crash(error: BaseException, is_app: IsApp, *, handled: bool) -> bool:
+def _is_accident(error: BaseException) -> bool:
     entries = list(walk_tb(error.__traceback__))
     if not isinstance(error, _ACCIDENTS) or type(error).__module__ != "builtins" or not entries:
         return False
     frame, number = entries[-1]
     file = frame.f_code.co_filename
     # The standard library raises TypeError for `json.loads(None)`, and that is still the caller's accident.
-    if (package_of(file) or owner_of(file) != "transport") and source.raises(Line(file, number)):
+    is_standard = owner_of(file) == "transport" and not package_of(file)
+    return is_standard or not source.raises(Line(file, number))
+
+
+def _was_unexpected(error: BaseException, asking: set[Line]) -> bool:
+    """Whether only a catch-all around the whole request caught it. A narrower guard was put there for it."""
+    if (entry := error.__traceback__) is None:
         return False
-    if not handled:
-        return True
-    catcher, number = entries[0]
-    return is_app(catcher.f_code) and not source.catches_by_name(
-        Line(catcher.f_code.co_filename, number), error
-    )
+    caught_at = Line(entry.tb_frame.f_code.co_filename, entry.tb_lineno)
+    return source.only_a_safety_net_catches(caught_at, error, asking)
 
 
 def _lines(error: BaseException, is_app: IsApp) -> list[Line]:

@@ -11,9 +11,12 @@ from functools import cache, partial, wraps
 from pathlib import Path
 from typing import Any, ClassVar
 
+from filelock import FileLock, Timeout
+
 from mockserver.sweep.values import Value, Values, masked, text_in
 
 _COMPARED_BYTES = 1 << 20
+_LOCK_SECONDS = 5
 _WRITING = os.O_WRONLY | os.O_RDWR
 _EVENTS = {"open", "os.rename", "os.remove", "os.truncate"}
 _FLAG = re.compile(r"(?<=[(,= ])[01](?=[),; ]|$)")
@@ -30,6 +33,7 @@ class Files:
         self._starts: dict[Path, int] = {}  # each written file, and where this run's part of it begins
         self._written: dict[Path, bytes] = {}
         self._statements: list[str] = []
+        self._lock: FileLock | None = None
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -42,6 +46,8 @@ class Files:
         finally:
             Files.current = None
             self._restore()
+            if self._lock:
+                self._lock.release()
 
     def read(self) -> None:
         """After each phase of a test, since its teardown may remove them."""
@@ -71,7 +77,16 @@ class Files:
                 return
             self._starts[path] = path.stat().st_size if appending and path.exists() else 0
             if self._is_the_projects(path) and path not in self._databases:
+                self._wait_for_other_workers()
                 self._before[path] = path.read_bytes() if path.exists() else None
+
+    def _wait_for_other_workers(self) -> None:
+        """Under xdist, this process might otherwise keep, and put back, what another one has damaged."""
+        if self._lock is None and "PYTEST_XDIST_TESTRUNUID" in os.environ:
+            name = f"chat-sweep-{os.environ['PYTEST_XDIST_TESTRUNUID']}.lock"
+            self._lock = FileLock(Path(tempfile.gettempdir(), name))
+            with unwatched(), suppress(Timeout):
+                self._lock.acquire(_LOCK_SECONDS)
 
     def _keep_database(self, path: Path) -> None:
         """Through SQLite, since the app may have the file open."""
@@ -101,11 +116,18 @@ class Files:
 _open_databases: set[Path] = set()
 
 
-def _copy_database(path: Path, copy: Callable[[sqlite3.Connection], None]) -> None:
+@contextmanager
+def unwatched() -> Iterator[None]:
     current, Files.current = Files.current, None
-    with suppress(sqlite3.Error), closing(sqlite3.Connection(path, timeout=0)) as database:
+    try:
+        yield
+    finally:
+        Files.current = current
+
+
+def _copy_database(path: Path, copy: Callable[[sqlite3.Connection], None]) -> None:
+    with unwatched(), suppress(sqlite3.Error), closing(sqlite3.Connection(path, timeout=0)) as database:
         copy(database)
-    Files.current = current
 
 
 def _give_up_if_busy(status: int, *_: int) -> None:

@@ -95,8 +95,7 @@ class Hooks:
         exchange = traffic.open(api, request, url, timeout, line and place_at(line))
         exchange.by_app, self._steps = tracer.steps != self._steps, tracer.steps
         exchange.stack = stack if len(tracer.entries) == 1 else ()
-        self._witness.request_made(exchange.tool_names)
-        self._witness.seen.lines.update(stack)
+        self._witness.request_made(exchange.tool_names, stack or ([line] if line else []))
         self._clock.request_made()
         self._clock.skipping = traffic.first_changed is not None
         if traffic.retries and self._clock.is_replaced:

@@ -7,7 +7,7 @@ from functools import cache
 
 from mockserver.sweep.places import Line
 
-_CATCH_ALL = ("Exception", "BaseException")
+_CATCH_ALL = {"Exception", "BaseException"}
 _DEBUG = re.compile(r"(?:\w+\.)*_*(?:\w*_)?(?:debug|trace)\w*\(|(?:\w+\.)*log\((?:\w+\.)?DEBUG")
 _SIMPLE = (ast.Expr, ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Return, ast.Raise, ast.Assert, ast.Delete)
 
@@ -45,14 +45,15 @@ def changed_names(line: Line) -> set[str]:
     return set(re.findall(r"^(?:await |del )?(\w+)", ast.unparse(statement)))
 
 
-def catches_by_name(line: Line, error: BaseException) -> bool:
-    """Whether a `try` around the line names this kind of error, and so expects it."""
-    names = {kind.__name__ for kind in type(error).__mro__}.difference(_CATCH_ALL)
-    for node in _nodes(line.file):
-        if isinstance(node, ast.Try) and any(_spans(each, line) for each in node.body):
-            types = (handler.type for handler in node.handlers if handler.type)
-            if any(names.intersection(re.findall(r"\w+", ast.unparse(each))) for each in types):
-                return True
+def only_a_safety_net_catches(line: Line, error: BaseException, asking: set[Line]) -> bool:
+    """Whether the `try` that catches an error at this line names no kind of it, and holds a request too."""
+    kinds = {kind.__name__ for kind in type(error).__mro__}
+    tries = (node for node in _nodes(line.file) if isinstance(node, ast.Try))
+    for node in reversed([each for each in tries if any(_spans(inner, line) for inner in each.body)]):
+        types = (ast.unparse(handler.type) if handler.type else "Exception" for handler in node.handlers)
+        if named := kinds.intersection(re.findall(r"\w+", " ".join(types))):
+            ours = (each for each in asking if each.file == line.file)
+            return named <= _CATCH_ALL and any(_spans(inner, each) for each in ours for inner in node.body)
     return False
 
 

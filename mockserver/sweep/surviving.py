@@ -55,7 +55,9 @@ def _complaints(run: Run, healthy: Run) -> Iterator[str]:
     if whole and shown(values_of(healthy, "output"), pieces) - shown(values_of(run, "output"), pieces):
         printed = run.seen.output.strip()[-160:]
         yield f"The app no longer prints what the model said. It printed {printed!r}."
-    if run.seen.failure and whole and not _shows_the_reply(healthy):
+    if whole and not _shows_the_reply(healthy):
+        if shown(healthy.seen.effects, pieces) - shown(run.seen.effects, pieces):
+            yield "The app no longer stores, or hands to its callback, all that the model said."
         yield from _other_conclusion(run, healthy)
 
 
@@ -106,11 +108,12 @@ def _is_list(before: Values, now: Values, path: str) -> bool:
 
 def _other_conclusion(run: Run, healthy: Run) -> Iterator[str]:
     """The app gives only something that it works out from the reply, such as a label."""
-    if not healthy.seen.results and not run.seen.fails_on_form:
+    if run.seen.failure and not healthy.seen.results and not run.seen.fails_on_form:
         yield f"The test fails: {run.seen.failure}"
     for name, before in healthy.seen.results.items():
         now = run.seen.results.get(name, before)
-        if [value.path for value in before] == [""] and words_in(now) != words_in(before):
+        is_a_label = [(value.path, value.is_number) for value in before] == [("", False)]
+        if is_a_label and words_in(now) != words_in(before):
             yield f"The app's result is {_text_at(now, '')}, and not {_text_at(before, '')}."
 
 

@@ -21,7 +21,7 @@ Trace = Callable[[FrameType, str, Any], Any]
 
 _GENERATORS = inspect.CO_GENERATOR | inspect.CO_ASYNC_GENERATOR
 _SUSPENDS = _GENERATORS | inspect.CO_COROUTINE
-_YIELDING = ("YIELD_VALUE", "YIELD_FROM", "RESUME")
+_YIELDING = ("YIELD_VALUE", "RESUME")
 
 
 @dataclass(eq=False)
@@ -146,16 +146,22 @@ class _Frame:
             tracer.steps += 1
             if tracer.witness.started:
                 tracer.witness.seen.lines.add(line)
-        elif event == "exception" and not self._is_an_await_ending(frame, arg[1]):
-            self._error, self._raised_at = arg[1], frame.f_lasti
-            tracer.witness.met(arg[1])
+        elif event == "exception":
+            self._met(frame, arg[1])
         elif event == "return" and self._entry:
             self._left(frame, arg, self._entry)
         return self
 
-    def _is_an_await_ending(self, frame: FrameType, error: BaseException) -> bool:
-        ends_a_loop = isinstance(error, StopIteration | StopAsyncIteration)
-        return ends_a_loop and frame.f_code.co_name not in ("__next__", "__anext__")
+    def _met(self, frame: FrameType, error: BaseException) -> None:
+        """Every await and many a loop end in one of the two stop errors, which then go no further."""
+        code = frame.f_code
+        if not isinstance(error, StopIteration | StopAsyncIteration):
+            self._error, self._raised_at = error, frame.f_lasti
+            self.tracer.witness.met(error)
+        elif not code.co_flags & _SUSPENDS or (
+            code.co_name == "__anext__" and type(error) is StopAsyncIteration
+        ):
+            self._error = error
 
     def _is_suspended(self, frame: FrameType, value: Any) -> bool:
         """Python reports a yield, an await and an exception's exit alike. The last has the value None."""

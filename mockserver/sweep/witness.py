@@ -17,7 +17,7 @@ from mockserver.sweep import source
 from mockserver.sweep.app import App
 from mockserver.sweep.errors import describe
 from mockserver.sweep.observations import Observation
-from mockserver.sweep.places import is_from_sdk, owner_of
+from mockserver.sweep.places import Line, is_from_sdk, owner_of
 from mockserver.sweep.values import Value, Values, parts_of, values_in
 
 _LOGGERS = ("logging", "loguru", "structlog", "logfire")
@@ -46,6 +46,7 @@ class Witness:
         self.given = given  # the types of what the app returns, in this run or an earlier one
         self.namespaces: dict[str, dict[str, Any]] = {}  # the globals of each of the app's files
         self._app = app
+        self._asking: set[Line] = set()
         self._tools: set[str] = set()
         self._calls: Counter[str] = Counter()
         self._reply_keys: set[frozenset[str]] = set()
@@ -55,8 +56,10 @@ class Witness:
         self._quiet: set[str] = set()
         self._streams: dict[int, tuple[Any, str]] = {}
 
-    def request_made(self, tools: list[str]) -> None:
+    def request_made(self, tools: list[str], stack: list[Line]) -> None:
         self.started = True
+        self._asking.update(stack)
+        self.seen.lines.update(stack)
         self._tools.update(tools)
         self.watched_names.update(tools)
 
@@ -96,13 +99,13 @@ class Witness:
 
     def raised(self, call: str, error: BaseException | None) -> None:
         self._note_streams()
-        if isinstance(error, _ENDS_A_STREAM):
+        if isinstance(error, _ENDS_A_STREAM) and "next__" in call:
             self.seen.unfinished.discard(call)
         elif isinstance(error, Exception | SystemExit) and not self._is_the_tests(error):
             self._raised = error
 
     def met(self, error: BaseException) -> None:
-        if self.started and isinstance(error, Exception) and not isinstance(error, _ENDS_A_STREAM):
+        if self.started and isinstance(error, Exception):
             self._errors[id(error)] = error
 
     def named_call(self, frame: FrameType) -> None:
@@ -139,9 +142,11 @@ class Witness:
         seen.output = self._without_debug("\n".join([output, *streams]))
         seen.effects += [Value(path, self._without_debug(text or "")) for path, text, _ in stored]
         seen.effects += self._changed_globals()
-        seen.raised = describe(self._raised, is_app) if self._raised else None
+        seen.raised = describe(self._raised, is_app, self._asking) if self._raised else None
         caught = (each for each in self._errors.values() if each is not self._raised)
-        seen.caught = [describe(each, is_app, logged=id(each) in self._logged) for each in caught]
+        seen.caught = [
+            describe(each, is_app, self._asking, logged=id(each) in self._logged) for each in caught
+        ]
 
     def _changed_globals(self) -> Values:
         """Of a list, only the last item, since the others are left from earlier runs."""

@@ -255,6 +255,30 @@ def test_a_sweep_is_refused_while_snapshots_are_being_updated(sweep, pytester):
     assert sweep(FIRST_CHOICE, TWO_TESTS, "--snapshot-update").status == pytest.ExitCode.USAGE_ERROR
 
 
+@pytest.mark.parametrize("scope", ["module", "session"])
+def test_a_wide_fixture_is_run_again_only_if_it_asks_the_model(sweep, scope):
+    tests = f"""
+    import pathlib
+    from mockserver import MockServer
+
+    @pytest.fixture(scope="module")
+    def question():
+        (path := pathlib.Path("question.txt")).write_text("hi")
+        yield path
+        path.unlink()
+
+    @pytest.fixture(scope="{scope}")
+    def answer():
+        with MockServer({{"replies": ["Hello there."]}}) as mock:
+            app.client = lambda: openai.OpenAI(base_url=mock.base_url, api_key="none")
+            return app.ask()
+
+    def test_it(question, answer):
+        assert (question.read_text(), answer) == ("hi", "Hello there.")
+    """
+    assert sweep(FIRST_CHOICE, tests, SOME).verdicts == {"test_it": FOUND}
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 def test_ctrl_c_reports_what_was_found(sweep):
     tests = f"""

@@ -61,6 +61,24 @@ def test_what_counts_as_a_sign_of_a_cut(check):
         assert finish
         return text
 
+    def a_guard_of_its_own_is_noticed():
+        text, finish = streamed()
+        try:
+            finish.lower()
+        except Exception as error:
+            raise ValueError("No finish") from error
+        return text
+
+    def a_wrapped_crash_is_broke():
+        try:
+            return streamed()[1].lower()
+        except Exception as error:
+            raise RuntimeError("No answer") from error
+
+    def an_empty_iterator_is_broke():
+        text, finish = streamed()
+        return next(text for _ in filter(None, [finish]))
+
     def stderr_is_noticed():
         text, finish = streamed()
         finish or print("The reply was cut.", file=sys.stderr)
@@ -222,6 +240,9 @@ def test_a_variation_breaks_an_app_that_garbles_the_text_though_its_test_passes(
             return "".join(delta["content"] for delta in deltas() if "content" in delta)
         except Exception:
             logging.exception("No answer")
+
+    def a_label_is_broke():
+        return "odd" if any(delta.get("content", "") is None for delta in deltas()) else "fine"
 
     def careful_is_passed():
         return "".join(delta.get("content") or "" for delta in deltas())

@@ -1,0 +1,67 @@
+"""Each kind of frame gives its result, or its error, to the sweep. Pythons differ in how they report them."""
+
+APP = """
+import contextlib, json, httpx
+
+CHUNKS = [({"content": "It is"}, None), ({"content": " sunny."}, None), ({}, "stop")]
+EVENTS = [{"choices": [{"index": 0, "delta": delta, "finish_reason": finish}]} for delta, finish in CHUNKS]
+STREAM = "".join(f"data: {json.dumps(each)}\\n\\n" for each in EVENTS) + "data: [DONE]\\n\\n"
+MOCK = httpx.MockTransport(lambda _: httpx.Response(200, text=STREAM))
+URL = "http://localhost/v1/chat/completions"
+BODY = {"model": "m", "messages": [{"role": "user", "content": "hi"}], "stream": True}
+
+def text_of(line):
+    return json.loads(line[5:])["choices"][0]["delta"].get("content") if "{" in line else None
+
+def generator():
+    with httpx.Client(transport=MOCK) as client, client.stream("POST", URL, json=BODY) as response:
+        for line in response.iter_lines():
+            yield text_of(line)
+
+def delegating():
+    with contextlib.nullcontext():
+        yield from generator()
+
+def function():
+    with contextlib.nullcontext():
+        return list(generator())
+
+class Iterator:
+    def __init__(self): self.pieces = generator()
+    def __iter__(self): return self
+    def __next__(self): return next(self.pieces)
+
+async def async_generator():
+    async with httpx.AsyncClient(transport=MOCK) as client, client.stream("POST", URL, json=BODY) as response:
+        async for line in response.aiter_lines():
+            await __import__("asyncio").sleep(0)
+            yield text_of(line)
+
+async def coroutine():
+    with contextlib.nullcontext():
+        return [piece async for piece in async_generator()]
+"""
+TESTS = """
+import asyncio, pytest, frames
+
+@pytest.mark.parametrize("name", ["generator", "delegating", "function", "Iterator"])
+def test_sync(name):
+    list(getattr(frames, name)())
+
+def test_coroutine():
+    asyncio.run(frames.coroutine())
+
+def test_async_generator():
+    async def read():
+        async for _ in frames.async_generator(): pass
+    asyncio.run(read())
+"""
+
+
+def test_every_kind_of_frame_gets_the_same_verdicts(sweep_folder, pytester):
+    pytester.makepyfile(frames=APP, test_it=TESTS)
+
+    swept = sweep_folder("--chat-sweep-only=azure,crlf,cut-text,disconnect", "--chat-sweep-exhaustive")
+
+    assert list(swept.verdicts.values()) == ["broke passed silent noticed"] * 6
+    assert sum("It raised RemoteProtocolError" in each["reason"] for each in swept.results) == 6
