@@ -45,14 +45,17 @@ def changed_names(line: Line) -> set[str]:
     return set(re.findall(r"^(?:await |del )?(\w+)", ast.unparse(statement)))
 
 
-def only_a_safety_net_catches(line: Line, error: BaseException, asking: set[Line]) -> bool:
-    """Whether the `try` that catches an error at this line names no kind of it, and holds a request too."""
+def only_a_safety_net_catches(line: Line, error: BaseException, asking: set[Line] | None = None) -> bool:
+    """Whether the `try` that catches an error at this line names no kind of it, and holds a request too.
+
+    `asking` has the lines that led to a request. Where they are not known, any catch-all counts.
+    """
     kinds = {kind.__name__ for kind in type(error).__mro__}
     tries = (node for node in _nodes(line.file) if isinstance(node, ast.Try))
     for node in reversed([each for each in tries if any(_spans(inner, line) for inner in each.body)]):
         types = (ast.unparse(handler.type) if handler.type else "Exception" for handler in node.handlers)
         if named := kinds.intersection(re.findall(r"\w+", " ".join(types))):
-            ours = (each for each in asking if each.file == line.file)
+            ours = [line] if asking is None else [each for each in asking if each.file == line.file]
             return named <= _CATCH_ALL and any(_spans(inner, each) for each in ours for inner in node.body)
     return False
 

@@ -67,8 +67,9 @@ class Printed:
         if (line := next(ours, None)) and _THROWS.search(linecache.getline(*line)):
             return False
         kind = getattr(builtins, self.summary.partition(":")[0], None)
-        expected = logged and isinstance(kind, type) and source.catches_by_name(self.stack[-1], kind())
-        return not expected
+        if logged and isinstance(kind, type) and self.stack[-1].file.endswith(".py"):
+            return source.only_a_safety_net_catches(self.stack[-1], kind())
+        return True
 
 
 def plain(text: str) -> str:
