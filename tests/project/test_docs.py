@@ -3,35 +3,23 @@
 import re
 import subprocess
 import sys
-from typing import NamedTuple
 
 import pytest
 
 from conformance.corpus import load_corpus
 from conformance.results.known_failures import read_known_failures
 from mockserver import MockServer, load_script
+from tests.manual import DOCS, FENCE, README, TUTORIAL, blocks
 from tests.support import ROOT
 
-PAGES = [ROOT / "README.md", ROOT / "cassettes/README.md", *sorted((ROOT / "docs").glob("*.md"))]
-FENCE = re.compile(r'^```(\w*)(?: title="([^"]+)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
-
-
-class Block(NamedTuple):
-    place: str
-    language: str
-    title: str | None
-    text: str
-
-
-def blocks(page):
-    text = page.read_text(encoding="utf-8")
-    for found in FENCE.finditer(text):
-        line = text.count("\n", 0, found.start()) + 1
-        yield Block(f"{page.relative_to(ROOT)}:{line}", *found.groups())
+PAGES = [README, ROOT / "CHANGELOG.md", ROOT / "cassettes/README.md", *DOCS]
 
 
 def each_block(language):
-    found = [(page, block) for page in PAGES for block in blocks(page) if block.language == language]
+    pages = [
+        page for page in PAGES if page != TUTORIAL
+    ]  # Its steps depend on each other, so it has its own test.
+    found = [(page, block) for page in pages for block in blocks(page) if block.language == language]
     return pytest.mark.parametrize(("manual_page", "block"), found, ids=[block.place for _, block in found])
 
 
@@ -92,5 +80,5 @@ def test_links_lead_somewhere(manual_page):
 
 
 def test_the_readme_leads_to_every_page():
-    readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    assert [page.name for page in (ROOT / "docs").glob("*.md") if f"docs/{page.name}" not in readme] == []
+    readme = README.read_text(encoding="utf-8")
+    assert [page.name for page in DOCS if page.relative_to(ROOT).as_posix() not in readme] == []
