@@ -6,13 +6,13 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from functools import partial
-from typing import Any
+from typing import Any, NoReturn
 
 import pytest
 from _pytest.runner import runtestprotocol
 
 from mockserver.pytest_plugin.markers import UNJUDGED
-from mockserver.pytest_plugin.time_limit import Hung, TimeLimit
+from mockserver.pytest_plugin.time_limit import Stopped, TimeLimit
 from mockserver.sweep.app import App
 from mockserver.sweep.clock import Clock
 from mockserver.sweep.errors import summary
@@ -49,7 +49,7 @@ class Rerunner:
         self._witness = Witness(self._app, self._given)
         self._tracer = Tracer(self._app, self._witness, from_the_start=self._from_the_start)
         self._files = Files(item.config.rootpath)
-        on_time = partial(self._hang, f"Still running after {seconds:g} s.")
+        on_time = partial(self._note_hang, f"Still running after {seconds:g} s.")
         self._limit = TimeLimit(seconds, on_time, lambda: self._tracer.steps)
         if getattr(item, "cls", None):  # A method gets a fresh `self`.
             vars(item).pop("_instance", None)
@@ -69,8 +69,8 @@ class Rerunner:
 
     def protocol(self) -> None:
         item, output = self._item, io.StringIO()
-        clock = Clock(self._usual_sleeps, self._end)
-        hooks = Hooks(self._traffic, self._tracer, clock, self._end, self._limit.restart)
+        clock = Clock(self._usual_sleeps, self.hang)
+        hooks = Hooks(self._traffic, self._tracer, clock, self)
         with ExitStack() as stack:
             warned = stack.enter_context(warnings.catch_warnings(record=True))
             if item.config.getoption("capture", "no") == "no":
@@ -104,17 +104,24 @@ class Rerunner:
             self._limit.restart()  # The fixtures need time to end.
         if call.excinfo and not seen.failure and not (call.when == "teardown" and self._traffic.healthy):
             seen.failure = summary(call.excinfo.value).removeprefix("AssertionError: ")
+            seen.fails_on_form = True  # What the app lost shows in its results, and never in an assertion.
 
-    def _hang(self, reason: str) -> None:
+    def _note_hang(self, reason: str) -> None:
         seen, line = self._witness.seen, self._tracer.last_line
         if seen.hang is None and self._tracer.entries:
             seen.hang = Hang(reason, line and place_at(line))
         elif seen.hang is None:
             seen.hang = Hang(f"{reason} The test was waiting, and the app was not.", certain=False)
 
-    def _end(self, reason: str) -> None:
-        self._hang(reason)
-        raise Hung
+    def hang(self, reason: str) -> NoReturn:
+        self._note_hang(reason)
+        self.stop(reason)
+
+    def stop(self, reason: str) -> NoReturn:
+        raise Stopped(reason)
+
+    def allow_more_time(self) -> None:
+        self._limit.restart()
 
     def _is_the_apps(self, warning: warnings.WarningMessage) -> bool:
         """The garbage collector's warnings come when they will, and the mock's are about the test."""

@@ -18,7 +18,7 @@ _LIBRARY_SLOWER = 6
 _USERS_PHASES = ("runtest", "call_fixture_func", "_teardown_yield_fixture")  # functions of pytest's
 
 
-class Hung(pytest.fail.Exception):  # type: ignore[name-defined,misc]
+class Stopped(pytest.fail.Exception):  # type: ignore[name-defined,misc]
     """Ends a rerun. `except Exception` does not catch it, and pytest still ends a fixture that raises it."""
 
 
@@ -55,7 +55,7 @@ class TimeLimit:
         """The signal comes again and again, since the app may catch it. pytest's own work is spared."""
         if any(each.f_code.co_name in _USERS_PHASES for each in frames_from(frame)) and self._is_stuck():
             self._on_time()
-            raise Hung
+            raise Stopped
 
     def _is_stuck(self) -> bool:
         """A run is only slow if the machine is busy or a library is at work, such as on a schema."""
@@ -73,7 +73,7 @@ class TimeLimit:
 
         def interrupt() -> None:
             self._on_time()
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(Hung))
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(Stopped))
 
         timer = threading.Timer(self._seconds, interrupt)
         timer.start()

@@ -2,9 +2,11 @@
 
 import math
 import sys
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Iterator
 from contextlib import contextmanager
-from typing import cast
+from itertools import pairwise
+from types import FrameType
+from typing import NoReturn, Protocol, cast
 
 from mockserver.apis import api_for, no_match
 from mockserver.cassettes.recording.recorder import Recorder
@@ -22,17 +24,20 @@ from mockserver.taps import Call, Replace, Reply, Step, Watch, is_miss, tap
 from mockserver.taps.misses import withdraw
 
 
+class Runner(Protocol):
+    """What runs the test."""
+
+    def hang(self, reason: str) -> NoReturn: ...
+
+    def stop(self, reason: str) -> NoReturn: ...
+
+    def allow_more_time(self) -> None: ...
+
+
 class Hooks:
-    def __init__(
-        self,
-        traffic: Traffic,
-        tracer: Tracer,
-        clock: Clock,
-        on_hang: Callable[[str], None],
-        on_retry: Callable[[], None],
-    ) -> None:
-        self._traffic, self._tracer, self._clock = traffic, tracer, clock
-        self._on_hang, self._on_retry = on_hang, on_retry
+    def __init__(self, traffic: Traffic, tracer: Tracer, clock: Clock, runner: Runner) -> None:
+        self._traffic, self._tracer, self._clock, self._runner = traffic, tracer, clock, runner
+        self._test_calls: set[FrameType] = set()  # the calls by the test that have led to a request
         self._witness = tracer.witness
         self._tapped: list[tuple[bytes, Exchange | None]] = []  # on their way from a tap to the test's mock
         self._responses: list[Reply] = []
@@ -69,10 +74,26 @@ class Hooks:
             return None
         timeout = math.inf if call.read_timeout is None else call.read_timeout
         exchange = self._open(call.request(), call.url, timeout, stack)
+        if self._begins_a_test_call(frame) and not exchange.reaches_mock:
+            self._traffic.withdraw(exchange)
+            self._runner.stop("The test asked again by itself, as one that retries on failure does.")
         if not exchange.reaches_mock:
+            if exchange in self._traffic.retries:
+                self._witness.retried()
             return self._played(exchange, call)
         self._tapped.append((call.body, exchange))
         return Replace(lambda reply: self._closed(exchange, call, reply))
+
+    def _begins_a_test_call(self, frame: FrameType) -> bool:
+        """Whether this is the first request since the test itself called something."""
+        app = self._tracer.app
+        for called, caller in pairwise(callers(frame)):
+            code = caller.f_code
+            if code in app.tests or (not app.in_test_files and app.owner(code.co_filename) == "test"):
+                is_new = called not in self._test_calls and not called.f_code.co_name.endswith("next__")
+                self._test_calls.add(called)
+                return is_new
+        return False
 
     def _other_request(self, call: Call) -> Step | None:
         if not self._witness.started:
@@ -120,9 +141,9 @@ class Hooks:
     def _played(self, exchange: Exchange, call: Call) -> Answer:
         assert exchange.reply
         if self._traffic.is_endless:
-            self._on_hang("It goes on making requests.")
+            self._runner.hang("It goes on making requests.")
         if exchange in self._traffic.retries:
-            self._on_retry()  # Retries are judged by their number, and not by how fast the machine is.
+            self._runner.allow_more_time()  # Retries are judged by their number, and not by the time.
         answer = answer_with(exchange.reply)
         if exchange is self._traffic.stalled:
             if call.is_async:

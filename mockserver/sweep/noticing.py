@@ -9,9 +9,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from mockserver.core.change import Control, Fault
+from mockserver.core.exchange import parse_body
 from mockserver.core.transcript import STORED
 from mockserver.sweep import source
-from mockserver.sweep.comparing import Sign, lost, new_errors, quoted, signs, words_of
+from mockserver.sweep.comparing import Sign, lost, new_errors, quoted, signs, values_of, words_of
 from mockserver.sweep.observations import Run
 from mockserver.sweep.places import Line, place_at
 from mockserver.sweep.retries import judge_retries, judge_stall
@@ -146,6 +147,10 @@ class FaultTrial:
             return Judgement("unchecked", run.seen.unseen)
         if run.seen.passes_reply_on:
             return Judgement("unchecked", "It hands its caller the API's own reply, for the caller to check.")
+        if self._hands_on_arguments(run):
+            return Judgement(
+                "unchecked", "It hands its caller the arguments unparsed, for the caller to check."
+            )
         own = run.seen.lines - healthy.seen.lines - self.run_control(control).seen.lines
         if line := min(filter(source.acts, own), default=None):
             return _unseen(line)
@@ -167,6 +172,15 @@ class FaultTrial:
             )
         reason = f"The app did just what it does when the model has {control.summary}."
         return Judgement("silent", reason, emptied=control.empty)
+
+    def _hands_on_arguments(self, run: Run) -> bool:
+        damaged = run.traffic.first_changed
+        calls = damaged.said.calls if damaged and not self._next(run) else ()
+        broken = [
+            call.arguments for call in calls if call.arguments and parse_body(call.arguments.encode()) is None
+        ]
+        given = "".join(value.text or "" for value in values_of(run, "result"))
+        return not run.seen.tool_runs and any(each in given for each in broken)
 
     def _tool_results(self, run: Run) -> Judgement | None:
         """A tool may run on a value of the app's own making, which no control has."""

@@ -132,6 +132,12 @@ class Traffic:
         if self.healthy is None:
             exchange.reply = reply
 
+    def withdraw(self, exchange: Exchange) -> None:
+        """It turned out not to be the app's doing."""
+        with self._lock:
+            self.exchanges.remove(exchange)
+            self.retries = [each for each in self.retries if each is not exchange]
+
     @property
     def retries_without_end(self) -> bool:
         """An SDK makes a few retries of its own for each of the app's."""

@@ -63,6 +63,10 @@ class Witness:
         self._tools.update(tools)
         self.watched_names.update(tools)
 
+    def retried(self) -> None:
+        """An error that left the app did not reach its caller, if a decorator then called the app again."""
+        self._raised = None
+
     def reply_sent(self, reply: HttpReply) -> None:
         trees = [parse_body(reply.body), *(event.json for event in events_in(reply.body))]
         self._reply_keys |= {_keys(tree) for tree in trees if isinstance(tree, dict)}

@@ -121,6 +121,9 @@ def test_a_snapshot_of_the_raw_reply_is_no_finding(sweep):
     def chunks():
         return list(create(stream=True))
 
+    def complain():
+        raise ValueError(create().to_dict().keys() - {"id", "choices"})
+
     def pieces():
         for chunk in create(stream=True):
             for choice in chunk.choices:
@@ -133,6 +136,11 @@ def test_a_snapshot_of_the_raw_reply_is_no_finding(sweep):
     def test_chunks():
         chunks = app.chunks()
         assert len(chunks) == 4 and chunks[0].choices[0].delta.role
+
+    def test_error():
+        with pytest.raises(ValueError) as raised:
+            app.complain()
+        assert "prompt_filter_results" not in str(raised.value)
 
     def test_pieces():
         for piece, expected in zip(app.pieces(), ["", "It is", " sunny."]):

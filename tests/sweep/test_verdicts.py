@@ -226,6 +226,22 @@ def test_a_call_that_is_lost_shows_in_the_next_request(check):
     assert "the results of 1 of the 2 tool calls" in check(LOOP + apps, "mistral", CALLS).report
 
 
+def test_a_library_that_does_not_parse_arguments_is_not_accused_of_mending_them(check):
+    app = """
+    import jiter
+
+    def arguments():
+        return create(tools=TOOLS).choices[0].message.tool_calls[0].function.arguments
+
+    def unparsed_is_unchecked():
+        return arguments()
+
+    def mended_is_silent():
+        return jiter.from_json(arguments().encode(), partial_mode="trailing-strings")
+    """
+    check(app, "broken-arguments", CALLS)
+
+
 def test_a_variation_breaks_an_app_that_garbles_the_text_though_its_test_passes(check):
     swept = check(
         """
@@ -286,6 +302,52 @@ def test_a_retry_is_not_accused_where_the_test_has_replaced_the_wait(check):
         "rate-limit",
         call="with __import__('unittest.mock').mock.patch('time.sleep'):\n    function()",
     )
+
+
+RETRYING = """
+import functools
+
+def retry(function):
+    @functools.wraps(function)
+    def again():
+        try:
+            return function()
+        except Exception:
+            return function()
+    return again
+"""
+
+
+def test_a_test_that_retries_itself_is_not_an_app_that_does(sweep, pytester):
+    pytester.makepyfile(**{"site-packages/retrying": RETRYING})
+    pytester.syspathinsert(pytester.path / "site-packages")
+    app = """
+    import retrying
+
+    def plain():
+        return client().with_options(max_retries=0).responses.create(model="m", input="hi").output_text
+
+    decorated = retrying.retry(plain)
+    """
+    tests = f"""
+    import retrying
+    pytestmark = pytest.mark.chat_mock({TEXT})
+
+    @retrying.retry
+    def test_retrying():
+        app.plain()
+
+    def test_looping():
+        for _ in range(3):
+            try: return bool(app.plain()) and None
+            except openai.APIError: pass
+
+    def test_decorated_app():
+        app.decorated()
+    """
+    swept = sweep(app, tests, "--chat-sweep-only=prompt-too-long", "--chat-sweep-exhaustive")
+
+    assert list(swept.verdicts.values()) == ["noticed", "noticed", "broke"]
 
 
 def test_a_later_turn_with_the_same_words_is_no_retry(check):
