@@ -87,6 +87,7 @@ class Rerunner:
             ):
                 stack.enter_context(context)
             runtestprotocol(item, log=False, nextitem=item.parent)  # type: ignore[arg-type]
+        self._witness.seen.missed = self._witness.seen.missed or next(iter(self.isolation.refused), "")
         self.asked_a_model = hooks.asked_a_model
         self._witness.seen.warnings += [str(each.message) for each in warned if self._is_the_apps(each)]
         captured = [text for _, kind, text in item._report_sections if kind in ("stdout", "stderr")]

@@ -5,7 +5,7 @@ import sys
 import threading
 import time
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from types import FrameType, ModuleType
 from typing import Any, ClassVar
@@ -34,16 +34,14 @@ class Clock:
         self._since_request = 0.0
         self._learning = True
         self._bystanders = {each.ident for each in threading.enumerate()} - {threading.get_ident()}
-        self._patches: list[tuple[ModuleType, str, Any]] = []
 
     @contextmanager
     def running(self, *, healthy: bool) -> Iterator[None]:
         self._learning, Clock.current = healthy, self
         originals = [(module, name, getattr(module, name)) for module, name in _places_to_patch()]
         originals = [each for each in originals if each[2] in _stand_ins()]
-        self._patches = [(module, name, _stand_ins()[real]) for module, name, real in originals]
-        for module, name, stand_in in self._patches:
-            setattr(module, name, stand_in)
+        for module, name, real in originals:
+            setattr(module, name, _stand_ins()[real])
         try:
             yield
         finally:
@@ -126,6 +124,14 @@ def _places_to_patch() -> list[tuple[ModuleType, str]]:
         if name in ("time", *_ASYNC_LIBRARIES) or (isinstance(file, str) and owner_of(file) != "transport"):
             found += [(module, key) for key, value in list(names.items()) if id(value) in originals]
     return found
+
+
+def seconds_to_trio_deadline() -> float | None:
+    """None outside trio, whose clock we cannot move."""
+    with suppress(KeyError, RuntimeError):
+        trio = sys.modules["trio"]
+        return float(trio.current_effective_deadline() - trio.current_time())
+    return None
 
 
 async def let_deadlines_pass(seconds: float) -> bool:

@@ -13,7 +13,7 @@ from mockserver.cassettes.recording.recorder import Recorder
 from mockserver.core.change import HttpReply
 from mockserver.core.exchange import Answer, Piece, Request, Responder, parse_body
 from mockserver.sweep.children import Children
-from mockserver.sweep.clock import Clock, let_deadlines_pass
+from mockserver.sweep.clock import Clock, let_deadlines_pass, seconds_to_trio_deadline
 from mockserver.sweep.isolation import REFUSAL
 from mockserver.sweep.places import Line, place_at
 from mockserver.sweep.serving import answer_with, intercepting, mark_as_ours, served
@@ -158,12 +158,10 @@ class Hooks:
         for _, data in pieces:
             yield data
         stalled, traffic.stalled = traffic.stalled, None
-        trio = sys.modules.get("trio")
-        if trio and trio.lowlevel.in_trio_task():
-            if trio.current_effective_deadline() - trio.current_time() < PATIENCE:
-                return
-        else:
+        if (seconds := seconds_to_trio_deadline()) is None:
             traffic.stall_is_certain = await let_deadlines_pass(PATIENCE - 1)
+        elif seconds < PATIENCE:
+            return
         traffic.stalled = stalled
 
     def _at_server(self, responder: Responder, request: Request) -> Answer | Awaitable[Answer]:

@@ -41,7 +41,7 @@ class Isolation:
     @contextmanager
     def keeping(self) -> Iterator[None]:
         _hook()
-        Isolation.current = self
+        Isolation.current, self.refused = self, []
         try:
             # The sockets' guard cannot see a connection that is already open, and the tap can.
             with tap(_refuse_remote), self._cassettes_only_read(), _no_public_certificates():

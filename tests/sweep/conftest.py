@@ -15,6 +15,7 @@ for _module in (
     "openai.resources.chat",
     "openai.resources.responses",
     "jsonschema",
+    "trio",
     "starlette.testclient",
     "anyio._backends._asyncio",
 ):

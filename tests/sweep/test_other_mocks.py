@@ -37,6 +37,7 @@ def chunk(delta, finish=None):
 
 CHUNKS = [chunk({"role": "assistant", "content": "It is"}), chunk({"content": " sunny."}), chunk({}, "stop")]
 STREAM = "".join(f"data: {json.dumps(each)}\\n\\n" for each in CHUNKS) + "data: [DONE]\\n\\n"
+ORPHAN = {"role": "tool", "tool_call_id": "call_1", "content": "sunny"}
 SSE = {"content-type": "text/event-stream"}
 """
 EACH_MOCK = """
@@ -75,10 +76,13 @@ def test_aioresponses(monkeypatch):
 def test_vcr():
     assert raw.by_httpx() == "It is sunny."
 
+@pytest.mark.vcr("accepted.json", serializer="json")
+def test_recorded_bad_request():
+    raw.by_httpx(body=raw.BODY | {"messages": [ORPHAN]})
+
 def test_bad_request(respx_mock):
     respx_mock.post(raw.URL).respond(text=STREAM, headers=SSE)
-    orphan = {"role": "tool", "tool_call_id": "call_1", "content": "sunny"}
-    raw.by_httpx(body=raw.BODY | {"messages": [orphan]})
+    raw.by_httpx(body=raw.BODY | {"messages": [ORPHAN]})
 """
 PLUGINS = ["-p", "pytest_httpx", "-p", "respx.plugin", "-p", "pytest_recording.plugin"]
 
@@ -103,16 +107,19 @@ def test_each_mock_gives_the_same_findings_and_no_cassette_is_written(sweep_fold
     tape.write_text(
         stored := json.dumps({"version": 1, "interactions": [{"request": request, "response": response}]})
     )
+    request["body"] = json.dumps({"model": "gpt-4o-mini", "messages": [reply["ORPHAN"]], "stream": True})
+    accepted = {"version": 1, "interactions": [{"request": request, "response": response}]}
+    tape.with_name("accepted.json").write_text(json.dumps(accepted))
     options = ["--chat-sweep-only=azure,crlf,cut-text", "--chat-sweep-exhaustive"]
 
     swept = sweep_folder(*PLUGINS, *options, subprocess=True)
 
     assert swept.verdicts.pop("test_bad_request") == "refused broke passed silent"
     assert set(swept.verdicts.values()) == {"broke passed silent"}
-    assert len(swept.verdicts) == 6
+    assert len(swept.verdicts) == 7
     assert swept.report.count("BROKE: IndexError") == 1
     assert "Raised at raw.py:9" in swept.report
-    assert [each.name for each in tape.parent.iterdir()] == ["tape.json"]
+    assert {each.name for each in tape.parent.iterdir()} == {"tape.json", "accepted.json"}
     assert tape.read_text() == stored
 
 
@@ -168,16 +175,36 @@ class _Proxy(BaseHTTPRequestHandler):
         pass
 
 
-def test_a_live_test_is_not_rerun(sweep_folder, pytester, monkeypatch):
-    test = "import raw\ndef test_it():\n    raw.by_httpx(url='http://model.invalid/v1/chat/completions')"
-    pytester.makepyfile(raw=RAW_APP, test_it=test)
+REACHING_OUT = """
+import urllib.request
+
+def ask_and_report():
+    text = by_httpx(httpx.MockTransport(lambda _: httpx.Response(200, text=STREAM)))
+    if text != "It is sunny.":
+        urllib.request.urlopen("http://alarm.invalid/", b"short")
+    return text
+"""
+
+
+def test_a_live_test_is_not_rerun_and_no_rerun_leaves_this_machine(sweep_folder, pytester, monkeypatch):
+    tests = """
+    import raw
+
+    def test_live():
+        raw.by_httpx(url="http://model.invalid/v1/chat/completions")
+
+    def test_reporting():
+        raw.ask_and_report()
+    """
+    pytester.makepyfile(raw=RAW_APP + REPLY + REACHING_OUT, test_it=tests)
     with HTTPServer(("127.0.0.1", 0), _Proxy) as proxy:
         threading.Thread(target=proxy.serve_forever).start()
         monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{proxy.server_port}")
-        swept = sweep_folder(subprocess=True)
+        swept = sweep_folder("--chat-sweep-only=cut-text", subprocess=True)
         proxy.shutdown()
 
-    assert (swept.coverage, _Proxy.requests) == ({"test_it": "live"}, 1)
+    assert (swept.coverage["test_live"], swept.verdicts) == ("live", {"test_reporting": "unchecked"})
+    assert _Proxy.requests == 1
 
 
 @pytest.mark.parametrize(("test", "status"), [("marked", "swept"), ("own_recorder", "live")])

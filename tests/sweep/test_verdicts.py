@@ -350,6 +350,38 @@ def test_a_test_that_retries_itself_is_not_an_app_that_does(sweep, pytester):
     assert list(swept.verdicts.values()) == ["noticed", "noticed", "broke"]
 
 
+def test_a_stall_is_a_hang_only_where_nothing_would_end_it(check):
+    check(
+        """
+    import concurrent.futures, trio
+
+    async def read():
+        async with openai.AsyncOpenAI() as client:
+            messages = [{"role": "user", "content": "hi"}]
+            async for _ in await client.chat.completions.create(model="m", messages=messages, stream=True):
+                pass
+
+    async def read_in_time():
+        with trio.fail_after(30):
+            await read()
+
+    def asyncio_is_hung():
+        asyncio.run(read())
+
+    def trio_is_hung():
+        trio.run(read)
+
+    def a_trio_deadline_is_noticed():
+        trio.run(read_in_time)
+
+    def a_futures_timeout_is_unchecked():
+        with concurrent.futures.ThreadPoolExecutor() as pool:
+            return pool.submit(streamed).result(timeout=30)
+    """,
+        "stall",
+    )
+
+
 def test_a_later_turn_with_the_same_words_is_no_retry(check):
     check(
         """
