@@ -5,6 +5,7 @@ MB = 1024 * 1024
 HEAD_BYTES = 256 * 1024  # a request's first line and headers
 BODY_BYTES = 64 * MB
 BODY_NESTING = 200
+SOCKET_TURNS = 1000  # messages on one WebSocket that wait for their answer
 
 DOCUMENT_BYTES = 16 * MB
 DOCUMENT_NESTING = 100

@@ -45,7 +45,7 @@ def route(request: Request) -> tuple[Vendor, Route | None]:
 @lru_cache(maxsize=64)
 def _candidates(method: str, path: str) -> list[tuple[Vendor, Route | None]]:
     """The vendors that serve this path. Where none does, any of them may have been meant."""
-    line = f"{method} {path.removesuffix('/')}"
+    line = f"{'GET' if method == 'HEAD' else method} {path.removesuffix('/')}"
     found: list[tuple[Vendor, Route | None]] = [
         (vendor, each) for vendor in VENDORS for each in vendor.routes if re.fullmatch(each.pattern, line)
     ]

@@ -43,6 +43,10 @@ class Encoder(ABC):
     def exact(self, reply: Reply) -> Encoded | None:
         """The reply's wire-level keys. None when its ordinary keys answer this request."""
 
+    def cut_exact(self, reply: Reply, cut: Callable[[Draft], Draft]) -> Encoded | None:
+        """What `cut` leaves of the stream that `exact` gives. None if that stream has no draft."""
+        return None
+
     @abstractmethod
     def headers(self, streamed: bool, error: Error | None) -> dict[str, object]:
         """By lower-case name. `Api.answer` adds those that differ each time."""

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 import msgspec
 
 from mockserver import limits
+from mockserver.core.sockets import SocketSession, SocketTurn
 from mockserver.documents.nesting import nested_deeper_than
 
 URL_HEADER = "x-chat-mock-url"
@@ -25,6 +26,8 @@ Piece = tuple[float, bytes]
 
 class Request:
     """One HTTP request. `request["model"]` is short for `request.body["model"]`."""
+
+    turn: SocketTurn | None = None  # if it stands for a message on a WebSocket
 
     def __init__(self, method: str, path: str, query: str, raw_headers: Headers, raw: bytes) -> None:
         self.method = method
@@ -51,6 +54,12 @@ class Request:
     def body(self) -> Any:
         return parse_body(self.raw)
 
+    @property
+    def asks_for_socket(self) -> bool:
+        return (
+            self.method == "GET" and not self.turn and self.headers.get("upgrade", "").lower() == "websocket"
+        )
+
     def __getitem__(self, key: str) -> Any:
         return self.body[key]
 
@@ -75,6 +84,7 @@ class Answer(msgspec.Struct):
     redact: Callable[[bytes], bytes] | None = None  # applied to what the journal keeps of the body
     encoded_headers: bytes | None = None  # `headers` again, already validated and encoded; for a chunked 200
     warnings: tuple[str, ...] = ()  # what is odd about a reply that is served all the same, one line each
+    session: SocketSession | None = None  # with a 101, which opens a WebSocket
 
 
 class Responder(ABC):
@@ -82,6 +92,7 @@ class Responder(ABC):
 
     label: str = ""  # what the inspector calls a mount that was given no label
     script_text: str = ""  # of the file that it answers from
+    uses_cassette = False  # if so, it cannot serve a WebSocket
     reload_error: str | None = None  # why it still answers from an older version of that file
 
     @abstractmethod

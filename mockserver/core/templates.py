@@ -69,16 +69,16 @@ class Template:
     headers: Headers
     scripted_headers: frozenset[bytes]  # these names replace any that the host sends afresh each time
     writes: list[tuple[float, SlottedText]]
-    ending: Ending
-    delay: float
-    write_size: int | None
-    sends_length: bool  # Without a content-length, the body is chunked.
-    fresh_ids: int
-    completion_tokens: int
-    usage_padding: int
-    stored: SlottedText | None  # what an API with state keeps, where that is not what it sent
-    cut_short: bool
-    warnings: tuple[str, ...]
+    ending: Ending = Ending.COMPLETE
+    delay: float = 0.0
+    write_size: int | None = None
+    sends_length: bool = False  # Without a content-length, the body is chunked.
+    fresh_ids: int = 0
+    completion_tokens: int = 0
+    usage_padding: int = 0
+    stored: SlottedText | None = None  # what an API with state keeps, where that is not what it sent
+    cut_short: bool = False
+    warnings: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         names = {name for name, _ in self.headers}

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from mockserver.core.exchange import Request
 from mockserver.core.secrets import Secret, is_credential
 from mockserver.harness.mounting import JudgedMount, SharedServer
 from mockserver.harness.routing import Destination, Router, configured_urls, is_telemetry
@@ -17,6 +18,7 @@ from mockserver.pytest_plugin.blockers import Exemption
 from mockserver.pytest_plugin.late import LateRequests
 from mockserver.pytest_plugin.lookups import LookupGuard
 from mockserver.pytest_plugin.markers import names_own_script, uses_mock
+from mockserver.pytest_plugin.sockets import SocketRedirect
 from mockserver.pytest_plugin.teardown import Run, report_outside
 from mockserver.pytest_plugin.variables import Variables, missing_keys
 from mockserver.server.app import DISCARD_PATH
@@ -46,6 +48,7 @@ class Session:
         self._start()
         self._tap = tap(self._route)
         self._lookups = LookupGuard(self._refuses_lookup)
+        self._sockets = SocketRedirect(self._root_for_socket)
         self._point_whole_run()
 
     def begin(self, item: pytest.Item) -> None:
@@ -81,6 +84,7 @@ class Session:
         self._late.keep_watch(strict=self.server.strict)
         self._tap.close()
         self._lookups.remove()
+        self._sockets.remove()
         if self._run:
             self._run.variables.restore()
         self._variables.restore()
@@ -163,6 +167,13 @@ class Session:
             case Destination.DISCARD:
                 return self.server.origin + DISCARD_PATH
         return None
+
+    def _root_for_socket(self, handshake: Request) -> str | None:
+        left_alone = self._run.leave_alone if self._run else ()
+        if self._in_other_test or self._router.destination(handshake, left_alone) is not Destination.MOUNT:
+            return None
+        self._exemption.apply()
+        return (self.server.running_test or self.server).root
 
     def _refuses_lookup(self, host: str) -> str | None:
         run = self._run

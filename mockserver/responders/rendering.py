@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 
 from msgspec.structs import asdict
 
@@ -133,11 +134,12 @@ class _Rendering:
         """The events that are sent before the fault."""
         if isinstance(fault.place, int):
             return encoded.events[: fault.place]
-        if draft is None:
-            raise BadReply(f"is exact traffic, which has no '{fault.place}'. Give its fault a count.")
         interleaved = self._shape.interleave or "interleave" in self._variations
-        cut = faults.cut_draft(draft, fault.place, interleaved)
-        return self._varied(replace(self._encoder.encode(cut), closing=None)).events
+        cut = partial(faults.cut_draft, place=fault.place, interleaved=interleaved)
+        left = self._encoder.encode(cut(draft)) if draft else self._encoder.cut_exact(self._reply, cut)
+        if left is None:
+            raise BadReply(f"is exact traffic, which has no '{fault.place}'. Give its fault a count.")
+        return self._varied(replace(left, closing=None)).events
 
     def _up_to(self, events: list[Event], cut: list[Event]) -> int:
         """How many whole events say no more than the cut ones do. A host may send two calls in one."""

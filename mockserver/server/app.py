@@ -12,8 +12,9 @@ from urllib.parse import parse_qs, urlsplit
 
 from mockserver import limits
 from mockserver.apis import mock_error
-from mockserver.core.exchange import URL_HEADER, Answer, Ending, Headers, Request
+from mockserver.core.exchange import URL_HEADER, Answer, Ending, Headers, Request, Responder
 from mockserver.core.secrets import is_secret
+from mockserver.core.sockets import SocketTurn
 from mockserver.server.delivery import (
     Application,
     ClientLeft,
@@ -25,12 +26,14 @@ from mockserver.server.delivery import (
     read_body,
 )
 from mockserver.server.environment import named_in
+from mockserver.server.frames import handshake_mistake
 from mockserver.server.mounts import Mounts
 
 DISCARD_PATH = "/_discard"  # for telemetry, which no journal keeps
 
 # A browser asks for these of its own accord, so they say nothing about the program under test.
 _BROWSER_EXTRAS = ("/favicon.ico", "/apple-touch-icon", "/.well-known/appspecific/")
+_CODINGS = ("gzip", "zstd", "br", "deflate", "identity")
 _NO_BODY = [(0.0, b"")]
 _CLOSE = (b"connection", b"close")
 
@@ -55,9 +58,18 @@ class App:
             raw = None if declared_too_long(headers) else await read_body(receive, limits.BODY_BYTES)
         except ClientLeft:
             return None
+        headers = [header for header in headers if header[0] != b"upgrade"]  # Only our own server can.
         return await self.begin(scope["method"], path, query, headers, raw).run(receive, send)
 
-    def begin(self, method: str, path: str, query: str, headers: Headers, raw: bytes | None) -> Delivery:
+    def begin(
+        self,
+        method: str,
+        path: str,
+        query: str,
+        headers: Headers,
+        raw: bytes | None,
+        turn: SocketTurn | None = None,
+    ) -> Delivery:
         """Put a whole request to its mount. `raw` is None when the body is past the limit."""
         if method != "POST" and (page := _for_browsers(method, path, query)):
             return Delivery(page)
@@ -77,13 +89,19 @@ class App:
             message = "Nothing is mounted at this URL. Its script may have been unmounted already."
             return Delivery(mock_error(request, 404, "mock_unknown_mount", message))
         added = [] if mount.keep_alive else [_CLOSE]
-        origin = dict(headers).get(b"origin")
+        request.turn = turn
+        named_headers = dict(headers)
+        origin = named_headers.get(b"origin")
         if origin is not None:
             if not _names_loopback(origin.decode("latin-1")):
                 return Delivery(_foreign_origin(request, origin), added, request, mount.journal)
             added += [(b"access-control-allow-origin", origin), (b"access-control-expose-headers", b"*")]
             if method == "OPTIONS":
                 return Delivery(_preflight(headers), added)
+        if b"upgrade" in named_headers and (refusal := _socket_refusal(request, mount.responder)):
+            return Delivery(refusal, added, request, mount.journal)
+        if b"content-encoding" in named_headers and raw and (refusal := _decompress(request)):
+            return Delivery(refusal, added, request, mount.journal)
         started = perf_counter()
         answer: Answer | Awaitable[Answer]
         try:
@@ -169,6 +187,37 @@ def _foreign_origin(request: Request, origin: bytes) -> Answer:
     shown = origin.decode("latin-1")[:200]
     message = f"The mock refuses a request with the Origin {shown!r}. Only pages on localhost may call it."
     return mock_error(request, 403, "mock_forbidden", message, field="Origin")
+
+
+def _socket_refusal(request: Request, responder: Responder) -> Answer | None:
+    if not request.asks_for_socket:
+        return None
+    if mistake := handshake_mistake(request.headers):
+        return mock_error(request, 400, "mock_bad_request", f"This is not a WebSocket handshake: {mistake}.")
+    if responder.uses_cassette:
+        message = "A cassette cannot record or replay a WebSocket. Use a script, or have the client use HTTP."
+        return mock_error(request, 400, "mock_websocket", message)
+    return None
+
+
+def _decompress(request: Request) -> Answer | None:
+    """Make it the request that it would have been without its content-encoding, or refuse it."""
+    from mockserver.cassettes.interaction import Malformed  # The package is slow to load.
+    from mockserver.cassettes.reading.compression import TOO_LARGE, Inflater
+
+    coding = dict(request.raw_headers)[b"content-encoding"].decode("latin-1").lower()
+    if coding not in _CODINGS:
+        message = f"The mock cannot read the Content-Encoding {coding[:100]!r}. Use {', '.join(_CODINGS)}."
+        return mock_error(request, 415, "mock_bad_request", message)
+    try:
+        request.raw = Inflater(limits.BODY_BYTES).inflate(request.raw, coding)
+    except Malformed as error:
+        if error.args == (TOO_LARGE,):
+            return _too_long(request)
+        return mock_error(request, 400, "mock_bad_request", f"The body is {error}.")
+    stale = (b"content-encoding", b"content-length")
+    request.raw_headers = [header for header in request.raw_headers if header[0] not in stale]
+    return None
 
 
 def _preflight(headers: Headers) -> Answer:

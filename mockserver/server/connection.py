@@ -15,9 +15,12 @@ from urllib.parse import unquote, urlsplit
 
 from mockserver.apis import mock_error
 from mockserver.core.exchange import Answer, Headers, encode_headers
+from mockserver.core.sockets import SocketTurn
 from mockserver.server.app import App, is_admin
-from mockserver.server.delivery import Message, Receive, Scope, Send, Severed
+from mockserver.server.delivery import Delivery, Message, Receive, Scope, Send, Severed
+from mockserver.server.frames import accepting
 from mockserver.server.parsing import Incoming, RequestParser
+from mockserver.server.websocket import WebSocket
 
 _MOST_QUEUED = 1000  # reading stops here, and with it any news of the client's leaving
 _PHRASES = {status.value: status.phrase.encode() for status in HTTPStatus}
@@ -67,6 +70,7 @@ class Connection(asyncio.Protocol):
         self._app = app
         self._busy_or_open = busy_or_open
         self._parser = RequestParser()
+        self._socket: WebSocket | None = None
         self._writable = asyncio.Event()
         self._lost = asyncio.Event()
 
@@ -93,10 +97,13 @@ class Connection(asyncio.Protocol):
         asyncio.get_running_loop().call_soon(self._resume)
 
     def data_received(self, data: bytes) -> None:
+        if self._socket:
+            return self._socket.feed(data)
         self._parser.feed(data)
         self._answer_queued()
         if len(self._parser.requests) > _MOST_QUEUED and not self._transport.is_closing():
             self._transport.pause_reading()
+        return None
 
     def _resume(self) -> None:
         self._answer_queued()
@@ -126,12 +133,25 @@ class Connection(asyncio.Protocol):
             return self._start_task(request, partial(self._app, self._scope(request, path, query)))
         delivery = self._app.begin(request.method, path, query, request.headers, request.raw)
         whole = delivery.at_once()
+        if whole is None and (upgrade := delivery.upgrade):
+            return self._upgrade(request, path, query, upgrade)
         if whole is None:
             return self._start_task(request, delivery.run)
         answer, body = whole
         if answer.encoded_headers and body and request.keep_alive and request.method != "HEAD":
             return self._transport.write(_USUAL_REPLY % (answer.encoded_headers, len(body), body))
         return self._write_whole(request, answer, body)
+
+    def _upgrade(self, request: Incoming, path: str, query: str, answer: Answer) -> None:
+        def begin(turn: SocketTurn) -> Delivery:
+            return self._app.begin(turn.method, path, query, request.headers, turn.body, turn)
+
+        assert answer.session
+        self._parser.close()
+        headers = encode_headers([*accepting(request.headers), *answer.headers])
+        self._write(b"HTTP/1.1 101 Switching Protocols\r\n%b\r\n" % headers)
+        socket = self._socket = WebSocket(self._transport, answer.session, begin, self._writable, self._lost)
+        self._start_task(request, lambda *_: socket.wait_closed())
 
     def _write_whole(self, request: Incoming, answer: Answer, body: bytes) -> None:
         framing = _Framing(request, answer.status, answer.headers)

@@ -58,6 +58,11 @@ class Delivery:
         self._journal = journal
         self._started = started or perf_counter()
 
+    @property
+    def upgrade(self) -> Answer | None:
+        """The answer, if it opens a WebSocket. The journal has the turns, and not the handshake."""
+        return self._answer if isinstance(self._answer, Answer) and self._answer.session else None
+
     def at_once(self) -> tuple[Answer, bytes] | None:
         """If nothing in the answer waits, journal it as sent, and give it with its whole body."""
         answer = self._answer

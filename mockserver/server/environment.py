@@ -8,7 +8,8 @@ from mockserver.apis import VENDORS, environment
 Getenv = Callable[[str], str | None]
 
 _NAMED = re.compile(r"/_at/(https?)/([^/]+)(.*)")
-_PROXY_VARIABLES = ("HTTP_PROXY", "http_proxy", "ALL_PROXY", "all_proxy")
+# `websockets` takes the proxy for HTTPS even for a ws:// URL.
+_PROXY_VARIABLES = ("HTTP_PROXY", "http_proxy", "HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy")
 _LOOPBACK = "127.0.0.1"
 
 
@@ -18,7 +19,7 @@ def variables_for(root: str, key: str, getenv: Getenv, *, may_record: bool = Fal
     for vendor in VENDORS:
         urls = {name: url for name in vendor.optional_url_variables if (url := getenv(name))}
         keys = [name for name in vendor.optional_key_variables if getenv(name)]
-        variables |= {name: root + _path_naming(url) for name, url in urls.items()}
+        variables |= {name: root + path_naming(url) for name, url in urls.items()}
         variables |= {} if may_record else dict.fromkeys(keys, key)
         if urls or keys:
             variables |= {name: value for name, value in vendor.tie_breakers.items() if not getenv(name)}
@@ -34,7 +35,7 @@ def named_in(path: str) -> tuple[str, str] | None:
     return found and (f"{found[1]}://{found[2]}", found[3])
 
 
-def _path_naming(url: str) -> str:
+def path_naming(url: str) -> str:
     """The mock's URL keeps the user's, so that a request still says which host it was for."""
     if replaced := _NAMED.search(url):
         return replaced[0]

@@ -57,7 +57,7 @@ class _Remembered(dict[bytes, T]):
 
 
 class RequestParser:
-    """Turns one connection's bytes into `requests`. An offer to upgrade, such as Java's h2c, is ignored."""
+    """Turns one connection's bytes into `requests`. It ignores any offer to upgrade."""
 
     def __init__(self) -> None:
         self.requests: deque[Incoming] = deque()

@@ -36,8 +36,8 @@ class Responding:
     def create(self, input="hi", **fields):
         return self.sdk.responses.create(**{"model": MODEL, "input": input, **fields})
 
-    def post(self, input="hi", **fields):
-        return self.chat.http.post(self.url, json={"model": MODEL, "input": input, **fields})
+    def post(self, input="hi", route="", **fields):
+        return self.chat.http.post(self.url + route, json={"model": MODEL, "input": input, **fields})
 
     def events(self, input="hi", **fields):
         return chunks_of(self.post(input, stream=True, **fields).text)

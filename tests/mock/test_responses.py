@@ -276,6 +276,28 @@ def test_a_stream_ends_at_a_named_place(responses, place, sent):
     assert events[-1]["type"].endswith(".delta")
 
 
+@pytest.mark.parametrize(
+    ("place", "deltas", "last"),
+    [
+        ("half_text", "One two", "output_text.delta"),
+        ("half_arguments", 'One two three four{"city":"Pa', "function_call_arguments.delta"),
+        ("first_call", 'One two three four{"city":"Paris"}', "output_item.done"),
+    ],
+)
+def test_a_fault_on_items_takes_a_place(responses, place, deltas, last):
+    message = {"type": "message", "id": "msg_mine", "phase": "commentary", "content": "One two three four"}
+    calls = [{"type": "function_call", **each} for each in (WEATHER, TIME)]
+    items = [{"type": "web_search_call"}, message, *calls]
+
+    events = responses(always({"items": items, "fault": {"end_after": place}})).events(model="gpt-5")
+
+    opened = [event["item"] for event in events if event["type"].endswith("item.added")]
+    assert [item["type"] for item in opened[:2]] == ["web_search_call", "message"]
+    assert (opened[1]["id"], opened[1]["phase"]) == ("msg_mine", "commentary")
+    assert all(item["call_id"].startswith("call_") for item in opened[2:])
+    assert ("".join(event.get("delta", "") for event in events).strip(), kinds(events)[-1]) == (deltas, last)
+
+
 def test_a_stream_ends_between_calls(responses):
     reply = {"tool_calls": [WEATHER, TIME], "fault": {"end_after": "first_call"}}
 
@@ -377,7 +399,7 @@ def test_azures_paths(responses, http, deployment):
     assert http.post(f"{client.base_url}v1/responses", json={"model": "m", "input": "hi"}).status_code == 200
 
 
-@pytest.mark.parametrize("route", ["responses/compact", "responses/input_tokens", "images/generations"])
+@pytest.mark.parametrize("route", ["moderations", "images/generations"])
 def test_another_route_says_what_to_do(responses, http, route):
     reply = http.post(f"{responses(always('Hi')).chat.mount.base_url}/{route}", json={})
 

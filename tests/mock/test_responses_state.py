@@ -327,3 +327,29 @@ def test_no_value_anywhere_crashes_the_mock(responses):
 
     for asked in spoiled(whole | {"model": MODEL}):
         assert mock.chat.http.post(mock.url, json=asked).status_code in (200, 400, 404), asked
+
+
+def test_compaction_keeps_the_users_messages_uses_no_reply_and_can_be_sent_back(responses):
+    mock = responses({"replies": ["Four", {"content": "Ten"}]})
+    first = mock.create("What is 2+2?")
+
+    compacted = mock.post("And 3+3?", "/compact", previous_response_id=first.id).json()
+
+    *kept, item = compacted["output"]
+    assert compacted["object"] == "response.compaction"
+    assert [each["content"][0]["text"] for each in kept] == ["What is 2+2?", "And 3+3?"]
+    assert (item["type"], item["id"][:4], item["encrypted_content"][:6]) == ("compaction", "cmp_", "gAAAAA")
+    assert compacted["usage"]["input_tokens"] > first.usage.input_tokens
+    assert mock.create([*kept, item, {"role": "user", "content": "5+5?"}], store=False).output_text == "Ten"
+    assert mock.post("Hi", "/compact", model=None).status_code == 400
+
+
+def test_input_tokens_are_those_of_the_response_and_are_counted_past_the_context_window(responses):
+    mock = responses(always("Hi", context_window=500))
+    asked = {"instructions": "Be brief.", "tools": [{"type": "function", "name": "f"}]}
+
+    used = mock.create("Count me.", **asked).usage.input_tokens
+
+    counted = mock.post("Count me.", "/input_tokens", **asked).json()
+    assert counted == {"object": "response.input_tokens", "input_tokens": used}
+    assert mock.post("word " * 1000, "/input_tokens").json()["input_tokens"] > 500

@@ -13,7 +13,7 @@ from mockserver.apis.openai.embeddings.reading import EMBEDDINGS
 from mockserver.apis.openai.errors import envelope, refused
 from mockserver.apis.openai.hosts import DIALECTS, dialect_of
 from mockserver.apis.openai.refusals import CheckName
-from mockserver.apis.openai.responses import RESPONSES
+from mockserver.apis.openai.responses import RESPONSES, without_rules
 from mockserver.apis.openai.responses.routes import serve_conversation, serve_response
 from mockserver.apis.openai.secrets import SECRETS
 from mockserver.apis.vendor import Route, Vendor
@@ -25,6 +25,9 @@ _CONVERSATION = ".*/conversations/[^/]+"
 _ROUTES = (
     Route(r"POST .*/chat/completions", CHAT, CHAT),
     Route(r"POST .*/responses", RESPONSES, RESPONSES),
+    Route(r"POST .*/responses/compact", without_rules.compact),
+    Route(r"POST .*/responses/input_tokens", without_rules.count_tokens),
+    Route(r"GET .*/responses", without_rules.serve_socket),
     Route(rf"GET {_STORED}(/input_items)?|DELETE {_STORED}|POST {_STORED}/cancel", serve_response),
     Route(
         rf"POST .*/conversations|(GET|POST|DELETE) {_CONVERSATION}|(GET|POST) {_CONVERSATION}/items"
@@ -62,8 +65,8 @@ class OpenAI(Vendor):
     name = "openai"
     routes = _ROUTES
     routes_in_words = (
-        "POST .../chat/completions, .../responses and .../embeddings, the routes of stored responses and "
-        "conversations, and GET .../models"
+        "POST .../chat/completions, .../responses and .../embeddings, the other routes of responses and "
+        "conversations, a WebSocket to .../responses, and GET .../models"
     )
     hosts = _HOSTS
     accounts = upstream.ACCOUNTS

@@ -93,6 +93,8 @@ def _replay(
 class _NotRecorded(Responder):
     """Fails a test only when it makes a request: one that makes none has no cassette to miss."""
 
+    uses_cassette = True
+
     def __init__(self, path: Path, record_with: str) -> None:
         self._message = f"Nothing is recorded in {path}. Record it with: {record_with}once"
 

@@ -47,6 +47,8 @@ class Recorder(Responder):
         owner: with one, closing drops nothing, and the test's harness calls `settle`.
     """
 
+    uses_cassette = True
+
     def __init__(
         self,
         path: str | os.PathLike[str],

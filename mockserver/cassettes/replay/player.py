@@ -39,6 +39,8 @@ class Replay(Responder):
         test: where recordings bear the name of their test, use this one's.
     """
 
+    uses_cassette = True
+
     advice = ""
     """A sentence to end each miss with."""
 

@@ -12,7 +12,7 @@ from mockserver.apis.openai.responses.encode import ResponsesEncoder
 from mockserver.apis.openai.responses.failures import ERROR_FORMS
 from mockserver.apis.openai.responses.parse import ResponsesOptions, ResponsesPrompt, parse
 from mockserver.apis.openai.responses.reader import ResponsesReader
-from mockserver.apis.openai.responses.store import Store, StoredResponse, store_of
+from mockserver.apis.openai.responses.store import Store, StoredResponse, new_stem, store_of
 from mockserver.apis.openai.responses.variations import VARIATIONS
 from mockserver.apis.stream_variations import STREAM_VARIATIONS
 from mockserver.core.change import by_name
@@ -40,7 +40,7 @@ class Responses(ResponsesReader, Api):
     def answer(self, template: Template, prompt: Prompt, context: Context, source: str) -> Answer:
         ids, store, options = context.ids, store_of(context), prompt.options
         assert isinstance(prompt, ResponsesPrompt) and isinstance(options, ResponsesOptions)
-        stem = store.new_stem(ids, options.store) if store else b"0%041x" % ids.bits(164)
+        stem = new_stem(context, options.store)
         dialect = DIALECTS[template.dialect]
         style = "call" if dialect.call_id == "empty" else dialect.call_id  # an output must name its call
         calls = call_ids(style, ids, template.fresh_ids) if template.fresh_ids else []

@@ -1,6 +1,7 @@
 """A draft, or a script's exact forms, as a response or its events."""
 
 import json
+from collections.abc import Callable
 from itertools import chain, groupby
 from typing import Any
 
@@ -64,7 +65,7 @@ class ResponsesEncoder(OpenAIEncoder):
 
     def exact(self, reply: Reply) -> Encoded | None:
         stream = reply.events if reply.chunks is None else reply.chunks
-        own_stream = stream is not None and not _written_for_chat(stream)
+        own_stream = _has_own_stream(reply)
         own_body = reply.body is not UNSET and not (isinstance(reply.body, dict) and "choices" in reply.body)
         if self._options.stream and own_stream:
             return self._scripted_stream(self._resolved(stream, reply), numbered=reply.chunks is None)
@@ -77,6 +78,13 @@ class ResponsesEncoder(OpenAIEncoder):
         if own_stream:
             raise BadReply("is a stream, but the request is not streamed. Add 'items', 'body' or 'content'.")
         raise BadReply(f"has only '{given[0]}' for Chat Completions, but Responses was asked. {_FOR_CHAT}")
+
+    def cut_exact(self, reply: Reply, cut: Callable[[Draft], Draft]) -> Encoded | None:
+        if reply.items is None or reply.raw is not None or _has_own_stream(reply):
+            return None
+        outputs, fresh_ids = output.from_items(self._resolved(reply.items, reply), self._asked)
+        left = output.cut_items([each.item for each in outputs], cut, self._shape.piece_size)
+        return self._encoded(left, "stop", TokenCounts(), fresh_ids)
 
     def error_events(self, error: Error, fault: Fault | None, before: list[Event]) -> list[Event]:
         form = (fault and fault.error_as) or "error"
@@ -134,22 +142,26 @@ class ResponsesEncoder(OpenAIEncoder):
         return events
 
     def _finished(self, items: list[Json], finish_reason: str | None, counts: TokenCounts) -> Json:
-        prompt, reason = counts.prompt, _INCOMPLETE.get(finish_reason or "")
-        usage = {
-            "input_tokens": templates.PROMPT_TOKENS if prompt is None else prompt,
-            "input_tokens_details": {"cache_write_tokens": 0, "cached_tokens": counts.cached},
-            "output_tokens": counts.completion,
-            "output_tokens_details": {"reasoning_tokens": counts.reasoning},
-            "total_tokens": templates.TOTAL_TOKENS if prompt is None else prompt + counts.completion,
-        }
+        reason = _INCOMPLETE.get(finish_reason or "")
         return self._begun | {
             "status": "incomplete" if reason else "completed",
             "completed_at": None if reason else templates.CREATED,
             "incomplete_details": {"reason": reason} if reason else None,
             "output": items,
             "service_tier": self._options.service_tier,
-            "usage": usage,
+            "usage": usage(counts),
         }
+
+
+def usage(counts: TokenCounts) -> Json:
+    prompt = counts.prompt
+    return {
+        "input_tokens": templates.PROMPT_TOKENS if prompt is None else prompt,
+        "input_tokens_details": {"cache_write_tokens": 0, "cached_tokens": counts.cached},
+        "output_tokens": counts.completion,
+        "output_tokens_details": {"reasoning_tokens": counts.reasoning},
+        "total_tokens": templates.TOTAL_TOKENS if prompt is None else prompt + counts.completion,
+    }
 
 
 def indented(body: Json) -> bytes:
@@ -173,6 +185,11 @@ def _possible(finish_reason: str | None) -> str | None:
             "Use stop, tool_calls, length or content_filter, or add 'when: {api: chat}' to its rule."
         )
     return finish_reason
+
+
+def _has_own_stream(reply: Reply) -> bool:
+    stream = reply.events if reply.chunks is None else reply.chunks
+    return stream is not None and not _written_for_chat(stream)
 
 
 def _written_for_chat(events: list[str | Json]) -> bool:

@@ -9,6 +9,7 @@ CALL_TEXT = {"function_call": "arguments", "custom_tool_call": "input"}  # the k
 ID_PREFIXES = {
     "message": "msg",
     "reasoning": "rs",
+    "compaction": "cmp",
     "function_call": "fc",
     "function_call_output": "fco",
     "custom_tool_call": "ctc",

@@ -1,5 +1,6 @@
 """A draft, or a script's own items, as output items."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -10,9 +11,10 @@ from mockserver.apis.openai.models import model_named
 from mockserver.apis.openai.responses.echo import gpt_version
 from mockserver.apis.openai.responses.items import CALL_TEXT, item_id, kind_of
 from mockserver.apis.openai.responses.request import ResponsesRequest
-from mockserver.apis.reading import as_text, field_of
+from mockserver.apis.reading import as_text, field_of, objects_in
 from mockserver.core import templates
-from mockserver.core.draft import DraftCall, DraftChoice, DraftText, Json, Part, Pieces
+from mockserver.core.cutting import split
+from mockserver.core.draft import Draft, DraftCall, DraftChoice, DraftText, Json, Part, Pieces
 
 ENCRYPTED = f"gAAAAAB{templates.ID}{NOISE.decode() * 4}=="
 
@@ -142,6 +144,40 @@ def from_items(items: list[Json], asked: ResponsesRequest) -> tuple[list[Output]
                 fresh_ids += 1
         outputs.append(Output(item))
     return outputs, fresh_ids
+
+
+def cut_items(items: list[Json], cut: Callable[[Draft], Draft], piece_size: int | None) -> list[Output]:
+    """What a fault leaves of a script's items. One that it cuts in two keeps its other keys."""
+    [left] = cut(Draft([DraftChoice([_as_part(item, piece_size) for item in items])])).choices
+    outputs = []
+    for part, item in zip(left.parts, items, strict=False):
+        if part.source is not None:
+            outputs.append(Output(part.source))
+        elif isinstance(part, DraftCall):
+            item, text = (
+                next(each for each in items if each.get("call_id") == part.id),
+                "".join(part.arguments),
+            )
+            outputs.append(Output(item | {CALL_TEXT[kind_of(item)]: text}, {text: part.arguments}, True))
+        elif isinstance(part, DraftText):
+            text = "".join(part.pieces)
+            said = (
+                {"type": "refusal", "refusal": text} if part.kind == "refusal" else text_part({"text": text})
+            )
+            outputs.append(Output(item | {"content": [said]}, {text: part.pieces}, True))
+    return outputs
+
+
+def _as_part(item: Json, piece_size: int | None) -> Part:
+    if (kind := kind_of(item)) in CALL_TEXT:
+        arguments = split(item[CALL_TEXT[kind]], piece_size)
+        return DraftCall(item["call_id"], as_text(item.get("name")), arguments, source=item)
+    parts = objects_in(item, "content") if kind == "message" else []
+    text, refusal = (
+        [piece for part in parts for piece in split(as_text(part.get(key)), piece_size)]
+        for key in ("text", "refusal")
+    )
+    return DraftText("content" if any(text) else "refusal", text if any(text) else refusal, source=item)
 
 
 def _parts(content: object) -> object:

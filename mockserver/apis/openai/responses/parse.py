@@ -1,6 +1,6 @@
 """From a request's bytes, and the turns that the mount has stored, to a Prompt or the first refusal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import msgspec
@@ -14,6 +14,7 @@ from mockserver.apis.openai.refusals import missing
 from mockserver.apis.openai.responses import checks, item_checks, parameter_checks
 from mockserver.apis.openai.responses.items import conversation, input_items, kind_of
 from mockserver.apis.openai.responses.request import ResponsesRequest
+from mockserver.apis.openai.responses.session import ResponsesTurn
 from mockserver.apis.openai.responses.store import (
     NEEDS_ONE_PROCESS,
     Dropped,
@@ -45,6 +46,7 @@ class ResponsesPrompt(Prompt, gc=False):
     previous_id: str | None = None
     parent: str | None = None
     conversation: StoredConversation | None = None
+    history: Sequence[Json] = ()  # the items that the host holds, which come before the request's own
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ class _Parameters:
     refusal: Refusal | None
 
 
-def parse(request: Request, context: Context) -> Prompt | Refusal:
+def parse(request: Request, context: Context) -> ResponsesPrompt | Refusal:
     policy = context.policy
     read = _PARSER.read(request, policy)
     if isinstance(read, Refusal):
@@ -81,6 +83,9 @@ def parse(request: Request, context: Context) -> Prompt | Refusal:
         refusal = refusal or NEEDS_ONE_PROCESS
     if refusal:
         return refusal
+    prompt.history = history
+    if isinstance(request.turn, ResponsesTurn):
+        request.turn.conversation = [*history, *prompt.items]
     prompt.messages, message_tokens = conversation([*parameters.instructions, *history, *prompt.items])
     prompt.tokens = message_tokens + parameters.tool_tokens
     if policy.context_window and prompt.tokens > policy.context_window and not _truncates(request):
@@ -96,7 +101,8 @@ def _refusals(
     prompt: ResponsesPrompt, parameters: _Parameters, history: list[Json], store: Store | None
 ) -> Iterator[Refusal]:
     """Fills `history` in and resolves the prompt's references on the way, as the later checks need both."""
-    if parameters.needs_input and not prompt.items and not prompt.previous_id:
+    warms_up = isinstance(turn := prompt.request.turn, ResponsesTurn) and not turn.generates
+    if parameters.needs_input and not (prompt.items or prompt.previous_id or warms_up):
         yield missing("input")
     if prompt.previous_id and parameters.conversation_id:
         yield checks.TWO_HISTORIES
@@ -125,8 +131,11 @@ def _recall(
     if store is None:
         yield NEEDS_ONE_PROCESS
     elif prompt.previous_id:
-        if previous := store.response(prompt.previous_id):
-            prompt.parent = previous.stem
+        previous, turn = store.response(prompt.previous_id), prompt.request.turn
+        prompt.parent = previous.stem if previous else None
+        if isinstance(turn, ResponsesTurn) and (held := turn.recall(prompt.previous_id)):
+            history += held.items
+        elif previous:
             history += store.history(previous)
         else:
             yield checks.unknown_previous(prompt.previous_id)

@@ -141,7 +141,7 @@ def _conversation_item(method: str, kept: StoredConversation, item_id: str) -> S
     if item is None:
         return Refusal(None, f"Item with id '{item_id}' not found.", status=404)
     if method == "GET":
-        return _listed(item)
+        return listed(item)
     kept.items.remove(item)
     return _described(kept)
 
@@ -154,7 +154,7 @@ def _page(items: list[Json], query: dict[str, str]) -> Json:
     ordered = items if query.get("order") == "asc" else items[::-1]
     ids = [item.get("id") for item in ordered]
     start = ids.index(query["after"]) + 1 if query.get("after", "") in ids else 0
-    data = [_listed(item) for item in ordered[start : start + _number(query, "limit", _PAGE)]]
+    data = [listed(item) for item in ordered[start : start + _number(query, "limit", _PAGE)]]
     return {
         "object": "list",
         "data": data,
@@ -164,16 +164,16 @@ def _page(items: list[Json], query: dict[str, str]) -> Json:
     }
 
 
-def _listed(item: Json) -> Json:
+def listed(item: Json) -> Json:
     """An item in full, where a request may have used the short form."""
     kind = kind_of(item)
-    listed = {"id": item.get("id"), "type": kind, "status": "completed"} | item
+    full = {"id": item.get("id"), "type": kind, "status": "completed"} | item
     if kind == "message" and (text := field_of(item, "content", str)) is not None:
         from_model = {"type": "output_text", "annotations": [], "logprobs": []}
-        listed["content"] = [
+        full["content"] = [
             (from_model if item.get("role") == "assistant" else {"type": "input_text"}) | {"text": text}
         ]
-    return listed
+    return full
 
 
 def _number(query: dict[str, str], name: str, default: int) -> int:

@@ -183,3 +183,8 @@ def store_of(context: Context) -> Store | None:
         context.state["responses"] = Store(context.ids)
     store: Store = context.state["responses"]
     return store
+
+
+def new_stem(context: Context, stored: bool) -> bytes:
+    store = store_of(context)
+    return store.new_stem(context.ids, stored) if store else b"0%041x" % context.ids.bits(164)
