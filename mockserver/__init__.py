@@ -1,4 +1,4 @@
-"""A strict, scriptable mock of the OpenAI Chat Completions API."""
+"""A strict, scriptable mock of OpenAI's and Anthropic's APIs."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

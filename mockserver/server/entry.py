@@ -67,7 +67,7 @@ class Entry(Struct, gc=False, eq=False):
 
     @property
     def api(self) -> str | None:
-        """`chat`, `responses` or `embeddings`. None for any other route."""
+        """The name of the API, such as `chat` or `embeddings`. None for any other route."""
         reader = reader_for(self.method, self.path)
         return reader.name if reader else None
 
