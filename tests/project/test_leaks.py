@@ -16,13 +16,6 @@ from mockserver.script.format import schema_text
 
 MOCK = Path(mockserver.__file__).parent
 
-STILL_LEAKING = {
-    "server/inspector/assets/app.js",
-    "server/inspector/conversation.py",
-    "server/inspector/copying.py",
-    "server/inspector/feed.py",
-}
-
 # These read or write scripts, some of whose keys are also OpenAI's.
 SCRIPT_CODE = ("script/", "core/reply.py", "cassettes/converting/", "sweep/regression.py")
 # Keys that are also ordinary words count only where they are read from an object.
@@ -135,13 +128,12 @@ def leaks(name, source):
 
 
 def test_no_vendor_is_known_outside_its_folder():
-    found = {}
+    found = []
     for file in MOCK.rglob("*"):
         name = file.relative_to(MOCK).as_posix()
         if file.suffix in (".py", ".js", ".html") and not name.startswith("apis/"):
-            found[name] = leaks(name, file.read_text(encoding="utf-8"))
-    new = [line for name, lines in found.items() if name not in STILL_LEAKING for line in lines]
-    assert not new, "Ask the Api or the table for these:\n" + "\n".join(new)
+            found += leaks(name, file.read_text(encoding="utf-8"))
+    assert not found, "Ask the Api or the table for these:\n" + "\n".join(found)
 
 
 @pytest.mark.parametrize(
