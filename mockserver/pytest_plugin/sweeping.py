@@ -1,5 +1,8 @@
 """`--chat-sweep`. The reruns come after all the real tests, so that they cannot change any test's result."""
 
+import gc
+import sys
+import warnings
 from collections.abc import Callable, Generator
 from functools import partial
 from itertools import chain
@@ -122,6 +125,8 @@ class Sweeper:
         with pytest.MonkeyPatch.context() as patch:
             # In its mode `rewrite`, pytest-recording deletes a cassette before the test begins.
             patch.setattr(self._option, "record_mode", "none", raising=False)
+            # A rerun that ends early leaves things unclosed, and the real tests must not be blamed for them.
+            patch.setattr(sys, "unraisablehook", lambda _: None)
             hide_reruns(self._config, patch)
             while self._waiting:
                 first = self._waiting[0]
@@ -130,6 +135,9 @@ class Sweeper:
                 self._rerunner = None
                 self._waiting.pop(0)
                 self._publish(coverage)
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                gc.collect()
 
     def _sweep(self, first: FirstRun) -> Coverage:
         item, option = first.item, self._option

@@ -1,6 +1,6 @@
 """How one run differs from another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -62,11 +62,11 @@ def shown(values: Values, pieces: list[str]) -> set[str]:
     return {piece for piece in pieces if any(piece in text for text in texts)}
 
 
-def lost(run: Run, other: Run, said: Turn) -> bool:
+def lost(run: Run, other: Run, said: Turn, channels: Sequence[Channel] = CHANNELS) -> bool:
     """Whether `other` passes on something that the model said, and `run` does not."""
     pieces = pieces_of(said)
     return any(
-        shown(values_of(other, each), pieces) - shown(values_of(run, each), pieces) for each in CHANNELS
+        shown(values_of(other, each), pieces) - shown(values_of(run, each), pieces) for each in channels
     )
 
 

@@ -12,7 +12,7 @@ from mockserver.core.change import Control, Fault
 from mockserver.core.exchange import parse_body
 from mockserver.core.transcript import STORED
 from mockserver.sweep import source
-from mockserver.sweep.comparing import Sign, lost, new_errors, quoted, signs, values_of, words_of
+from mockserver.sweep.comparing import Channel, Sign, lost, new_errors, quoted, signs, values_of, words_of
 from mockserver.sweep.observations import Run
 from mockserver.sweep.places import Line, place_at
 from mockserver.sweep.retries import judge_retries, judge_stall
@@ -23,7 +23,11 @@ from mockserver.sweep.verdicts import Judgement, broke_with, hung, mock_missed
 _TROUBLE = re.compile(
     r"err|fail|invalid|bad|malformed|exception|missing|required|cannot|not |no such|unknown \w", re.IGNORECASE
 )
-_DOES = {"result": "It gave its caller", "output": "It printed", "request": "It sent the model"}
+_DOES: dict[Channel, str] = {
+    "result": "It gave its caller",
+    "output": "It printed",
+    "request": "It sent the model",
+}
 
 
 @dataclass
@@ -100,7 +104,7 @@ class FaultTrial:
             other = self.run_control(control)
             if self._goes_another_way(run, other, control):
                 continue
-            if not (found := signs(run, other)):
+            if not (found := self._signs(run, other, control)):
                 return self._alike(run, control)
             differences.append((control, found))
         if self.fault.target == "calls" and (judgement := self._tool_results(run)):
@@ -111,7 +115,7 @@ class FaultTrial:
         if not any(sign.word in self.fault.signs for sign in found):
             # The control runs between two runs of the fault, so it has any time of day that they share.
             other = self.rerun_control(control)
-            found &= signs(run, other) & signs(self.run_fault(), other)
+            found &= self._signs(run, other, control) & self._signs(self.run_fault(), other, control)
         if plain := _plain(found):
             plain = self._clearest(plain)
             channel = min((sign.channel for sign in plain), key=list(_DOES).index)
@@ -123,13 +127,17 @@ class FaultTrial:
             )
         return self._alike(run, control)
 
+    def _signs(self, run: Run, other: Run, control: Control) -> set[Sign]:
+        keeps_less = lost(run, other, said_in(self.target.api, control.reply), ["effect"])
+        return signs(run, other) | ({Sign("effect", "", "less of the reply")} if keeps_less else set())
+
     def _clearest(self, found: set[Sign]) -> set[Sign]:
         return {sign for sign in found if sign.word in self.fault.signs} or found
 
     def _goes_another_way(self, run: Run, other: Run, control: Control) -> bool:
         requests = len(run.traffic.exchanges) - len(run.traffic.retries)
         said = said_in(self.target.api, control.reply)
-        return requests != len(other.traffic.exchanges) or lost(run, other, said)
+        return requests != len(other.traffic.exchanges) or lost(run, other, said, list(_DOES))
 
     def _unlike_any(self, run: Run) -> Judgement:
         if found := _plain(signs(run, self.healthy)):
@@ -188,7 +196,7 @@ class FaultTrial:
         exchanges = self.healthy.traffic.exchanges
         later = exchanges[exchanges.index(self.target) + 1 :]
         usual = next((each for each in later if len(each.tool_results) > self._answered), None)
-        if sent is None or usual is None:
+        if sent is None or usual is None or sent.original is not usual:
             return None
         results, healthy = sent.tool_results[self._answered :], usual.tool_results[self._answered :]
         odd = [each for each in results if masked(each) not in map(masked, healthy)]

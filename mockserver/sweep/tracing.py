@@ -71,6 +71,17 @@ class Tracer:
         if not is_worth_watching(file, frame.f_globals.get("__name__")):
             _ignored_files.add(file)
             return None
+        try:
+            return self._called(frame)
+        except Exception as error:
+            self.failed(error)
+            return None
+
+    def failed(self, error: Exception) -> None:
+        """An error that left a trace function would be raised in the app, and be taken for the app's."""
+        self.witness.seen.unseen = f"The sweep could not observe all of the app: {error!r}"
+
+    def _called(self, frame: FrameType) -> Trace | None:
         code, witness = frame.f_code, self.witness
         if code.co_name in witness.watched_names and frame.f_trace is None:
             witness.named_call(frame)
@@ -149,7 +160,10 @@ class _Frame:
         elif event == "exception":
             self._met(frame, arg[1])
         elif event == "return" and self._entry:
-            self._left(frame, arg, self._entry)
+            try:
+                self._left(frame, arg, self._entry)
+            except Exception as error:
+                tracer.failed(error)
         return self
 
     def _met(self, frame: FrameType, error: BaseException) -> None:

@@ -89,16 +89,16 @@ class Witness:
             self.finished(call, frame)
 
     def finished(self, call: str, frame: FrameType) -> None:
-        """The state of an object that the app returned earlier is part of its result."""
+        """The public fields of an object that the app returned earlier are part of its result."""
         self.seen.unfinished.discard(call)
         self.seen.results.setdefault(call, [])
         for name, value in _arguments(frame):
-            if type(value) in self.given and name == "self":
-                for each in values_in(value, "self"):
-                    is_private = "._" in each.path
-                    (self.seen.effects if is_private else self.seen.results.setdefault(call, [])).append(each)
-            else:
-                self.seen.effects += values_in(value, name, self._is_a_copy if name == "self" else None)
+            is_given = name == "self" and type(value) in self.given
+            is_kept = name == "self" and not is_given
+            self.seen.effects += values_in(value, name, self._is_a_copy if is_kept else None)
+            if is_given:
+                own = values_in(value, name, self._is_a_copy)
+                self.seen.results[call] += [each for each in own if "._" not in each.path]
         self._note_streams()
 
     def raised(self, call: str, error: BaseException | None) -> None:

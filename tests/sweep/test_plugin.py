@@ -279,6 +279,24 @@ def test_a_wide_fixture_is_run_again_only_if_it_asks_the_model(sweep, scope):
     assert sweep(FIRST_CHOICE, tests, SOME).verdicts == {"test_it": FOUND}
 
 
+def test_what_a_rerun_leaves_unclosed_fails_nothing_and_output_is_seen_without_capture(sweep):
+    app = """
+    def ask():
+        cycle = [open(__file__)]
+        cycle.append(cycle)
+        if streamed()[1]:
+            cycle[0].close()
+        else:
+            print("The reply was cut.")
+    """
+    swept = sweep(
+        app, f"{MARKED}def test_it():\n    app.ask()", "--chat-sweep-only=cut-text", "-s", "-Werror"
+    )
+
+    assert (swept.verdicts, swept.status) == ({"test_it": "noticed"}, 0)
+    assert "Warning" not in swept.text + swept.result.stderr.str()
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 def test_ctrl_c_reports_what_was_found(sweep):
     tests = f"""

@@ -102,6 +102,16 @@ def test_what_counts_as_a_sign_of_a_cut(check):
         store.save(status="done" if finish else "cut")
         return text
 
+    def storing_only_whole_replies_is_unchecked():
+        text, finish = streamed()
+        if finish:
+            store.save(text)
+        return text
+
+    def an_object_that_we_cannot_read_is_unchecked():
+        (odd := Result(streamed()[0], None, 0)).__dict__[1] = "a key that is no name"
+        return odd
+
     def a_row_is_unchecked():
         text, finish = streamed()
         db.execute("insert into answers values(?)", [finish == "stop"])
@@ -148,10 +158,16 @@ def test_a_finish_reason_counts_only_if_the_caller_is_given_it(check):
     def a_result_object_is_noticed():
         return Lazy()
 
-    class a_kept_reply_is_silent:
+    class Keeper:
         def text(self):
             self.last = create()
             return self.last.choices[0].message.content
+
+    def a_reply_kept_by_a_returned_object_is_unchecked():
+        return Keeper()
+
+    class a_kept_reply_is_silent(Keeper):
+        pass
 
     class a_field_of_its_own_is_unchecked(Lazy):
         pass
