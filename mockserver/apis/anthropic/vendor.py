@@ -80,8 +80,8 @@ class Anthropic(Vendor):
 
     def upstream_path(self, base: str, path: str) -> str:
         """Some clients put the version in the base URL, and the others in the path."""
-        base = re.sub("(/v1(/messages)?)$", "", base)
-        return base + re.sub("^(/v1)*(?=/messages|/models)", "/v1", path)
+        base = re.sub("/v1(/messages)?$", "", base)
+        return base + re.sub("^(/v1)+(?=/)|^(?=/messages|/models)", "/v1", path)
 
     def checks_off(self, dialect: str, host: str | None) -> frozenset[str]:
         """A request that is typed by hand at the mock's own address need not say its version."""
