@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from mockserver.apis import vendor_for
 from mockserver.core.exchange import URL_HEADER
 from mockserver.harness.routing import Destination, Router
 from tests.messages.helpers import body, request
@@ -72,3 +73,8 @@ def test_a_command(tmp_path):
 def test_other_services_keep_their_messages(url, payload, headers, destination):
     sent = request(payload, "/" + url.split("/", 3)[3], **{URL_HEADER: url}, **headers)
     assert Router().destination(sent) is destination
+
+
+def test_the_sdks_own_retry_is_told_from_the_apps():
+    sent = [request(body(), x_stainless_retry_count=count) for count in "01"]
+    assert [vendor_for(each).is_sdks_retry(each) for each in sent] == [False, True]

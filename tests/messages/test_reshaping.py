@@ -117,7 +117,7 @@ def arguments_in(reply):
             SENTENCE,
             {"tools": [SEARCH]},
             "pause_turn",
-            ["It is sunny", {"query": "latest news"}],
+            ["It is sunny i", {"query": "latest news"}],
         ),
     ],
 )
@@ -128,7 +128,7 @@ def test_what_a_fault_and_its_first_control_leave(name, reply, fields, reason, l
     control = read(controls(MESSAGES, sent, healthy, fault)[0].reply, stream)
     assert [each.get("text", each.get("input")) for each in blocks_of(damaged)] == left
     assert damaged.stop_reason == reason and control.stop_reason in ("end_turn", "tool_use")
-    assert blocks_of(control) == blocks_of(damaged)[:1]
+    assert blocks_of(control) == blocks_of(damaged)
 
 
 def test_a_value_that_is_not_whole_is_streamed_only_to_a_tool_that_asks():

@@ -40,15 +40,18 @@ def _refusal(reply: Editor, edited: Edited) -> Damage:
 
 
 def _pause(reply: Editor, edited: Edited) -> Damage | None:
-    if (call := hosted_call(reply)) is None:
+    """The control has the call too. An app that only shows the call has not noticed the pause."""
+    half = reply.text[: len(reply.text) // 2].rstrip()
+    if (call := hosted_call(reply)) is None or reply.calls or reply.options.wants_json or not half:
         return None
 
-    def pause(each: Editor) -> None:
+    def break_off(each: Editor) -> None:
+        each.set_text(half)
         end = len(parts_in(each))
         splice(each, end, end, [part_of(call)])
-        _stop("pause_turn", each)
 
-    return damage.in_text(pause, reply, edited)
+    control = Control(edited(break_off), f"said only {half[-80:]!r}, and begun to use {call['name']}")
+    return Damage(edited(break_off, partial(_stop, "pause_turn")), lambda: [control])
 
 
 def _stop(reason: str, reply: Editor) -> None:

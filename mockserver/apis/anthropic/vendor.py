@@ -72,6 +72,9 @@ class Anthropic(Vendor):
             return True
         return bool(_OWN_ROUTE.search(request.path) and field_of(request.body, "model", str))
 
+    def is_sdks_retry(self, request: Request) -> bool:
+        return request.headers.get("x-stainless-retry-count", "0") != "0"
+
     def split_path(self, path: str) -> tuple[str, str | None]:
         return found[0] if (found := _OWN_ROUTE.search(path)) else path, None
 
