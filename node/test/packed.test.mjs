@@ -115,7 +115,7 @@ for (const [name, runner] of Object.entries(RUNNERS)) {
       const failed = results.filter((result) => result.status === "failed");
       assert.deepEqual(failed.map((result) => result.title).sort(), Object.keys(FAILURES).sort(), report);
       for (const { title, failureMessages } of failed) assert.match(failureMessages.join("\n"), FAILURES[title]);
-      assert.equal(results.length, name === "Jest" ? 38 : 40);
+      assert.equal(results.length, name === "Jest" ? 39 : 41);
       assert.equal(status, 1);
       assert.match(report, /warning: .*calls dropped_tool, but the request offers no tools/);
     });
