@@ -51,6 +51,9 @@ class FirstRun:
         return len(self._stacks) + len(self._served)
 
     def note(self, report: pytest.TestReport) -> None:
+        if str(report.outcome) == "rerun":  # Only the last try of pytest-rerunfailures counts.
+            self._outcomes.clear()
+            return
         self._outcomes.add("skipped" if hasattr(report, "wasxfail") else report.outcome)
 
     def obstacle(self) -> tuple[Status, str] | None:

@@ -75,7 +75,7 @@ def test_only_a_test_with_new_lines_is_rerun_unless_the_sweep_is_exhaustive(swee
 
 def test_xdist_timeouts_and_reruns_of_failures_change_no_verdict(sweep):
     app = FIRST_CHOICE + "\ndef spin():\n    finish = streamed()[1]\n    while not finish: pass"
-    tests = TWO_TESTS + "\ndef test_spin():\n    app.spin()"
+    tests = TWO_TESTS + "\ntries = []\ndef test_spin():\n    tries.append(app.spin())\n    assert tries[1:]"
     plugins = ["-p", "xdist.plugin", "-p", "pytest_timeout", "-p", "pytest_rerunfailures"]
     options = ["-n2", "--reruns=2", "--timeout=60", "-o", "timeout_func_only=true", "--chat-sweep-timeout=2"]
 
