@@ -164,6 +164,10 @@ json_schema_format:
   apis: [chat]
   refuses: A `json_schema` response format
   rests_on: Reports
+forced_tool:
+  apis: [chat]
+  refuses: 'In thinking mode, `tool_choice: required`'
+  rests_on: Recordings
 developer_role:
   apis: [chat]
   refuses: A `developer` message

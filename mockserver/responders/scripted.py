@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import re
 from collections.abc import Awaitable
 from dataclasses import replace
 from typing import Any
@@ -53,7 +54,7 @@ class ScriptResponder(Responder):
         ]
         ids = Ids(settings.seed, settings.clock)
         self.context = Context(script.policy(VENDORS[0]), ids, embeddings, errors, None if stateless else {})
-        self._contexts: dict[tuple[Vendor, str | None], Context] = {}
+        self._contexts: dict[tuple[Vendor, str | None, bool], Context] = {}
         self._given: dict[LoadedRule, int] = {}
 
     def respond(self, request: Request) -> Answer | Awaitable[Answer]:
@@ -76,7 +77,9 @@ class ScriptResponder(Responder):
         return self._context_of(route(request)[0], request)
 
     def _context_of(self, vendor: Vendor, request: Request) -> Context:
-        key = (vendor, dialect_at(request.netloc) if request.host else None)
+        host = dialect_at(request.netloc) if request.host else None
+        other_host = bool(request.host and not host and re.fullmatch(vendor.other_hosts, request.host))
+        key = (vendor, host, other_host)
         if (context := self._contexts.get(key)) is None:
             context = self._contexts[key] = replace(self.context, policy=self.script.policy(*key))
         return context

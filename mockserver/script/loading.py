@@ -47,19 +47,22 @@ class Script:
         found = dead_rules(self.book.rules, self.policy(VENDORS[0]))
         return [str(self.document.error(rule.path or ("replies",), reason)) for rule, reason in found]
 
-    def policy(self, vendor: Vendor, host: str | None = None) -> Policy:
+    def policy(self, vendor: Vendor, host: str | None = None, other_host: bool = False) -> Policy:
         """What it demands of a vendor's requests. `host` is the one in the request's URL.
 
-        The URL counts only where the script names neither a host nor a dialect.
+        The URL counts only where the script names neither a host nor a dialect. `other_host` says that it
+        is another company's, whose rules are not known, so only the checks that all known hosts make are on.
         """
         settings = self.settings
         if settings.host or settings.dialect:
-            host = settings.host
+            host, other_host = settings.host, False
         host = host if host in vendor.dialects else None
         dialect = next(name for name in (settings.dialect, host, *vendor.dialects) if name in vendor.dialects)
         assert isinstance(dialect, str)
         switches = dict.fromkeys(vendor.checks, False) if settings.checks is False else settings.checks
         skipped = vendor.checks_off(dialect, host)
+        if other_host:
+            skipped = skipped.union(*(vendor.checks_off(name, None) for name in vendor.dialects))
         if isinstance(switches, dict):
             skipped = skipped.union(switches) - {name for name, on in switches.items() if on}
         models = tuple(settings.models or ())

@@ -166,7 +166,7 @@ DIALECTS = {
         call_id="call_00",
         thinking_models="^deepseek-(reasoner|v4|flash)",
         accepts=("many_stops",),
-        refuses=("developer_role", "json_schema_format", "reasoning_sent_back", "call_order"),
+        refuses=("developer_role", "json_schema_format", "reasoning_sent_back", "forced_tool", "call_order"),
         wording="deepseek",
         usage="finish_chunk",
     ),

@@ -43,6 +43,7 @@ CheckName = Literal[
     "reasoning_sent_back",
     "json_schema_format",
     "developer_role",
+    "forced_tool",
     "previous_response",
     "stored_item",
     "duplicate_item",

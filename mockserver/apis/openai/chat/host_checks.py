@@ -104,6 +104,11 @@ def _reasoning(body: Json, host: Dialect) -> Iterator[Refusal]:
             yield _refusal(host, "reasoning_sent_back", text, f"messages[{index}].reasoning_content")
 
 
+def _forced_tool(body: Json, host: Dialect) -> Iterator[Refusal]:
+    if body.get("tool_choice") == "required" and _thinking(body, host):
+        yield _refusal(host, "forced_tool", "Thinking mode does not support this tool_choice", "tool_choice")
+
+
 def _json_schema(body: Json, host: Dialect) -> Iterator[Refusal]:
     if field_of(body.get("response_format"), "type", str) == "json_schema":
         text = "This response_format type is unavailable now"
@@ -165,5 +170,6 @@ _CHECKS: dict[CheckName, Callable[[Json, Dialect], Iterator[Refusal]]] = {
     "reasoning_sent_back": _reasoning,
     "json_schema_format": _json_schema,
     "developer_role": _developer_role,
+    "forced_tool": _forced_tool,
     "empty_tools": _empty_tools,
 }
