@@ -31,8 +31,8 @@ These keep OpenAI's wording on every host, and any script can switch them on. Th
 OpenAI's own models, since other hosts take more. Responses gains parameters and kinds of item every month, so
 one that the mock has never heard of passes.
 
-When the app names another company's host that has no dialect here, such as `api.x.ai`, only the checks that are
-on for all hosts apply.
+When the app names another company's host that has no dialect here, such as `api.x.ai`, only the checks
+that are on for all hosts apply.
 """
 _OWN = """
 ### A host's own

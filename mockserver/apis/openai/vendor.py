@@ -54,8 +54,9 @@ _HOSTS = {
 _OTHER_HOSTS = (
     r"api\.(x\.ai|together\.(xyz|ai)|fireworks\.ai|cerebras\.ai|perplexity\.ai|cohere\.(com|ai)"
     r"|deepinfra\.com|sambanova\.ai|moonshot\.(ai|cn)|voyageai\.com)|integrate\.api\.nvidia\.com"
-    r"|router\.huggingface\.co|models\.github\.ai|dashscope(-intl)?\.aliyuncs\.com"
+    r"|router\.huggingface\.co|models\.github\.ai|dashscope(-intl|-us)?\.aliyuncs\.com"
     r"|bedrock-runtime\..+\.amazonaws\.com|(.+-)?aiplatform\.googleapis\.com"
+    r"|api\.(z\.ai|xiaomimimo\.com)|inference\.baseten\.co"
 )
 _SDK_AGENT = re.compile(r"(Async)?(Azure)?OpenAI/")
 _KEY_HEADERS = {"authorization": "Bearer ", "api-key": ""}
