@@ -32,7 +32,7 @@ OpenAI's own models, since other hosts take more. Responses gains parameters and
 one that the mock has never heard of passes.
 
 When the app names another company's host that has no dialect here, such as `api.x.ai`, only the checks
-that are on for all hosts apply.
+that are on for all hosts apply, except `types`.
 """
 _OWN = """
 ### A host's own

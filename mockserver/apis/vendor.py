@@ -38,6 +38,7 @@ class Vendor(ABC):
     hosts: Mapping[str, str]  # from a pattern for real host names to the dialect that they speak
     accounts: tuple[Account, ...]  # the last is its own, and takes a request with no sign of another
     other_hosts: str = ""  # a pattern for more hosts that serve models, whose dialect is not known
+    off_for_other_hosts: frozenset[str] = frozenset()  # the checks that those hosts may not make
     base_path: str  # what its SDKs expect a base URL to end in
     base_url_variables: tuple[str, ...]  # its own SDKs read the first
     key_variables: tuple[str, ...]

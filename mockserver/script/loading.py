@@ -51,7 +51,7 @@ class Script:
         """What it demands of a vendor's requests. `host` is the one in the request's URL.
 
         The URL counts only where the script names neither a host nor a dialect. `other_host` says that it
-        is another company's, whose rules are not known, so only the checks that all known hosts make are on.
+        is another company's, whose rules are not known.
         """
         settings = self.settings
         if settings.host or settings.dialect:
@@ -62,7 +62,7 @@ class Script:
         switches = dict.fromkeys(vendor.checks, False) if settings.checks is False else settings.checks
         skipped = vendor.checks_off(dialect, host)
         if other_host:
-            skipped = skipped.union(*(vendor.checks_off(name, None) for name in vendor.dialects))
+            skipped |= vendor.off_for_other_hosts
         if isinstance(switches, dict):
             skipped = skipped.union(switches) - {name for name, on in switches.items() if on}
         models = tuple(settings.models or ())

@@ -282,7 +282,7 @@ def test_a_stored_turn_can_hold_the_json_word(mount, http):
 
 
 def test_a_host_with_no_dialect_is_not_held_to_openais_own_rules():
-    own_key, orphan = chat(return_images=True)["chat"], chat(user(), result("a"))["chat"]
+    own_key, orphan = chat(return_images=True, logprobs=2)["chat"], chat(user(), result("a"))["chat"]
     responder = responder_for()
 
     assert refusing_check(responder, "chat", own_key, "api.perplexity.ai") is None

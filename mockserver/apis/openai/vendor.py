@@ -72,6 +72,7 @@ class OpenAI(Vendor):
     hosts = _HOSTS
     accounts = upstream.ACCOUNTS
     other_hosts = _OTHER_HOSTS
+    off_for_other_hosts = frozenset({"types"}).union(*(row.skipped_checks for row in DIALECTS.values()))
     base_path = "/v1"
     base_url_variables = ("OPENAI_BASE_URL", "OPENAI_API_BASE")
     key_variables = ("OPENAI_API_KEY",)
