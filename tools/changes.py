@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mockserver.apis import APIS, all_changes
+from mockserver.apis import CHANGEABLE, all_changes
 from mockserver.core.change import Change, Fault, Variation
 
 _HEAD = """\
@@ -33,7 +33,7 @@ def _entry(changes: list[Change]) -> str:
     """One name may stand for a different thing on each API."""
     name = changes[0].name
     apis_by_text: dict[str, list[str]] = {}
-    for api in (api for api in APIS if name in api.changes):
+    for api in (api for api in CHANGEABLE if name in api.changes):
         apis_by_text.setdefault("\n".join(_facts(api.changes[name])), []).append(api.title)
     forms = (f"On {' and '.join(titles)}: {text}\n" for text, titles in apis_by_text.items())
     return "\n".join([f"### `{name}`\n", *forms])

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from mockserver.apis.anthropic.vendor import ANTHROPIC
 from mockserver.apis.api import Api, Context
+from mockserver.apis.embeddings import EmbeddingsReader
 from mockserver.apis.openai.vendor import OPENAI
 from mockserver.apis.reading import Reader
 from mockserver.apis.vendor import Route, Vendor
@@ -19,6 +20,8 @@ VENDORS: tuple[Vendor, ...] = (OPENAI, ANTHROPIC)
 READERS = tuple(each.reader for vendor in VENDORS for each in vendor.routes if each.reader)
 
 APIS = tuple(each.serve for vendor in VENDORS for each in vendor.routes if isinstance(each.serve, Api))
+EMBEDDINGS = tuple(each for each in READERS if isinstance(each, EmbeddingsReader))
+CHANGEABLE: tuple[Api | EmbeddingsReader, ...] = (*APIS, *EMBEDDINGS)
 DIALECT_NAMES = tuple(name for vendor in VENDORS for name in vendor.dialects)
 CHECK_NAMES = tuple(dict.fromkeys(name for vendor in VENDORS for name in vendor.checks))
 VARIATION_NAMES = tuple(
@@ -28,8 +31,9 @@ VARIATION_NAMES = tuple(
 
 def all_changes() -> dict[str, list[Change]]:
     """Variations, then faults. A name has a definition from each API that has the change."""
-    names = dict.fromkeys([*VARIATION_NAMES, *(name for api in APIS for name in api.changes)])
-    return {name: [api.changes[name] for api in APIS if name in api.changes] for name in names}
+    of_embeddings = (name for each in EMBEDDINGS for name in each.changes)
+    names = dict.fromkeys([*VARIATION_NAMES, *of_embeddings, *(name for api in APIS for name in api.changes)])
+    return {name: [api.changes[name] for api in CHANGEABLE if name in api.changes] for name in names}
 
 
 def route(request: Request) -> tuple[Vendor, Route | None]:

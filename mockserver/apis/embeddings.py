@@ -1,11 +1,12 @@
-"""What the converter needs of an API for embeddings, whose vectors a script can pin."""
+"""What the converter and the sweep need of an API for embeddings."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from mockserver.apis.api import Context
 from mockserver.apis.reading import Reader
+from mockserver.core.change import Variation
 from mockserver.core.exchange import Request
 from mockserver.core.refusals import Refusal
 
@@ -20,6 +21,8 @@ class EmbeddingsPrompt(Protocol):
 
 class EmbeddingsReader(Reader):
     name = "embeddings"
+    title = "embeddings"
+    changes: Mapping[str, Variation]  # Each has `reframe`, and takes the whole reply.
 
     @abstractmethod
     def parse(self, request: Request, context: Context) -> EmbeddingsPrompt | Refusal: ...

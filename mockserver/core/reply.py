@@ -159,3 +159,4 @@ class Embeddings(Closed):
     vectors: dict[str, Annotated[list[Float32], Meta(min_length=1)]] = {}
     error: Status | Error | None = None
     errors: list[Status | Error] = []
+    variations: list[Annotated[str, one_of("variations of embeddings")]] = []

@@ -27,6 +27,7 @@ NAMES = {
     "dialects": apis.DIALECT_NAMES,
     "checks": apis.CHECK_NAMES,
     "variations": apis.VARIATION_NAMES,
+    "variations of embeddings": tuple(name for each in apis.EMBEDDINGS for name in each.changes),
     "error forms": tuple(dict.fromkeys(form for api in apis.APIS for form in api.error_forms)),
 }
 

@@ -87,6 +87,8 @@ def _in_embeddings(embeddings: bool | Embeddings) -> Mistakes:
         yield from _in_error(embeddings.error, ("embeddings", "error"))
         for index, error in enumerate(embeddings.errors):
             yield from _in_error(error, ("embeddings", "errors", index))
+        for index, name in enumerate(embeddings.variations):
+            yield from _unknown(name, "variations of embeddings", ("embeddings", "variations", index))
         if len({len(vector) for vector in embeddings.vectors.values()}) > 1:
             yield ("embeddings", "vectors"), "these vectors differ in length. Give them all the same one."
 

@@ -14,6 +14,7 @@ from mockserver.core.change import HttpReply
 from mockserver.core.exchange import Answer, Piece, Request, Responder, parse_body
 from mockserver.sweep.children import Children
 from mockserver.sweep.clock import Clock, let_deadlines_pass, seconds_to_trio_deadline
+from mockserver.sweep.embeddings import asks_for_embeddings
 from mockserver.sweep.isolation import REFUSAL
 from mockserver.sweep.places import Line, place_at
 from mockserver.sweep.serving import answer_with, intercepting, mark_as_ours, served
@@ -64,6 +65,11 @@ class Hooks:
         api = api_for(call.method, call.path)
         if call.to_app and not stack:
             return Watch(self._responses.append)  # It is what an endpoint gives its caller.
+        if stack and asks_for_embeddings(call.method, call.path):
+            if self._traffic.embeddings.variation and not self._witness.started:
+                self._tracer.first_request(frame)  # The app may break before it asks for a reply.
+                self._witness.request_made([], stack)
+            return self._embeddings(call, stack[0])
         if api is None:
             return self._other_request(call)
         self.asked_a_model = True
@@ -95,7 +101,20 @@ class Hooks:
                 return is_new
         return False
 
-    def _other_request(self, call: Call) -> Step | None:
+    def _embeddings(self, call: Call, line: Line) -> Step | None:
+        embeddings, watch = self._traffic.embeddings, self._other_request(call)
+
+        def pass_on(reply: Reply) -> Answer | None:
+            if watch:
+                watch.seen(reply)
+            whole = HttpReply(reply.status, reply.headers, reply.body)
+            return (
+                None if reply.error else embeddings.passed_on(call.request(), call.url, whole, place_at(line))
+            )
+
+        return Replace(pass_on)
+
+    def _other_request(self, call: Call) -> Watch | None:
         if not self._witness.started:
             return None
         self._witness.seen.effects += [
@@ -170,6 +189,8 @@ class Hooks:
         self.asked_a_model |= bool(api_for(request.method, request.path))
         tapped = [exchange for body, exchange in list(self._tapped) if body == request.raw]
         by_app = self._tracer.entries or self.children.awaited
+        if self.children.awaited and asks_for_embeddings(request.method, request.path):
+            return self._traffic.embeddings.served(request, responder.respond(request))
         if tapped or not by_app or api_for(request.method, request.path) is None:
             for exchange in filter(None, tapped):
                 mark_as_ours(exchange, responder)

@@ -1,12 +1,14 @@
 """The reruns of one test or command: which are made, and what each comes to."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 
+from mockserver.apis.embeddings import EmbeddingsReader
 from mockserver.apis.reshaping import controls, reshape
 from mockserver.core.change import Change, Control, Fault, HttpReply, Variation
 from mockserver.core.exchange import Ending, Request
+from mockserver.sweep.embeddings import Target
 from mockserver.sweep.findings import Result, host_of
 from mockserver.sweep.noticing import FaultTrial
 from mockserver.sweep.observations import Run, Subject
@@ -46,6 +48,9 @@ class Sweep:
         self._names = names
         for name in names:
             exchanges = [each for each in self._exchanges if each.reply and name in each.api.changes]
+            if target := self.healthy.traffic.embeddings.targets.get(name):
+                yield self._with_other_embeddings(target)
+                continue
             if not exchanges:
                 yield Result(self._subject.name, name, "untried")
                 continue
@@ -94,8 +99,25 @@ class Sweep:
         if judgement.verdict in ("passed", "unchecked"):
             judgement = self._refusal(run, target.api.changes[name]) or judgement
         elif judgement.verdict == "broke":
-            judgement = self._confirmed(judgement, changed)
+            unchanged = {each: each.reply for each in changed if each.reply}
+            judgement = self._confirmed(
+                judgement, self._run_with(unchanged), partial(self._run_with, changed)
+            )
         yield self._result(name, judgement, target, run)
+
+    def _with_other_embeddings(self, target: Target) -> Result:
+        def run(variation: Variation = target.variation) -> Run:
+            return self._run(Traffic(self._exchanges, of_embeddings=variation))
+
+        judgement = judge_variation(run(), self.healthy)
+        if judgement.verdict == "broke":
+            unchanged = run(replace(target.variation, reframe=lambda reply: reply))
+            judgement = self._confirmed(judgement, unchanged, run)
+        judgement = replace(judgement, place=judgement.place or target.place)
+        reruns, self._reruns = self._reruns, 0
+        name, api = target.variation.name, EmbeddingsReader.name
+        result = Result(self._subject.name, name, api=api, url=target.url, **vars(judgement), reruns=reruns)
+        return scrubbed(result, [target.request, *(each.request for each in self._exchanges)])
 
     @cached_property
     def _survives_all_framing(self) -> bool:
@@ -108,14 +130,13 @@ class Sweep:
                     changed[exchange] = reply = reshape(api, exchange.request, reply, change) or reply
         return judge_variation(self._run_with(changed), self.healthy).verdict == "passed"
 
-    def _confirmed(self, judgement: Judgement, changed: dict[Exchange, HttpReply]) -> Judgement:
+    def _confirmed(self, judgement: Judgement, unchanged: Run, run_again: Callable[[], Run]) -> Judgement:
         """A failure may come of chance, or of what an earlier rerun left behind."""
-        unchanged = self._run_with({each: each.reply for each in changed if each.reply})
         if judge_variation(unchanged, self.healthy).verdict != "passed":
             return Judgement(
                 "unchecked", f"It failed, but then also with nothing changed: {judgement.reason}"
             )
-        if judge_variation(self._run_with(changed), self.healthy).verdict != "broke":
+        if judge_variation(run_again(), self.healthy).verdict != "broke":
             return Judgement("unchecked", f"It failed once, and then passed: {judgement.reason}")
         return judgement
 

@@ -16,7 +16,7 @@ from mockserver.sweep.verdicts import Judgement, broke_with, hung, mock_missed
 
 def judge_variation(run: Run, healthy: Run) -> Judgement:
     seen = run.seen
-    if run.traffic.first_changed is None:
+    if run.traffic.first_changed is None and not run.traffic.embeddings.varied:
         return Judgement("unchecked", "The app did not make the request again. Does it keep a cache?")
     if seen.missed and not healthy.seen.missed:
         return mock_missed(seen.missed)

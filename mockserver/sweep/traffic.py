@@ -13,9 +13,10 @@ from itertools import groupby
 from typing import Any
 
 from mockserver.apis import Api
-from mockserver.core.change import HttpReply
+from mockserver.core.change import HttpReply, Variation
 from mockserver.core.exchange import Ending, Request, parse_body
 from mockserver.core.transcript import Turn, reply_turns
+from mockserver.sweep.embeddings import Embeddings
 from mockserver.sweep.places import Line, Place
 from mockserver.sweep.values import masked
 
@@ -102,9 +103,11 @@ class Traffic:
         changed: Mapping[Exchange, HttpReply] | None = None,
         *,
         lasting: bool = False,
+        of_embeddings: Variation | None = None,
     ) -> None:
         self.healthy = healthy
         self.exchanges: list[Exchange] = []
+        self.embeddings = Embeddings(healthy is None, of_embeddings)
         self.first_changed: Exchange | None = None
         self.retries: list[Exchange] = []  # of the first request whose reply was changed
         self.improvised = False  # whether a request had no like in the healthy run

@@ -13,6 +13,7 @@ import openai
 import pytest
 
 from mockserver import ScriptError, limits, load_script
+from mockserver.apis.openai.embeddings.reading import EMBEDDINGS
 from tests.mock.helpers import serving
 from tests.support import NO_EVIDENCE, evidence_folder
 
@@ -290,3 +291,27 @@ def test_real_exchanges_with_openai_are_reproduced(mount):
         assert response.status_code == exchange["status"]
         read = layout if exchange["status"] == 200 else json.loads
         assert read(response.text) == read(exchange["body"])
+
+
+@pytest.mark.parametrize(
+    ("script", "kind", "indexes"),
+    [
+        ({}, str, [0, 1]),
+        ({"embeddings": {"variations": ["embedding-numbers"]}}, list, [0, 1]),
+        ({"dialect": "mistral"}, list, [0, 1]),
+        ({"embeddings": {"variations": ["embedding-no-index"]}}, str, [None, 1]),
+        ({"dialect": "gemini"}, str, [None, 1]),
+    ],
+)
+def test_a_variation_or_a_hosts_habit_puts_the_same_vectors_another_way(mount, script, kind, indexes):
+    def ask(script, form):
+        caller = mount(script)
+        asked = {"model": "any", "input": ["a river", "a hill"], "dimensions": 4, "encoding_format": form}
+        return caller.http.post(caller.mount.base_url + "/embeddings", json=asked)
+
+    reply = ask(script, "base64")
+
+    data = reply.json()["data"]
+    assert ([each.get("index") for each in data], type(data[0]["embedding"])) == (indexes, kind)
+    usual = EMBEDDINGS.vectors(ask({}, "float").content)
+    assert EMBEDDINGS.vectors(reply.content) == [pytest.approx(each) for each in usual]

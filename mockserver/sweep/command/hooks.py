@@ -15,6 +15,7 @@ from mockserver.core.change import HttpReply
 from mockserver.core.exchange import Answer, Request, Responder
 from mockserver.harness.routing import serves_models
 from mockserver.sweep.command.output import lines_at
+from mockserver.sweep.embeddings import asks_for_embeddings
 from mockserver.sweep.places import Line, owner_of, place_in
 from mockserver.sweep.serving import answer_with, mark_as_ours, served
 from mockserver.sweep.traffic import Exchange, Traffic
@@ -49,6 +50,8 @@ class Hooks:
     def at_server(self, responder: Responder, request: Request) -> Answer | Awaitable[Answer]:
         self._ours[request.raw] = responder
         api = api_for(request.method, request.path)
+        if asks_for_embeddings(request.method, request.path) and (traffic := self.traffic_of("")):
+            return traffic.embeddings.served(request, responder.respond(request))
         if api is None or self._from_node[request.raw] or (traffic := self.traffic_of("")) is None:
             return responder.respond(request)
         vendor = vendor_for(request)

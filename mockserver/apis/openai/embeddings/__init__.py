@@ -8,14 +8,16 @@ import msgspec
 from mockserver import limits
 from mockserver.apis.api import Context
 from mockserver.apis.openai.embeddings.request import EmbeddingsRequest, Input, parse
+from mockserver.apis.openai.embeddings.variations import VARIATIONS
 from mockserver.apis.openai.errors import envelope, retry_headers, scripted_error
 from mockserver.apis.openai.headers import fixed_headers, fresh_headers, whole_answer
 from mockserver.apis.openai.hosts import dialect_of
 from mockserver.core import tokens
+from mockserver.core.change import HttpReply
 from mockserver.core.errors import error_answer
 from mockserver.core.exchange import Answer, Request
 from mockserver.core.refusals import Refusal
-from mockserver.core.reply import Error
+from mockserver.core.reply import Embeddings, Error
 from mockserver.core.templates import header_list
 
 _SOURCE = "embeddings"
@@ -37,7 +39,7 @@ def serve(request: Request, context: Context) -> Answer | Refusal:
         return _error(error, asked, context, place)
     if script.error is not None:
         return _error(script.error, asked, context, f"{_SOURCE}.error")
-    return _vectors(asked, script.vectors, context)
+    return _vectors(asked, script, context)
 
 
 def _error(scripted: int | Error, asked: EmbeddingsRequest, context: Context, source: str) -> Answer:
@@ -48,8 +50,8 @@ def _error(scripted: int | Error, asked: EmbeddingsRequest, context: Context, so
     return Answer(error.status, list(headers.items()), [(0, worded.body(dialect))], source=source)
 
 
-def _vectors(asked: EmbeddingsRequest, pins: dict[str, list[float]], context: Context) -> Answer | Refusal:
-    inputs = asked.inputs
+def _vectors(asked: EmbeddingsRequest, script: Embeddings, context: Context) -> Answer | Refusal:
+    inputs, pins = asked.inputs, script.vectors
     pinned_size = len(next(iter(pins.values()))) if pins else None
     size = asked.size(pinned_size)
     if size * len(inputs) > limits.EMBEDDING_NUMBERS:
@@ -66,6 +68,9 @@ def _vectors(asked: EmbeddingsRequest, pins: dict[str, list[float]], context: Co
     count = sum(tokens.in_text(len(each)) if isinstance(each, str) else len(each) for each in inputs)
     usage = {"prompt_tokens": count, "total_tokens": count}
     body = msgspec.json.encode({"object": "list", "data": data, "model": asked.model, "usage": usage})
+    for name, each in VARIATIONS.items():
+        if each.reframe and (name in script.variations or each.can_happen_on(context.policy.dialect)):
+            body = each.reframe(HttpReply(200, [], body)).body
     if dialect_of(context).openai_models:
         body = msgspec.json.format(body, indent=2) + b"\n"
     answer = whole_answer(body, context, _SOURCE)

@@ -8,6 +8,7 @@ from mockserver.apis.api import Context
 from mockserver.apis.embeddings import EmbeddingsPrompt, EmbeddingsReader
 from mockserver.apis.openai.embeddings.decode import decode
 from mockserver.apis.openai.embeddings.request import parse
+from mockserver.apis.openai.embeddings.variations import VARIATIONS
 from mockserver.apis.reading import as_text, field_of
 from mockserver.core.draft import Decoded, Json, TokenCounts
 from mockserver.core.exchange import Request
@@ -23,6 +24,8 @@ class _Reply(msgspec.Struct):
 
 
 class _Embeddings(EmbeddingsReader):
+    changes = VARIATIONS
+
     def parse(self, request: Request, context: Context) -> EmbeddingsPrompt | Refusal:
         return parse(request, context)
 
