@@ -60,3 +60,8 @@ def redact_query(query: str) -> str:
         name + sign + (REDACTED if value and is_secret(unquote_plus(name)) else value)
         for name, sign, value in pairs
     )
+
+
+def stand_in_for(variable: str, dummy: str) -> str:
+    """A host may take a key or a token, so a recorder must know which variable its client read."""
+    return f"{dummy}-{variable.lower()}"

@@ -38,7 +38,7 @@ class JudgedMount(Mount):
             self.on_new_environment()
 
     def _demanded_key(self) -> str | None:
-        """None under a cassette, which may need the real ones."""
+        """None under a cassette, whose stand-ins differ from a script's."""
         return (self.script.settings.api_key or DUMMY_KEY) if self.script else None
 
 

@@ -17,7 +17,7 @@ from mockserver.harness import orders
 from mockserver.harness.conversation import conversation
 from mockserver.harness.mounting import JudgedMount, SharedServer
 from mockserver.harness.outcome import verdict
-from mockserver.harness.routing import Destination, Router, configured_urls, serves_models
+from mockserver.harness.routing import Destination, Router, configured_urls, hosts_in, serves_models
 from mockserver.in_process import DUMMY_KEY, Source
 from mockserver.redaction import redact
 from mockserver.script.loading import read_script
@@ -190,8 +190,7 @@ def _journal(mount: JudgedMount) -> Json:
 
 
 def _connection(order: orders.Connect) -> Json:
-    spared = (each.partition(":")[0] for each in order.leave_alone)
-    if not serves_models(order.host) or order.host in spared:
+    if not serves_models(order.host) or order.host in hosts_in(order.leave_alone):
         return {}
     reason = "Only requests through `fetch` go to the mock by themselves. Give this client mock.baseUrl."
     return {"refusal": shown(f"chat-mock: refused a connection to {order.host}. {reason}")}

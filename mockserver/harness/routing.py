@@ -32,9 +32,8 @@ class Router:
         self._configured = {url.partition("://")[2].partition("/")[0] for url in configured}
 
     def destination(self, request: Request, leave_alone: Collection[str] = ()) -> Destination:
-        """`leave_alone` has host names, each with or without a port."""
         url = urlsplit(request.url or "")
-        if request.host in leave_alone or url.netloc in leave_alone:
+        if is_left_alone(request.url or "", leave_alone):
             return Destination.ELSEWHERE
         known_host = serves_models(request.host) or dialect_at(request.netloc) is not None
         if not known_host and not any(vendor.recognises(request) for vendor in VENDORS):
@@ -59,6 +58,28 @@ class Router:
         return url.netloc in self._configured or port < _FIRST_EPHEMERAL_PORT
 
 
+def is_left_alone(url: str, leave_alone: Collection[str]) -> bool:
+    """`leave_alone` has host names or URLs, each with or without a port."""
+    host, port = _address(url)
+    port = port or (443 if url.startswith("https:") else 80)
+    return any(_address(each) in ((host, port), (host, None)) for each in leave_alone)
+
+
+def hosts_in(leave_alone: Collection[str]) -> set[str]:
+    return {_address(each)[0] for each in leave_alone}
+
+
+def variables_left_alone(getenv: Getenv, leave_alone: Collection[str]) -> dict[str, str]:
+    """The real URL and key for each host that is left alone, for a client that reads them from there."""
+    variables: dict[str, str] = {}
+    for account in (account for vendor in VENDORS for account in vendor.accounts):
+        url = next(filter(None, map(getenv, account.url_variables)), account.default_url)
+        if url and is_left_alone(url, leave_alone):
+            variables |= {name: getenv(name) or url for name in account.url_variables}
+            variables |= {name: key for name in account.key_variables if (key := getenv(name))}
+    return variables
+
+
 def is_telemetry(request: Request) -> bool:
     return any(vendor.is_telemetry(request) for vendor in VENDORS)
 
@@ -74,6 +95,14 @@ def serves_models(host: str) -> bool:
     return any(
         vendor.dialect_at(name) or re.fullmatch(vendor.other_hosts, name) for vendor in VENDORS if name
     )
+
+
+def _address(host_or_url: str) -> tuple[str, int | None]:
+    try:
+        url = urlsplit(host_or_url if "://" in host_or_url else f"//{host_or_url}")
+        return (url.hostname or "").removesuffix("."), url.port
+    except ValueError:  # An IPv6 address may come without its brackets.
+        return host_or_url, None
 
 
 def _is_local(host: str) -> bool:

@@ -1,11 +1,16 @@
-"""A way to the mock, and to nowhere else, past pytest-socket and pytest-recording's `--block-network`."""
+"""A way to the mock past pytest-socket and pytest-recording's `--block-network`.
 
+The recorder passes them too, but only in a run whose command line asks it to record.
+"""
+
+import _socket
 import socket
 import threading
 from collections.abc import Callable
 from typing import Any
 
 from mockserver.in_process import THREAD_NAME
+from mockserver.pytest_plugin.lookups import is_recorder
 from mockserver.taps.passage import routed
 
 _BLOCKERS = ("pytest_socket", "pytest_recording")
@@ -19,6 +24,7 @@ class Exemption:
     def __init__(self) -> None:
         self.address: tuple[str | None, int | None] | None = None
         self.starting = False  # the server makes its first sockets on the caller's thread
+        self.may_record = False
 
     def apply(self) -> None:
         """Call it just before a request, since a blocker may start at any point of a test's setup."""
@@ -32,14 +38,15 @@ class Exemption:
 
     def _connect(self, guard: Callable[..., Any]) -> Callable[..., Any]:
         def connect(sock: Any, address: Any) -> Any:
-            return _CONNECT(sock, address) if address == self.address else guard(sock, address)
+            allowed = address == self.address or self._is_recording()
+            return (_CONNECT if allowed else guard)(sock, address)
 
         return connect
 
     def _new(self, guard: Callable[..., Any]) -> Callable[..., Any]:
         def new(cls: type, *args: Any, **options: Any) -> Any:
             allowed = routed() or self.starting or threading.current_thread().name == THREAD_NAME
-            return (_SOCKET.__new__ if allowed else guard)(cls, *args, **options)
+            return (_SOCKET.__new__ if allowed or self._is_recording() else guard)(cls, *args, **options)
 
         return new
 
@@ -47,9 +54,12 @@ class Exemption:
         def getaddrinfo(*args: Any, **options: Any) -> Any:
             if args[:2] == self.address:
                 return [(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP, "", self.address)]
-            return guard(*args, **options)
+            return (_socket.getaddrinfo if self._is_recording() else guard)(*args, **options)
 
         return getaddrinfo
+
+    def _is_recording(self) -> bool:
+        return self.may_record and is_recorder()
 
 
 def _blocks(function: object) -> bool:

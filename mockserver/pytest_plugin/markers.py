@@ -20,6 +20,11 @@ def marker_options(item: pytest.Item) -> dict[str, Any]:
     return options
 
 
+def asked_record_mode(config: pytest.Config) -> str:
+    """The command line's, which a marker's own overrides."""
+    return config.getoption("--chat-record") or config.getoption("--record-mode", None) or "none"
+
+
 def names_own_script(item: pytest.Item) -> bool:
     """Rather than taking one from its class or module."""
     return any(

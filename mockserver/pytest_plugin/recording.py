@@ -20,7 +20,7 @@ from mockserver.cassettes.recording.recorder import Recorder
 from mockserver.cassettes.recording.upstream import Getenv
 from mockserver.cassettes.replay.player import Replay
 from mockserver.core.exchange import Responder
-from mockserver.pytest_plugin.markers import marker_options
+from mockserver.pytest_plugin.markers import asked_record_mode, marker_options
 from mockserver.redaction import redact
 from mockserver.terminal import printable
 from mockserver.warnings import MockWarning
@@ -43,8 +43,7 @@ def responder_for_test(
 ) -> Responder:
     """`getenv` must give the real keys and URLs. As in pytest-recording, the marker's record mode wins."""
     path = _own_path(request) if isinstance(cassette, bool) else request.path.parent / cassette
-    test, option = _test_name(request, cassette, path), request.config.getoption
-    mode = record_mode or option("--chat-record") or option("--record-mode", None) or "none"
+    test, mode = _test_name(request, cassette, path), record_mode or asked_record_mode(request.config)
     try:
         responder = owned.responder_for_test(
             path,

@@ -12,12 +12,19 @@ import pytest
 from mockserver.core.exchange import Request
 from mockserver.core.secrets import Secret, is_credential
 from mockserver.harness.mounting import JudgedMount, SharedServer
-from mockserver.harness.routing import Destination, Router, configured_urls, is_telemetry
+from mockserver.harness.routing import (
+    Destination,
+    Router,
+    configured_urls,
+    hosts_in,
+    is_telemetry,
+    variables_left_alone,
+)
 from mockserver.in_process import DUMMY_KEY, THREAD_NAME, Source
 from mockserver.pytest_plugin.blockers import Exemption
 from mockserver.pytest_plugin.late import LateRequests
 from mockserver.pytest_plugin.lookups import LookupGuard
-from mockserver.pytest_plugin.markers import names_own_script, uses_mock
+from mockserver.pytest_plugin.markers import asked_record_mode, names_own_script, uses_mock
 from mockserver.pytest_plugin.sockets import SocketRedirect
 from mockserver.pytest_plugin.teardown import Run, report_outside
 from mockserver.pytest_plugin.variables import Variables, missing_keys
@@ -55,6 +62,7 @@ class Session:
         """Before any of a test's fixtures."""
         self._run = run = Run(item, self._variables, mocked=uses_mock(item))
         self._outside += self._new_problems()
+        self._exemption.may_record = asked_record_mode(item.config) != "none"
         self._lookups.apply()
         if run.mocked and not run.options.get("cassette"):  # a wider fixture may make a client
             run.variables.set(missing_keys())
@@ -177,7 +185,7 @@ class Session:
 
     def _refuses_lookup(self, host: str) -> str | None:
         run = self._run
-        if not run or self._in_other_test or any(each.partition(":")[0] == host for each in run.leave_alone):
+        if not run or self._in_other_test or host in hosts_in(run.leave_alone):
             return None
         reason = (
             f"refused a connection to {host} by a client that cannot be redirected. Give it the mock's URL."
@@ -198,7 +206,9 @@ class Session:
             self._variables.set(self.server.session_environment())
 
     def _point_at(self, mount: JudgedMount, run: Run) -> None:
-        run.variables.set(mount.environment_over(run.variables.real))
+        ours = mount.environment_over(run.variables.real)
+        real = variables_left_alone(run.variables.real, run.leave_alone)
+        run.variables.set({name: real.get(name, value) for name, value in ours.items()})
         demanded = mount.script and mount.script.settings.api_key
         # A client that was made before the test holds the user's own key, and must still get its reply.
         mount.mounted.key_aliases = dict.fromkeys(self._own_keys, demanded) if demanded else {}

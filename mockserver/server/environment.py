@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from mockserver.apis import VENDORS, environment
+from mockserver.core.secrets import stand_in_for
 
 Getenv = Callable[[str], str | None]
 
@@ -20,7 +21,7 @@ def variables_for(root: str, key: str, getenv: Getenv, *, may_record: bool = Fal
         urls = {name: url for name in vendor.optional_url_variables if (url := getenv(name))}
         keys = [name for name in vendor.optional_key_variables if getenv(name)]
         variables |= {name: root + path_naming(url) for name, url in urls.items()}
-        variables |= {} if may_record else dict.fromkeys(keys, key)
+        variables |= {name: stand_in_for(name, key) if may_record else key for name in keys}
         if urls or keys:
             variables |= {name: value for name, value in vendor.tie_breakers.items() if not getenv(name)}
     if any(map(getenv, _PROXY_VARIABLES)):

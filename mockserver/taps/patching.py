@@ -23,6 +23,7 @@ _TAPS = {
     **dict.fromkeys(("httpx", "httpcore", "httpx2", "httpcore2"), "on_httpx"),
     "requests": "on_requests",
     "aiohttp": "on_aiohttp",
+    "vcr": "on_vcr",
 }
 
 _lock = threading.RLock()

@@ -16,6 +16,7 @@ from mockserver.cassettes import Recorder, read_cassette
 from mockserver.cassettes.recording.owned import responder_for_test
 from mockserver.cassettes.recording.upstream import NotForwarded, Upstreams
 from mockserver.core.exchange import URL_HEADER, Request
+from mockserver.server.environment import variables_for
 from tests.cassettes.helpers import answer, completion, question, send
 
 OPENAI, MISTRAL = "https://api.openai.com/v1", "https://api.mistral.ai/v1"
@@ -58,6 +59,25 @@ def test_a_key_goes_only_to_its_own_host(upstream, variables, named, header, bas
     chosen = Upstreams(upstream, (KEYS | variables).get, "dummy").destination(request)
     assert chosen.url == f"{base}/chat/completions"
     assert dict(chosen.headers)[header[0]].split()[-1] == key
+
+
+@pytest.mark.parametrize(
+    ("variable", "header", "url"),
+    [
+        ("AZURE_OPENAI_API_KEY", "api-key", f"{AZURE}/chat/completions"),
+        ("AZURE_API_KEY", "api-key", f"{AZURE}/chat/completions"),
+        ("AZURE_OPENAI_AD_TOKEN", "authorization", f"{AZURE}/chat/completions"),
+        ("ANTHROPIC_AUTH_TOKEN", "authorization", "https://api.anthropic.com/v1/messages"),
+    ],
+)
+def test_under_a_cassette_each_key_has_a_stand_in_that_only_its_own_host_gets_back(variable, header, url):
+    real = KEYS | {"ANTHROPIC_API_KEY": "anthropic", variable: "wanted"}
+    seen = variables_for("http://127.0.0.1:1", "dummy", real.get, may_record=True)[variable]
+    assert seen.startswith("dummy")
+    for named, key in [(url, "wanted"), (f"{MISTRAL}/chat/completions", seen)]:
+        headers = [(header.encode(), seen.encode()), (URL_HEADER.encode(), named.encode())]
+        request = Request("POST", urlsplit(named).path, "api-version=1", headers, b"")
+        assert dict(Upstreams(None, real.get, "dummy").destination(request).headers)[header] == key
 
 
 def test_a_recorder_with_one_upstream_forwards_to_no_other_host():

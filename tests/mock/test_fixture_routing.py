@@ -22,7 +22,7 @@ def nothing_left():
 """
 PRELUDE = """
 import asyncio, json, os, subprocess, sys, threading, urllib.request
-import httpx, openai, pytest, requests
+import httpx, openai, pytest, requests, urllib3
 from mockserver import MockServer
 from tests.taps.clients import BODY, CLIENTS, MOCKED, MOCKS, post
 
@@ -109,6 +109,22 @@ def test_a_tests_own_mock_answers_what_it_knows(chat_mock, client, mock, tmp_pat
         assert post(client, URL) == (200, b"own")
         assert b"Hello" in post(client, "https://api.groq.com/openai/v1/chat/completions")[1]
 
+@pytest.mark.parametrize("client", [client for client, mock in MOCKED if mock == "vcr"])
+def test_vcrpy_records_other_services_and_not_the_script(chat_mock, client, tmp_path):
+    import vcr
+
+    chat_mock.load(HELLO)
+    with MockServer(HELLO) as other, vcr.use_cassette(str(tmp_path / "own.yaml")) as cassette:
+        service = other.base_url + "/chat/completions"
+        assert b"Hello" in post(client, URL)[1] and b"Hello" in post(client, service)[1]
+    assert {request.uri for request in cassette.requests} == {service}
+
+@pytest.mark.chat_mock(leave_alone=["https://API.openai.com/v1"])
+def test_a_host_that_is_left_alone_keeps_its_url_and_key(chat_mock):
+    client = openai.OpenAI()
+    assert (client.base_url, client.api_key) == (at_import.base_url, at_import.api_key)
+    assert os.environ["AZURE_OPENAI_ENDPOINT"].startswith(chat_mock.origin)
+
 def test_pytest_httpx_mocks_the_other_services(chat_mock, httpx_mock):
     chat_mock.load({"rules": [{"reply": "Hello"}]})
     httpx_mock.add_response(url="https://weather.example/", text="Sunny")
@@ -170,7 +186,7 @@ def test_apps_as_people_write_them(run, monkeypatch):
     for name in ("https_proxy", "HTTPS_PROXY"):
         monkeypatch.delenv(name, raising=False)
     result = run(APPS, "--showlocals", "--tb=long")
-    result.assert_outcomes(passed=21, xfailed=1, failed=2)
+    result.assert_outcomes(passed=26, xfailed=1, failed=2)
     result.stdout.fnmatch_lines(
         ["*chat_mock: POST https://api.openai.com/v1/chat/completions -> 400 unmatched*"]
     )
@@ -194,26 +210,40 @@ def test_a_child_process(chat_mock):
     program = f"import urllib.request as r; r.urlopen('{chat_mock.base_url}/chat/completions', {BODY})"
     subprocess.run([sys.executable, "-c", program], check=True)
     assert os.environ["NO_PROXY"] == "intranet.example,127.0.0.1"
+
+@pytest.mark.chat_mock(strict=False)
+@pytest.mark.parametrize("url", [URL, URL.replace("https", "http")])
+def test_a_client_with_no_tap_cannot_ask_the_proxy(url):
+    with pytest.raises(OSError, match="cannot be redirected"):
+        urllib.request.urlopen(url, BODY)
+    with pytest.raises(urllib3.exceptions.HTTPError, match="cannot be redirected"):
+        urllib3.ProxyManager(os.environ["HTTP_PROXY"], retries=False).request("POST", url, body=BODY)
 """
     with MockServer() as proxy:
         for name in ("http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"):
             monkeypatch.setenv(name, proxy.origin)
         for name in ("no_proxy", "NO_PROXY"):
             monkeypatch.setenv(name, "intranet.example")
-        run(EVERY_CLIENT + child).assert_outcomes(passed=17)
+        run(EVERY_CLIENT + child).assert_outcomes(passed=19)
     assert proxy.requests == []
 
 
 @pytest.mark.parametrize("blocker", ["--block-network", "--disable-socket --allow-unix-socket"])
-def test_a_network_blocker_lets_through_the_mock_and_nothing_else(run, blocker):
-    with MockServer() as other:
+def test_a_network_blocker_lets_through_the_mock_and_a_recorder_that_was_asked_for(run, blocker):
+    with MockServer({"replies": ["Hello"]}) as other:
         blocked = f"""
 def test_still_blocked(chat_mock):
     with pytest.raises(RuntimeError):
         httpx.get("{other.base_url}/models")
+
+@pytest.mark.chat_mock(cassette=True, record_mode="once", upstream="{other.base_url}")
+def test_recording():
+    assert ask(at_import) == "Hello"
 """
-        run(EVERY_CLIENT + blocked, *blocker.split()).assert_outcomes(passed=16)
-    assert other.requests == []
+        run(EVERY_CLIENT + blocked, *blocker.split()).assert_outcomes(passed=16, failed=1)
+        assert other.requests == []
+        run(blocked, *blocker.split(), "--chat-record=once").assert_outcomes(passed=2)
+    assert len(other.requests) == 1
 
 
 def destination(url, body=b"{}", agent="python-httpx", router=None, **options):
@@ -242,7 +272,7 @@ def test_which_requests_are_for_a_model(url, body, expected):
 def test_a_host_can_be_left_alone():
     url = "https://app.example:8000/v1/chat/completions"
     assert destination(url, leave_alone=["app.example:8001"]) is Destination.MOUNT
-    for host in ("app.example", "app.example:8000"):
+    for host in ("app.example", "app.example:8000", "App.Example", "https://app.example:8000/v1"):
         assert destination(url, leave_alone=[host]) is Destination.ELSEWHERE
 
 

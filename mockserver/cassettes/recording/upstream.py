@@ -11,7 +11,7 @@ from mockserver.apis.vendor import Account, Vendor
 from mockserver.cassettes.interaction import CassetteError, Headers
 from mockserver.cassettes.recording.client import basic_login
 from mockserver.core.exchange import Request
-from mockserver.core.secrets import Secret, is_secret
+from mockserver.core.secrets import Secret, is_secret, stand_in_for
 from mockserver.redaction import query_pairs, redact, without_secrets
 
 UPSTREAM_VARIABLE = "CHAT_MOCK_UPSTREAM"
@@ -51,6 +51,11 @@ class Upstreams:
         accounts = [account for vendor in VENDORS for account in vendor.accounts] if getenv else []
         self._urls = {account: _first(getenv, account.url_variables) for account in accounts}
         self._keys = {account: _first(getenv, account.key_variables) for account in accounts}
+        self._named_keys = {
+            stand_in_for(name, stand_in): (account, _first(getenv, (name,)))
+            for account in accounts
+            for name in account.key_variables
+        }
 
     def names_own_host(self, request: Request) -> bool:
         """A client that names its SDK's default host has chosen none, so an upstream takes that place."""
@@ -78,7 +83,7 @@ class Upstreams:
             if request.url:  # the app's own key is for the host that it named
                 headers = _with_stand_in(headers, vendor, self._stand_in)
         if key:
-            headers = [(n, v.replace(self._stand_in, key) if self._is_stand_in(v) else v) for n, v in headers]
+            headers = [(n, self._with_key(v, key) if self._is_stand_in(v) else v) for n, v in headers]
         if login := basic_login(urlsplit(base)):
             headers = [*(each for each in headers if each[0] != "authorization"), ("authorization", login)]
         lacks_key = any(self._is_stand_in(value) for _, value in headers)
@@ -86,7 +91,13 @@ class Upstreams:
         return Destination(Secret(url), sent, name, self._for_test, lacks_key)
 
     def _is_stand_in(self, header_value: str) -> bool:
-        return header_value.split()[-1:] == [self._stand_in]
+        return any(word == self._stand_in or word in self._named_keys for word in header_value.split()[-1:])
+
+    def _with_key(self, header_value: str, key: str) -> str:
+        """`key` is the first of the host's account. A stand-in may name another of that same account."""
+        stand_in = header_value.split()[-1]
+        account, named = self._named_keys.get(stand_in, (None, ""))
+        return header_value.replace(stand_in, named if account and self._keys[account] == key else key)
 
     def _upstream_for(self, vendor: Vendor) -> str | None:
         """In a test that calls two vendors, one vendor's host is no upstream for the other."""
