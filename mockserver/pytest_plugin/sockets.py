@@ -16,10 +16,8 @@ class SocketRedirect:
     """
 
     def __init__(self, root_for: Callable[[Request], str | None]) -> None:
-        try:
-            self._parsed_url: Any = import_module("websockets.uri").WebSocketURI
-        except ImportError:
-            self._parsed_url = None
+        self._parsed_url = _class_of_parsed_urls()
+        if self._parsed_url is None:
             return
         self._original = self._parsed_url.__init__
 
@@ -36,3 +34,12 @@ class SocketRedirect:
     def remove(self) -> None:
         if self._parsed_url:
             self._parsed_url.__init__ = self._original
+
+
+def _class_of_parsed_urls() -> Any:
+    """None if the package is missing, or too old to have this form. Its look-ups are then refused."""
+    try:
+        found = import_module("websockets.uri").WebSocketURI
+        return found if "path" in found.__dataclass_fields__ else None
+    except (ImportError, AttributeError):
+        return None
