@@ -59,6 +59,13 @@ def from_deltas(self, events, join="".join):
     return response | {"output": [*items.values()]}
 
 
+def by_item_id(self, events):
+    opened = {event["item"]["id"] for event in events if event["type"] == "response.output_item.added"}
+    if any(event["item_id"] not in opened for event in events if "item_id" in event):
+        raise Failure("no such item")
+    return Client.assembled(self, events)
+
+
 def joins(join):
     return {"assembled": lambda self, events: from_deltas(self, events, join)}
 
@@ -137,6 +144,7 @@ fault("drops white space", "P-TEXT-1", **finish(lambda a: setattr(a, "text", "".
 fault("drops the last delta", "P-JOIN-1 R-EVENT-2", **joins(lambda deltas: "".join(deltas[:-1])))
 fault("keeps only the last delta", "P-JOIN-1", **joins(lambda deltas: deltas[-1] if deltas else ""))
 fault("reads only the terminal event", "R-EVENT-2", assembled=lambda self, events: events[-1]["response"])
+fault("finds items by their ids", "R-EVENT-2", assembled=by_item_id)
 fault("has closed types", "R-EVENT-1 R-ITEM-1", **refuses(lambda text: re.search("novelty|web_search", text)))
 fault("needs usage", "P-USE-2", **refuses(lambda text: '"usage": null' in text))
 fault(
@@ -149,6 +157,7 @@ fault(
     "R-ITEM-1 R-THINK-1",
     parts=lambda self, output: (output[0].get("content") or [])[:1],
 )
+fault("joins commentary to the answer", "R-ITEM-1", parts=before(Client.parts, each(without("phase"))))
 fault("takes only a last call", "R-ITEM-1", calls=before(Client.calls, lambda output: output[-1:]))
 
 # Endings
