@@ -6,9 +6,12 @@ import re
 import anthropic
 import pytest
 
+from mockserver import MockServer
 from mockserver.core.exchange import Ending
+from mockserver.server.inspector.conversation import conversation
 from tests.messages.helpers import (
     CITY,
+    HTTP,
     THINKING,
     TOOL,
     WEATHER,
@@ -237,3 +240,15 @@ def test_other_routes_get_a_clear_error(path):
     assert (reply.status, error["type"]) == (404, "not_found_error") and "record a cassette" in error[
         "message"
     ]
+
+
+def test_the_inspector_puts_each_result_under_its_call_and_marks_the_one_without():
+    calls = assistant({"type": "thinking", "thinking": "Hm.", "signature": "s"}, call(), call("toolu_2"))
+    asked = body(user("Hi"), calls, user(result(), text("And?")), system="Be brief.")
+    with MockServer({"replies": ["Hi"]}) as mock:
+        HTTP.post(f"{mock.base_url}/messages", json=asked, trust_env=False)
+        turns = conversation(mock.requests[0], [])
+    said = [(turn.role, turn.text or turn.reasoning) for turn in turns]
+    assert said == [("system", "Be brief."), ("user", "Hi"), ("assistant", "Hm."), ("user", "And?")]
+    first, second = turns[2].calls
+    assert (first.result.text, first.marked, second.result, second.marked) == ("Sunny", False, None, True)
