@@ -64,7 +64,9 @@ def _adapted(fault: Fault) -> Fault:
         return fault
     if fault.name == "broken-arguments":
         hosts = Hosts("Anthropic, if the tool has `eager_input_streaming`.", ANTHROPIC)
-        fault = replace(fault, hosts=hosts, needs="a streamed call with arguments to such a tool")
+        fault = replace(
+            fault, hosts=hosts, needs="streamed arguments for a tool with `eager_input_streaming`"
+        )
     return replace(fault, damage=partial(_in_arguments, fault))
 
 
