@@ -3,7 +3,8 @@
 from types import ModuleType
 from typing import Any
 
-from mockserver.taps.passage import current
+from mockserver.taps.calls import Redirect
+from mockserver.taps.passage import routed
 from mockserver.taps.patching import Hooks
 
 
@@ -12,5 +13,5 @@ def hooks(vcr: ModuleType) -> Hooks:
 
 
 def _unless_redirected(_cassette: object, append: Any) -> Any:
-    passage = current()
-    return (lambda _request, _response: None) if passage and passage.added_headers else append
+    found = routed()
+    return (lambda _request, _response: None) if found and isinstance(found[1], Redirect) else append

@@ -135,7 +135,14 @@ def test_an_error_that_a_passing_test_met_keeps_its_place(run, upstream):
     upstream.load(failing("b", {"error": 429}, "later"))
     for mode in ("once", "none"):
         body = "assert [ask(text) for text in 'abb'] == ['new', 429, 'later']"
-        run(body, mode).assert_outcomes(passed=1)
+        run(body, mode).assert_outcomes(passed=1, warnings=0)
+
+
+def test_an_outage_that_the_app_hides_is_first_recorded_with_a_warning(run, upstream):
+    upstream.load(failing("a", {"error": 429}))
+    result = run("ask('a')", "once")
+    result.assert_outcomes(passed=1, warnings=1)
+    assert "a request ended in an error (429)" in result.stdout.str()
 
 
 @pytest.mark.parametrize("mode", ["rewrite", "update"])

@@ -113,10 +113,11 @@ def test_a_tests_own_mock_answers_what_it_knows(chat_mock, client, mock, tmp_pat
 def test_vcrpy_records_other_services_and_not_the_script(chat_mock, client, tmp_path):
     import vcr
 
-    chat_mock.load(HELLO)
+    chat_mock.load({"rules": [{"reply": "Hello"}]})
     with MockServer(HELLO) as other, vcr.use_cassette(str(tmp_path / "own.yaml")) as cassette:
         service = other.base_url + "/chat/completions"
-        assert b"Hello" in post(client, URL)[1] and b"Hello" in post(client, service)[1]
+        for url in (URL, chat_mock.base_url + "/chat/completions", service):
+            assert b"Hello" in post(client, url)[1]
     assert {request.uri for request in cassette.requests} == {service}
 
 @pytest.mark.chat_mock(leave_alone=["https://API.openai.com/v1"])

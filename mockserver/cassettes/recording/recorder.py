@@ -182,6 +182,11 @@ class Recorder(Responder):
                 f"{self.path}: recorded that the upstream refused the key ({refusal.status}). "
                 "If the key was wrong, an update with the right one mends the cassette."
             )
+        if last := next((each for each in self._errors.values() if each and each.retryable), None):
+            self.notes.append(
+                f"{self.path}: recorded that a request ended in {_in_words(last)}, which every replay will "
+                "repeat. If that was an outage or a rate limit, record it afresh."
+            )
 
     def _forward(self, body: Any, refusal: Interaction | None, forwarding: Forwarding) -> None:
         """Runs on the exchange's thread. `refusal` is a recorded one that is being tried again."""
