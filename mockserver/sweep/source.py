@@ -13,21 +13,22 @@ _SIMPLE = (ast.Expr, ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Return, ast.R
 
 
 def raises(line: Line) -> bool:
-    return isinstance(_statement(line), ast.Raise)
+    return any(isinstance(each, ast.Raise) for each in _statements(line))
 
 
 def gives_a_value(line: Line) -> bool:
-    return isinstance(_statement(line), ast.Return | ast.Assign)
+    return any(isinstance(each, ast.Return | ast.Assign) for each in _statements(line))
 
 
 def acts(line: Line) -> bool:
     """Whether it may change something outside its function. Debug logging does not count."""
-    statement = _statement(line)
+    return any(_acts(statement, line) for statement in _statements(line))
+
+
+def _acts(statement: ast.AST, line: Line) -> bool:
     if isinstance(statement, ast.Expr):
         call = statement.value.value if isinstance(statement.value, ast.Await) else statement.value
         return isinstance(call, ast.Call) and not _DEBUG.match(ast.unparse(call))
-    if statement is None:
-        return False
     shared = {name for node in _enclosing(line)[:1] for name in _declared_shared(node)}
     return any(
         not isinstance(node, ast.Name | ast.Tuple | ast.List) or getattr(node, "id", None) in shared
@@ -39,10 +40,8 @@ def acts(line: Line) -> bool:
 @cache
 def changed_names(line: Line) -> set[str]:
     """The variables whose objects it may change, such as `jobs` in `jobs[name].status = "cut"`."""
-    statement = _statement(line)
-    if statement is None or not acts(line):
-        return set()
-    return set(re.findall(r"^(?:await |del )?(\w+)", ast.unparse(statement)))
+    acting = (ast.unparse(each) for each in _statements(line) if _acts(each, line))
+    return {name for each in acting for name in re.findall(r"^(?:await |del )?(\w+)", each)}
 
 
 def only_a_safety_net_catches(line: Line, error: BaseException, asking: set[Line] | None = None) -> bool:
@@ -61,10 +60,8 @@ def only_a_safety_net_catches(line: Line, error: BaseException, asking: set[Line
 
 
 @cache
-def _statement(line: Line) -> ast.AST | None:
-    return next(
-        (each for each in _nodes(line.file) if isinstance(each, _SIMPLE) and _spans(each, line)), None
-    )
+def _statements(line: Line) -> list[ast.stmt]:
+    return [each for each in _nodes(line.file) if isinstance(each, _SIMPLE) and _spans(each, line)]
 
 
 def _enclosing(line: Line) -> list[ast.FunctionDef | ast.AsyncFunctionDef]:

@@ -87,7 +87,7 @@ def _calls(exchange: Exchange) -> list[str]:
 def _other_result(now: Values, before: Values, pieces: list[str], thoughts: list[str]) -> Iterator[str]:
     if shown(before, pieces) - shown(now, pieces):
         path = next(path for path, text in texts_in(before).items() if any(each in text for each in pieces))
-        yield f"The app's result lacks some of what the model said: {_text_at(now, path)}."
+        yield f"The app's result lacks some of what the model said. It has {_text_at(now, path)}."
     texts = texts_in(now)
     for path, text in texts_in(before).items():
         # An app may show the model's reasoning or commentary along with its answer.

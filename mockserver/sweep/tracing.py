@@ -155,8 +155,11 @@ class _Frame:
         if event == "line":
             tracer.last_line = line = Line(self._file, frame.f_lineno)
             tracer.steps += 1
-            if tracer.witness.started:
-                tracer.witness.seen.lines.add(line)
+            if tracer.witness.started and line not in tracer.witness.seen.lines:
+                try:
+                    tracer.witness.runs(line)
+                except Exception as error:
+                    tracer.failed(error)
         elif event == "exception":
             self._met(frame, arg[1])
         elif event == "return" and self._entry:

@@ -16,6 +16,8 @@ _DEPTH, _PARTS, _CHARACTERS = 8, 2000, 100_000
 _WORD = re.compile(r"\w[\w-]*|[^\w\s]")
 _DIGIT = re.compile(r"\d")
 _WITH_DIGIT = re.compile(r"(?<![\w-])[\w-]*\d[\w-]*")
+_LEVELS = "trace|debug|info|warn|warning|error|critical"
+_LEVEL = re.compile(rf'\b({_LEVELS.upper()})\b|(?:\[|level\w*"?[:=] ?"?)({_LEVELS})\b')
 _NO_VALUE = {"None", "null", "undefined", "nil"}
 _CODE = re.compile(r"(?:^|status|code|error)$", re.IGNORECASE)
 
@@ -88,6 +90,17 @@ def text_in(data: bytes) -> str:
     """Of binary data, only the words. Its other bytes differ by chance."""
     text = data.decode(errors="replace")
     return " ".join(re.findall(r"[A-Za-z_]{5,}", text)) if "\ufffd" in text[:-1] else text
+
+
+def level_of(line: str) -> str:
+    """The level that a log has marked the line with, or nothing."""
+    found = _LEVEL.search(line)
+    return (found[1] or found[2]).lower() if found else ""
+
+
+def without_levels(text: str, *levels: str) -> str:
+    """Without its debug lines, nor those of these levels."""
+    return "\n".join(line for line in text.splitlines() if level_of(line) not in ("trace", "debug", *levels))
 
 
 def words(text: str) -> set[str]:

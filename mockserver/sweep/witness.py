@@ -18,13 +18,12 @@ from mockserver.sweep.app import App
 from mockserver.sweep.errors import describe
 from mockserver.sweep.observations import Observation
 from mockserver.sweep.places import Line, is_from_sdk, owner_of
-from mockserver.sweep.values import Value, Values, parts_of, values_in
+from mockserver.sweep.values import Value, Values, parts_of, values_in, without_levels
 
 _LOGGERS = ("logging", "loguru", "structlog", "logfire")
 _QUIET = ("debug", "info", "trace")
 _LOUD = ("warning", "warn", "error", "exception", "critical", "fatal")
 _STANDARD_STORES = re.compile(r"unittest|queue|asyncio\.queues|subprocess|smtplib|urllib\.request|shelve")
-_QUIET_LINE = re.compile(r"\b(?:DEBUG|INFO|TRACE)\b|\[(?:debug|info) *\]")
 _ENDS_A_STREAM = (StopIteration, StopAsyncIteration)
 
 
@@ -55,6 +54,7 @@ class Witness:
         self._raised: BaseException | None = None
         self._quiet: set[str] = set()
         self._streams: dict[int, tuple[Any, str]] = {}
+        self._globals: dict[tuple[str, str], Values] = {}  # as they were before the app changed them
 
     def request_made(self, tools: list[str], stack: list[Line]) -> None:
         self.started = True
@@ -62,6 +62,13 @@ class Witness:
         self.seen.lines.update(stack)
         self._tools.update(tools)
         self.watched_names.update(tools)
+
+    def runs(self, line: Line) -> None:
+        """The app is about to run this line for the first time."""
+        self.seen.lines.add(line)
+        for name in source.changed_names(line):
+            if (line.file, name) not in self._globals:
+                self._globals[line.file, name] = self._in_global(line.file, name)
 
     def retried(self) -> None:
         """An error that left the app did not reach its caller, if a decorator then called the app again."""
@@ -138,7 +145,8 @@ class Witness:
         """What the app hands to a library, or to a callback of the test's."""
         if not _module(frame).startswith(_LOGGERS) and not frame.f_code.co_filename.startswith("<"):
             values = [value for name, value in _arguments(frame) if name not in ("self", "cls")]
-            self.seen.effects += values_in(values, f"{frame.f_code.co_name}()", self._is_a_copy)
+            name = frame.f_code.co_name
+            self.seen.effects += [Value("call", name), *values_in(values, f"{name}()", self._is_a_copy)]
 
     def finish(self, output: str, stored: Values) -> None:
         seen, is_app = self.seen, self._app.has
@@ -146,6 +154,8 @@ class Witness:
         seen.output = self._without_debug("\n".join([output, *streams]))
         seen.effects += [Value(path, self._without_debug(text or "")) for path, text, _ in stored]
         seen.effects += self._changed_globals()
+        # Counts are not compared, but what is counted may be a sign, as in `counts[finish_reason] += 1`.
+        seen.effects += [Value("count", each.path) for each in seen.effects if each.is_number]
         seen.raised = describe(self._raised, is_app, self._asking) if self._raised else None
         caught = (each for each in self._errors.values() if each is not self._raised)
         seen.caught = [
@@ -153,14 +163,19 @@ class Witness:
         ]
 
     def _changed_globals(self) -> Values:
-        """Of a list, only the last item, since the others are left from earlier runs."""
+        """Without the counts that earlier runs left."""
         found: Values = []
         for file, name in {
             (line.file, name) for line in self.seen.lines for name in source.changed_names(line)
         }:
-            value = self.namespaces.get(file, {}).get(name)
-            found += values_in(value[-1:] if type(value) is list else value, name, self._is_a_copy)
+            before = set(self._globals.get((file, name), ()))
+            found += [each for each in self._in_global(file, name) if not (each.is_number and each in before)]
         return found
+
+    def _in_global(self, file: str, name: str) -> Values:
+        """Of a list, only the last item, since the others are left from earlier runs."""
+        value = self.namespaces.get(file, {}).get(name)
+        return values_in(value[-1:] if type(value) is list else value, name, self._is_a_copy)
 
     def _is_the_tests(self, error: BaseException) -> bool:
         """An assertion in a test's helper or callback is the test's objection, though it passes the app."""
@@ -183,7 +198,7 @@ class Witness:
 
     def _without_debug(self, text: str) -> str:
         quiet = [message for message in self._quiet if len(message) > 2]
-        lines = (line for line in text.splitlines() if not _QUIET_LINE.search(line))
+        lines = without_levels(text, "info").splitlines()
         return "\n".join(line for line in lines if not any(message in line for message in quiet))
 
     def _is_the_reply(self, value: Any) -> bool:

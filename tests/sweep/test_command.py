@@ -5,6 +5,7 @@ import os
 import shlex
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 import sysconfig
@@ -106,6 +107,75 @@ def test_a_command_that_reacts_is_not_accused(sweep, ending, verdict):
     status, verdicts, _ = sweep(ending, "--only=crlf,cut-text")
 
     assert (status, verdicts["cut-text"]) == (0, verdict)
+
+
+STORES = """
+import logging, socket, sqlite3, subprocess
+port, elsewhere = int(os.environ["STORE_PORT"]), os.environ["ELSEWHERE"]
+def send(data):
+    with socket.create_connection(("127.0.0.1", port)) as store:
+        store.sendall(data.encode())
+def insert(*row):
+    with sqlite3.connect(elsewhere + "/db") as db:
+        db.execute("create table if not exists answers(text, whole)")
+        db.execute("insert into answers values (?, ?)", row)
+print(text)
+"""
+
+
+@pytest.fixture
+def store(tmp_path, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        monkeypatch.setenv("STORE_PORT", str(listener.getsockname()[1]))
+        monkeypatch.setenv("ELSEWHERE", str(tmp_path))
+        yield
+
+
+@pytest.mark.parametrize(
+    ("ending", "verdict"),
+    [
+        ("if not finish: send('cut')", "unchecked"),
+        ("send(f'whole:{int(bool(finish))}|g')", "unchecked"),
+        ("insert(text, bool(finish))", "unchecked"),
+        ("open(elsewhere + '/log', 'a').write(f'whole: {bool(finish)} ')", "unchecked"),
+        ("if not finish: subprocess.run([sys.executable, '-S', '-c', ''])", "unchecked"),
+        ("sys.modules['psycopg2'] = sys", "unchecked"),
+        ("logging.basicConfig(level='INFO'); finish or logging.info('cut')", "unchecked"),
+        ("finish or logging.warning('cut; see the DEBUG log')", "noticed"),
+        ("logging.basicConfig(level='DEBUG'); logging.debug('whole: %s', bool(finish))", "silent"),
+        ("send(text); send(str(time.time())); insert(text, True)", "silent"),
+    ],
+)
+def test_what_a_python_command_sends_elsewhere_is_seen(sweep, store, ending, verdict):
+    _, verdicts, report = sweep(STORES + ending, "--only=cut-text", "-v", command=(sys.executable, "app.py"))
+
+    assert verdicts == {"cut-text": verdict}, report
+
+
+@needs_node
+@pytest.mark.parametrize(("data", "verdict"), [("String(+finished)", "unchecked"), ("text", "silent")])
+def test_what_a_node_command_sends_elsewhere_is_seen(sweep, folder, store, data, verdict):
+    app = NODE_APP.replace(
+        'if (choice.finish_reason === "length") return "Sorry.";', "finished ||= !!choice.finish_reason;"
+    )
+    (folder / "app.mjs").write_text(f"""{app}
+import net from "node:net";
+let finished = false;
+const text = await ask();
+console.log(text);
+const store = net.connect(process.env.STORE_PORT, "127.0.0.1");
+store.write({data}, () => store.destroy());
+""")
+
+    assert sweep("", "--only=cut-text", command=("node", "app.mjs"))[1] == {"cut-text": verdict}
+
+
+def test_a_commands_own_sitecustomize_still_runs(sweep, folder, monkeypatch):
+    (folder / "sitecustomize.py").write_text("ran = True")
+    monkeypatch.setenv("PYTHONPATH", str(folder))
+    ending = "import sitecustomize; print(sitecustomize.ran, text)"
+
+    assert sweep(ending, "--only=cut-text", command=(sys.executable, "app.py"))[1] == {"cut-text": "silent"}
 
 
 @pytest.mark.parametrize("mode", "wa")

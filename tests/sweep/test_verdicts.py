@@ -41,7 +41,28 @@ def test_what_counts_as_a_sign_of_a_cut(check):
     store, db = mock.Mock(), sqlite3.connect(":memory:")
     db.execute("create table answers(status)")
     Result = dataclasses.make_dataclass("Result", ["text", "note", "seconds"])
-    STATUS = {}
+    STATUS, COUNTS = {}, {}
+
+    def a_count_of_finishes_is_unchecked():
+        text, finish = streamed()
+        COUNTS[str(bool(finish))] = COUNTS.get(str(bool(finish)), 0) + 1
+        return text
+
+    def a_count_of_calls_is_silent():
+        text, finish = streamed()
+        COUNTS["calls"] = COUNTS.get("calls", 0) + 1
+        return text
+
+    def a_callback_on_one_line_is_unchecked():
+        text, finish = streamed()
+        if not finish: store()
+        return text
+
+    def a_second_statement_on_a_line_is_unchecked():
+        text, finish = streamed()
+        if not finish:
+            word = "cut"; [].append(word)
+        return text
 
     def a_flag_is_noticed():
         text, finish = streamed()
@@ -415,3 +436,30 @@ def test_a_later_turn_with_the_same_words_is_no_retry(check):
         "length-text",
         '{"replies": ["Once upon a time.", "They all lived happily."]}',
     )
+
+
+def test_a_child_process_that_tells_a_store_is_not_accused(sweep, pytester):
+    pytester.makepyfile(
+        child="""
+    import json, os, sqlite3, sys, urllib.request
+    body = json.dumps({"model": "m", "messages": [{"role": "user", "content": "hi"}]}).encode()
+    reply = urllib.request.urlopen(os.environ["OPENAI_BASE_URL"] + "/chat/completions", body)
+    choice = json.load(reply)["choices"][0]
+    print(choice["message"]["content"])
+    db = sqlite3.connect("answers.db")
+    db.execute("create table if not exists answers(whole)")
+    db.execute("insert into answers values (?)", [sys.argv[1] == "silent" or choice["finish_reason"] == "stop"])
+    """
+    )
+    tests = f"""
+import subprocess, sys
+pytestmark = pytest.mark.chat_mock({TEXT})
+
+@pytest.mark.parametrize("verdict", ["silent", "unchecked"])
+def test_it(verdict):
+    subprocess.run([sys.executable, "child.py", verdict], check=True, capture_output=True)
+"""
+
+    swept = sweep("", tests, "--chat-sweep-only=length-text")
+
+    assert swept.verdicts == {"test_it[silent]": "silent", "test_it[unchecked]": "unchecked"}

@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from mockserver.sweep.values import Value, Values
+from mockserver.sweep.values import Value, Values, without_levels
 
 _ENTRIES = 20_000
 _COMPARED_BYTES = 1 << 20
@@ -41,7 +41,7 @@ class Folder:
         now, written = _stamps(), []
         for path in _changed(self._stamps, now):
             with suppress(OSError):
-                written.append(Value(f"file {path.name}", self._new_text(path)))
+                written.append(Value(f"file {path.name}", without_levels(self._new_text(path))))
                 if path not in self._stamps:
                     self._move_aside(path)
                 elif path not in self._healthy:

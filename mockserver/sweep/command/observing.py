@@ -12,7 +12,7 @@ from mockserver.sweep.command.hooks import Hooks
 from mockserver.sweep.comparing import pieces_of, words_of
 from mockserver.sweep.observations import Error, Hang, Observation
 from mockserver.sweep.traffic import PATIENCE, Traffic
-from mockserver.sweep.values import Value, squeezed, words
+from mockserver.sweep.values import Value, level_of, squeezed, without_levels, words
 
 _QUIET_SECONDS = 3
 _UNSETTLED_STATUS = 13  # Node's, when a module still awaits and nothing is left to run.
@@ -49,7 +49,9 @@ def observed(
     assertion = output.failed_assertion(text) if status else ""
     printed = [each for each in output.errors_in(text) if not each.is_the_tests and each.summary not in usual]
     logged = [each for line in console or () for each in output.errors_in(line)]
-    seen = Observation(output=stdout, warnings=stderr.splitlines() if console is None else [*console])
+    warnings = without_levels(stderr, "info").splitlines() if console is None else [*console]
+    seen = Observation(output=without_levels(stdout, "info"), warnings=warnings)
+    seen.effects += [Value("log", line) for line in text.splitlines() if level_of(line) == "info"]
     if status:
         thrown = [each for each in printed if each.summary not in {each.summary for each in logged}]
         seen.raised = _raised(thrown if assertion else thrown or printed, assertion)

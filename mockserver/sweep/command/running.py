@@ -18,11 +18,12 @@ from mockserver.sweep.command import VARIABLE
 from mockserver.sweep.command.folder import Folder
 from mockserver.sweep.command.hooks import NODE_TIMEOUT, Hooks
 from mockserver.sweep.command.observing import Ended, observe
+from mockserver.sweep.command.outgoing import PRELOADS, Outgoing
 from mockserver.sweep.command.output import errors_in, plain
 from mockserver.sweep.observations import Observation
 from mockserver.sweep.traffic import Traffic
 
-_PRELOAD = Path(__file__).parent / "preload" / "index.cjs"
+_PRELOAD = PRELOADS / "index.cjs"
 _KEPT_BYTES = 1 << 20
 _POLL_SECONDS = 0.05
 _LONGEST_WAIT = 60
@@ -58,7 +59,7 @@ class Command:
         """Runs it as it stands. Gives the traffic of each test that called a model. Raises OSError."""
         traffic: dict[str, Traffic] = defaultdict(Traffic)
         self.hooks = Hooks(traffic.__getitem__)
-        ended = self._run(lambda _: False)
+        ended = self._run(lambda _: False, {})
         self._usual_errors = {error.summary for error in errors_in(ended.text)}
         self.folder.keep()
         self.is_rerun = True
@@ -74,17 +75,19 @@ class Command:
         others = {name: Traffic(each.exchanges) for name, each in self._first.items()}
         self.hooks = Hooks((others | {test: traffic}).get, test)
         try:
-            ended = self._run(is_over)
+            with Outgoing() as outgoing:
+                ended = self._run(is_over, outgoing.variables(os.environ))
+                seen = observe(ended, traffic, self.hooks, self._usual_errors)
+                outgoing.add_to(seen)
         finally:
             files = self.folder.restore()
-        seen = observe(ended, traffic, self.hooks, self._usual_errors)
         seen.effects += files
         return seen
 
-    def _run(self, is_over: Callable[[float], bool]) -> Ended:
+    def _run(self, is_over: Callable[[float], bool], variables: dict[str, str]) -> Ended:
         source = self._source()
         self._server.load(source)
-        environment = self._environment(has_script=source is not None)
+        environment = self._environment(has_script=source is not None) | variables
         # These are files, since a child that the command leaves behind would hold a pipe open.
         with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
             started = time.monotonic()

@@ -8,6 +8,7 @@ const vm = require("node:vm");
 const { connect } = require("./connection.cjs");
 const { guardNetwork } = require("./network.cjs");
 const { wrapNodeFetch } = require("./node-fetch.cjs");
+const { noteOutgoing } = require("./outgoing.cjs");
 const { caller, nodeTest } = require("./stacks.cjs");
 const timers = require("./timers.cjs");
 
@@ -199,6 +200,7 @@ if (settings) {
     inModelRequest.getStore()?.({ type: "live", host });
     return !settings.isRerun || (settings.hasScript && !inModelRequest.getStore());
   });
+  if (process.env.CHAT_MOCK_OUTGOING) noteOutgoing(process.env.CHAT_MOCK_OUTGOING);
   stayOnTop(globalThis);
   wrapNodeFetch((fetch) => wrap(fetch, globalThis), isModelRequest);
   // Jest, and some of Vitest's pools, run each file in a realm of its own.
