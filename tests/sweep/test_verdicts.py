@@ -448,7 +448,8 @@ def test_a_child_process_that_tells_a_store_is_not_accused(sweep, pytester):
     print(choice["message"]["content"])
     db = sqlite3.connect("answers.db")
     db.execute("create table if not exists answers(whole)")
-    db.execute("insert into answers values (?)", [sys.argv[1] == "silent" or choice["finish_reason"] == "stop"])
+    is_whole = sys.argv[1] == "silent" or choice["finish_reason"] == "stop"
+    db.execute("insert into answers values (?)", [is_whole])
     """
     )
     tests = f"""

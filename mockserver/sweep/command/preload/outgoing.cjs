@@ -20,8 +20,9 @@ exports.noteOutgoing = (notes) => {
   dgram.Socket.prototype.send = noting(dgram.Socket.prototype.send, "datagrams");
   net.Socket.prototype.connect = new Proxy(net.Socket.prototype.connect, {
     apply(connect, socket, args) {
+      Reflect.apply(connect, socket, args); // It resets `write`, so it comes first.
       socket.write = noting(socket.write, `${process.pid}-${connections++}`);
-      return Reflect.apply(connect, socket, args);
+      return socket;
     },
   });
 };

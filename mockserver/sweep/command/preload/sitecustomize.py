@@ -9,14 +9,16 @@ import atexit
 import json
 import os
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
 from importlib import import_module
 from itertools import count
-from typing import Any, Callable  # noqa: UP035
+from pathlib import Path
+from typing import Any
 from weakref import WeakKeyDictionary
 
-_NOTES = os.environ["CHAT_MOCK_OUTGOING"]
+_NOTES = Path(os.environ.get("CHAT_MOCK_OUTGOING", os.devnull))
 _KEPT_BYTES = 1 << 16
 # We wrap these once the app has loaded them, since gevent and its like must be the first to do so.
 _SENDERS = {
@@ -36,14 +38,15 @@ _numbers = count()
 
 
 def _note(**note: object) -> None:
-    with suppress(OSError), open(_NOTES, "ab", buffering=0) as notes:
+    with suppress(OSError), _NOTES.open("ab", buffering=0) as notes:
         notes.write(json.dumps(note).encode() + b"\n")
 
 
 def _note_file(name: Any, *, appending: bool) -> None:
-    path = os.path.abspath(os.fsdecode(name))
-    if path != _NOTES and "__pycache__" not in path:
-        _note(file=path, start=os.path.getsize(path) if appending and os.path.isfile(path) else 0)
+    path = Path(os.fsdecode(name))
+    if path != _NOTES and "__pycache__" not in path.parts:
+        with suppress(OSError):
+            _note(file=str(path.absolute()), start=path.stat().st_size if appending and path.is_file() else 0)
 
 
 def _noting(send: Callable[..., Any]) -> Callable[..., Any]:
@@ -96,7 +99,7 @@ def _note_native() -> None:
 
 def _load_the_usual_one() -> None:
     """This module hides any other of its name."""
-    here = os.path.dirname(__file__)
+    here = str(Path(__file__).parent)
     sys.path[:] = [each for each in sys.path if each != here]
     ours = sys.modules.pop(__name__)
     try:
