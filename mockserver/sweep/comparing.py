@@ -1,5 +1,6 @@
 """How one run differs from another."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -11,6 +12,8 @@ from mockserver.sweep.values import Value, Values, squeezed, texts_in, words, wo
 
 Channel = Literal["result", "output", "request", "effect"]
 CHANNELS: tuple[Channel, ...] = ("result", "output", "request", "effect")
+
+_NUMBER = re.compile(r"(?<![\w.-])\d+(?:\.\d+)?(?![\w-])")
 
 
 @dataclass(frozen=True, order=True)
@@ -47,6 +50,17 @@ def signs(run: Run, other: Run) -> set[Sign]:
         }
         found |= {Sign(channel, path, "None") for path in absent & emptied}
     return found
+
+
+def numbers(run: Run) -> set[Sign]:
+    """Those that it returned or printed, bar the counts of tokens."""
+    return {
+        Sign(channel, path, number)
+        for channel in ("result", "output")
+        for path, text, _ in values_of(run, channel)
+        for number in _NUMBER.findall(text or "")
+        if "token" not in path and "usage" not in path
+    }
 
 
 def pieces_of(said: Turn) -> list[str]:

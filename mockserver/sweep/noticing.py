@@ -12,7 +12,17 @@ from mockserver.core.change import Control, Fault
 from mockserver.core.exchange import parse_body
 from mockserver.core.transcript import STORED
 from mockserver.sweep import source
-from mockserver.sweep.comparing import Channel, Sign, lost, new_errors, quoted, signs, values_of, words_of
+from mockserver.sweep.comparing import (
+    Channel,
+    Sign,
+    lost,
+    new_errors,
+    numbers,
+    quoted,
+    signs,
+    values_of,
+    words_of,
+)
 from mockserver.sweep.observations import Run
 from mockserver.sweep.places import Line, place_at
 from mockserver.sweep.retries import judge_retries, judge_stall
@@ -179,7 +189,39 @@ class FaultTrial:
                 "unchecked", "Nothing that it returns, prints or sends depends on the lost part."
             )
         reason = f"The app did just what it does when the model has {control.summary}."
-        return Judgement("silent", reason, emptied=control.empty)
+        return (
+            self._withheld(run, control)
+            or self._other_number(run, control)
+            or Judgement("silent", reason, emptied=control.empty)
+        )
+
+    def _withheld(self, run: Run, control: Control) -> Judgement | None:
+        """An app may tell of damage by leaving something out, such as the mark that a job is done."""
+        other, damaged = self.run_control(control), run.traffic.first_changed
+        if line := min(filter(source.marks_a_finish, other.seen.lines - run.seen.lines), default=None):
+            place = place_at(line)
+            reason = f"Only for a whole reply does it run `{place.code}`, and someone may miss that."
+            return Judgement("unchecked", reason, place)
+        # A reply that has its finish reason lacks no field, so it is the app that left something out.
+        if damaged and damaged.said.finish_reason and (found := signs(other, run)):
+            found &= signs(self.healthy, run)
+            if found and (found := found & signs(self.rerun_control(control), self.run_fault())):
+                reason = f"Only for a whole reply does it give {quoted(other, found)}"
+                return Judgement("unchecked", f"{reason}, and someone may miss that.")
+        return None
+
+    def _other_number(self, run: Run, control: Control) -> Judgement | None:
+        """A number that every whole reply gives is no time or count. Another in its place may be a flag."""
+        ours, theirs = numbers(run), numbers(self.run_control(control))
+        gone = (theirs & numbers(self.healthy)) - ours
+        if not (found := {sign for sign in ours - theirs if any(each.path == sign.path for each in gone)}):
+            return None
+        gone &= numbers(self.rerun_control(control))
+        again = numbers(self.run_fault())
+        if gone - again and found & again:
+            reason = f"Only a number differs from what a whole reply gives: {quoted(run, found & again)}."
+            return Judgement("unchecked", reason)
+        return None
 
     def _hands_on_arguments(self, run: Run) -> bool:
         damaged = run.traffic.first_changed

@@ -9,6 +9,7 @@ from mockserver.sweep.places import Line
 
 _CATCH_ALL = {"Exception", "BaseException"}
 _DEBUG = re.compile(r"(?:\w+\.)*_*(?:\w*_)?(?:debug|trace)\w*\(|(?:\w+\.)*log\((?:\w+\.)?DEBUG")
+_FINISH = re.compile(r"(?:finish|reason|status)\w*\W* (?:==|in) \W?'")
 _SIMPLE = (ast.Expr, ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Return, ast.Raise, ast.Assert, ast.Delete)
 
 
@@ -35,6 +36,13 @@ def _acts(statement: ast.AST, line: Line) -> bool:
         for node in ast.walk(statement)
         if isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)
     )
+
+
+def marks_a_finish(line: Line) -> bool:
+    """Whether it acts or yields, and only for a reply that ended in a given way."""
+    yields = any(isinstance(node, ast.Yield) for each in _statements(line) for node in ast.walk(each))
+    branches = (each for each in _nodes(line.file) if isinstance(each, ast.If) and _spans(each, line))
+    return (yields or acts(line)) and any(_FINISH.search(ast.unparse(each.test)) for each in branches)
 
 
 @cache

@@ -152,6 +152,15 @@ def test_what_a_python_command_sends_elsewhere_is_seen(sweep, store, ending, ver
     assert verdicts == {"cut-text": verdict}, report
 
 
+def test_a_command_that_reports_only_a_whole_reply_is_not_accused(sweep, store):
+    ending = STORES + "if finish == 'stop': send('done')"
+
+    _, verdicts, report = sweep(ending, "--only=length-text", command=(sys.executable, "app.py"))
+
+    assert verdicts == {"length-text": "unchecked"}
+    assert "Only for a whole reply does it give" in report
+
+
 @needs_node
 @pytest.mark.parametrize(("data", "verdict"), [("String(+finished)", "unchecked"), ("text", "silent")])
 def test_what_a_node_command_sends_elsewhere_is_seen(sweep, folder, store, data, verdict):

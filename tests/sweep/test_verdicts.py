@@ -48,6 +48,16 @@ def test_what_counts_as_a_sign_of_a_cut(check):
         COUNTS[str(bool(finish))] = COUNTS.get(str(bool(finish)), 0) + 1
         return text
 
+    def a_score_is_unchecked():
+        text, finish = streamed()
+        return {"text": text, "confidence": 1.0 if finish else 0.2, "seconds": time.perf_counter()}
+
+    def a_job_left_open_is_unchecked():
+        text, finish = streamed()
+        if finish == "stop":
+            store.close_job()
+        return text
+
     def a_count_of_calls_is_silent():
         text, finish = streamed()
         COUNTS["calls"] = COUNTS.get("calls", 0) + 1

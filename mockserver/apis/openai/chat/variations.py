@@ -291,7 +291,7 @@ VARIATIONS = (
         sent="One chunk's choice has content-filter results and no `delta`.",
         hosts=Hosts("Azure OpenAI, with its asynchronous content filter.", ("azure",)),
         fix="Skip a choice that has no delta.",
-        needs="a Chat Completions stream",
+        needs="a Chat Completions stream with a finish reason",
         edit=_choice_without_delta,
     ),
     Variation(
@@ -299,7 +299,7 @@ VARIATIONS = (
         sent="The stream ends with a chunk that has the usage and no choices, though none was asked for.",
         hosts=Hosts("OpenAI, through a gateway that sets `include_usage`.", ()),
         fix="Skip a chunk whose `choices` is empty.",
-        needs="a Chat Completions stream without usage",
+        needs="a Chat Completions stream with a finish reason and no usage",
         causes=("no choices",),
         edit=_usage_chunk,
     ),
