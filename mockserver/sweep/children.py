@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from typing import Any
@@ -23,7 +23,8 @@ class Children:
 
     @contextmanager
     def watching(self) -> Iterator[None]:
-        start, communicate = subprocess.Popen.__init__, subprocess.Popen.communicate
+        start: Callable[..., None] = subprocess.Popen.__init__
+        communicate = subprocess.Popen.communicate
 
         @wraps(start)
         def started(child: subprocess.Popen[Any], *args: Any, env: Any = None, **kwargs: Any) -> None:

@@ -10,11 +10,17 @@ from mockserver.sweep.places import Line
 _CATCH_ALL = {"Exception", "BaseException"}
 _DEBUG = re.compile(r"(?:\w+\.)*_*(?:\w*_)?(?:debug|trace)\w*\(|(?:\w+\.)*log\((?:\w+\.)?DEBUG")
 _FINISH = re.compile(r"(?:finish|reason|status)\w*\W* (?:==|in) \W?'")
+_LOOKUPS = {"__getattr__", "__getattribute__", "__getitem__", "__missing__"}
 _SIMPLE = (ast.Expr, ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Return, ast.Raise, ast.Assert, ast.Delete)
 
 
 def raises(line: Line) -> bool:
-    return any(isinstance(each, ast.Raise) for each in _statements(line))
+    return any(isinstance(each, ast.Raise) for each in _statements(line)) and not looks_up(line)
+
+
+def looks_up(line: Line) -> bool:
+    """Whether it is behind a dot or an index, as in pydantic's models. A `raise` there is Python's own."""
+    return any(each.name in _LOOKUPS for each in _enclosing(line)[:1])
 
 
 def gives_a_value(line: Line) -> bool:

@@ -179,6 +179,12 @@ store.write({data}, () => store.destroy());
     assert sweep("", "--only=cut-text", command=("node", "app.mjs"))[1] == {"cut-text": verdict}
 
 
+def test_a_missing_attribute_is_a_crash_though_a_class_raises_it(sweep):
+    model = "class Model:\n  def __getattr__(self, name):\n    raise AttributeError(name)\n"
+
+    assert sweep(model + "finish or Model().text", "--only=cut-text")[1] == {"cut-text": "broke"}
+
+
 def test_a_commands_own_sitecustomize_still_runs(sweep, folder, monkeypatch):
     (folder / "sitecustomize.py").write_text("ran = True")
     monkeypatch.setenv("PYTHONPATH", str(folder))

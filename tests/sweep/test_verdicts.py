@@ -106,6 +106,10 @@ def test_what_counts_as_a_sign_of_a_cut(check):
         except Exception as error:
             raise RuntimeError("No answer") from error
 
+    def a_field_that_a_model_lacks_is_broke():
+        text, finish = streamed()
+        return text if finish else openai.BaseModel().text
+
     def an_empty_iterator_is_broke():
         text, finish = streamed()
         return next(text for _ in filter(None, [finish]))

@@ -64,7 +64,11 @@ class Printed:
         if not _ACCIDENTS.match(self.summary) or _NETWORK.match(self.summary) or not self.stack:
             return False
         ours = (line for line in self.stack if Path(line.file).is_file())
-        if (line := next(ours, None)) and _THROWS.search(linecache.getline(*line)):
+        if (
+            (line := next(ours, None))
+            and _THROWS.search(linecache.getline(*line))
+            and not source.looks_up(line)
+        ):
             return False
         kind = getattr(builtins, self.summary.partition(":")[0], None)
         if logged and isinstance(kind, type) and self.stack[-1].file.endswith(".py"):
