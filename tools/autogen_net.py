@@ -1,4 +1,4 @@
-"""Write AutoGen.Net's section of docs/compatibility.md from the results of a run of both suites."""
+"""Write AutoGen.Net's section of docs/generated/compatibility.md from the results of a run of both suites."""
 
 import sys
 from collections import Counter
@@ -39,7 +39,7 @@ AutoGen.Net throws general exceptions, so the adapter tells most kinds of error 
 
 {unsupported}
 A **should** requirement goes beyond AutoGen.Net's documents, so not all of these are broken promises.
-[Its known failures](../conformance/adapters/known_failures/autogen-net.yaml) list the cases of each.
+[Its known failures](../../conformance/adapters/known_failures/autogen-net.yaml) list the cases of each.
 
 {defects}"""
 

@@ -1,4 +1,4 @@
-# Which API each check is for, what it refuses, and what that rests on. `make generate` makes docs/checks.md
+# Which API each check is for, what it refuses, and what that rests on. `make generate` makes docs/generated/checks.md
 # from this, and tests/mock/test_check_table.py holds the mock to `apis`.
 types:
   apis: [chat, responses]

@@ -51,7 +51,7 @@ Some fault cases serve a good reply first, so read the whole script.
 The second command says what to install. In a clone, `make matrix ARGS=langchain` measures one library again.
 It also writes `build/matrix/report.html`, with the HTTP exchange of every failure. If you think that
 a verdict is wrong, look first at the adapter, in `conformance/adapters/frameworks/`, and see
-[Writing an adapter](adapters.md).
+[Writing an adapter](../guides/adapters.md).
 """
 
 

@@ -33,7 +33,8 @@ def _readme_with_matrix(compatibility: str) -> str:
     table = next(block for block in compatibility.split("\n\n") if block.startswith("|"))
     before, _, rest = (ROOT / "README.md").read_text(encoding="utf-8").partition("<!-- matrix -->")
     _, end, after = rest.partition("<!-- /matrix -->")
-    return f"{before}<!-- matrix -->\n{table.replace('](#', '](docs/compatibility.md#')}\n{end}{after}"
+    table = table.replace("](#", "](docs/generated/compatibility.md#")
+    return f"{before}<!-- matrix -->\n{table}\n{end}{after}"
 
 
 def generated_files() -> dict[str, str]:
@@ -42,12 +43,12 @@ def generated_files() -> dict[str, str]:
     }
     files["mockserver/script/script.schema.json"] = schema_text()
     files["mockserver/sweep/reports/report.schema.json"] = to_json(json_schema(ReportFile))
-    files["docs/changes.md"] = changes_page()
-    files["docs/checks.md"] = checks_page()
-    files["docs/protocol.md"] = protocol_page()
-    files["docs/compatibility.md"] = committed_page()
-    files["README.md"] = _readme_with_matrix(files["docs/compatibility.md"])
-    return {**files, "docs/specification.md": specification(load_corpus())}
+    files["docs/generated/changes.md"] = changes_page()
+    files["docs/generated/checks.md"] = checks_page()
+    files["docs/generated/protocol.md"] = protocol_page()
+    files["docs/generated/compatibility.md"] = committed_page()
+    files["README.md"] = _readme_with_matrix(files["docs/generated/compatibility.md"])
+    return {**files, "docs/generated/specification.md": specification(load_corpus())}
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Measure the bundled adapters, and write docs/compatibility.md.
+"""Measure the bundled adapters, and write docs/generated/compatibility.md.
 
 Each run is held to its committed known failures. The results and an HTML report go to build/matrix.
 """
@@ -23,7 +23,7 @@ from tools.compatibility import committed_page
 from tools.measurement import APIS, measurement_of, path_of, read_measurement
 
 ROOT = Path(__file__).parent.parent
-PAGE = ROOT / "docs" / "compatibility.md"
+PAGE = ROOT / "docs/generated/compatibility.md"
 WORK = ROOT / "build" / "matrix"
 CONFORMANCE = [sys.executable, "-m", "conformance"]
 MEASURED_APART = {"autogen-net"}

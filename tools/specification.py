@@ -104,4 +104,4 @@ def _case_line(case: Case, requirement: Requirement, corpus: Corpus) -> str:
     if case.id.startswith("portable/") and case.id.replace("portable/", "responses/", 1) in corpus.by_id:
         mark += " R"
     level = "" if case.level == requirement.level else f" ({case.level})"
-    return f"- [`{case.id}`](../conformance/cases/{topic_of(case.id)}.yaml){mark}: {case.title}{level}"
+    return f"- [`{case.id}`](../../conformance/cases/{topic_of(case.id)}.yaml){mark}: {case.title}{level}"

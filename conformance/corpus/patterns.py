@@ -1,4 +1,4 @@
-"""Match a JSON value against a pattern, and say where they differ. docs/cases.md lists the operators."""
+"""Match a JSON value against a pattern, and say where they differ. docs/guides/cases.md has the operators."""
 
 import json
 import re

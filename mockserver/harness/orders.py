@@ -1,4 +1,4 @@
-"""What a test runner in another process may ask of `chat-mock control`. See docs/control.md."""
+"""What a test runner in another process may ask of `chat-mock control`. See docs/reference/control.md."""
 
 from typing import Any, Literal
 

@@ -133,7 +133,7 @@ for (const [name, runner] of Object.entries(RUNNERS)) {
 }
 
 test("the manual's example passes", () => {
-  const [, example] = readFileSync(join(PACKAGE, "../docs/node.md"), "utf8").match(/```js\n([^]*?)```/);
+  const [, example] = readFileSync(join(PACKAGE, "../docs/guides/node.md"), "utf8").match(/```js\n([^]*?)```/);
   const { status, report, results } = run({ ...vitest("forks"), head: "" }, example);
   assert.deepEqual([status, results.length], [0, 1], report);
 });

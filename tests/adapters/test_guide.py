@@ -1,4 +1,4 @@
-"""The examples of docs/adapters.md work."""
+"""The examples of docs/guides/adapters.md work."""
 
 import inspect
 import re
@@ -17,7 +17,7 @@ from conformance.protocol.wire import ERROR_KINDS, ErrorKind, Greeting, Job, Rep
 from conformance.runner import AdapterCommand, run_cases
 
 ROOT = Path(__file__).parents[2]
-GUIDE = (ROOT / "docs" / "adapters.md").read_text("utf-8")
+GUIDE = (ROOT / "docs/guides/adapters.md").read_text("utf-8")
 EXAMPLES = ROOT / "examples" / "adapter"
 COMMANDS = [
     pytest.param([sys.executable, str(EXAMPLES / "adapter.py")], id="python"),

@@ -1,6 +1,6 @@
 """Run a tool loop with a bug in it against the mock, and photograph the inspector.
 
-python -m tests.inspector.screenshot docs/inspector.png [--force-dark-mode]
+python -m tests.inspector.screenshot docs/guides/inspector.png [--force-dark-mode]
 """
 
 import contextlib

@@ -14,8 +14,8 @@ def read(path):
 
 
 def test_the_manual_lists_a_recipe_for_each_framework():
-    manual = (ROOT / "docs" / "testing.md").read_text(encoding="utf-8")
-    listed = set(re.findall(r"\(\.\./examples/frameworks/with_(\w+)", manual))
+    manual = (ROOT / "docs/guides/testing.md").read_text(encoding="utf-8")
+    listed = set(re.findall(r"\(\.\./\.\./examples/frameworks/with_(\w+)", manual))
     frameworks = ADAPTERS.keys() - {"reference", "autogen-net"}
     on_anthropic = {path.stem.removeprefix("with_") for path in RECIPES.glob("with_*anthropic*")}
     assert listed == {name.replace("-", "_") for name in frameworks} | on_anthropic

@@ -31,4 +31,4 @@ def test_the_labels_name_real_functions_and_add_up_to_the_published_table():
         pkgutil.resolve_name(f"reference_impl.{function}")
         survivors += [Outcome(f"{function} {change}") for change in changes]
     caught = [Outcome(str(number), "a/b/c") for number in range(SAMPLE - len(survivors))]
-    assert report(survivors + caught, groups)[0] in (ROOT / "docs" / "proofs.md").read_text("utf-8")
+    assert report(survivors + caught, groups)[0] in (ROOT / "docs/reference/proofs.md").read_text("utf-8")

@@ -47,7 +47,7 @@ def test_every_difference_is_listed(scenario, mock, observe, monkeypatch):
 @needs_evidence
 def test_the_documented_figures_are_the_true_ones():
     assert DIFFERENCES.keys() <= {scenario["id"] for scenario in OBSERVED}
-    page = " ".join((ROOT / "docs" / "proofs.md").read_text(encoding="utf-8").split())
+    page = " ".join((ROOT / "docs/reference/proofs.md").read_text(encoding="utf-8").split())
     agreeing = len(OBSERVED) - len(DIFFERENCES)
     assert f"Of {len(OBSERVED)} scenarios, {agreeing} agree and {len(DIFFERENCES)} differ" in page
 

@@ -30,7 +30,7 @@ def test_each_buggy_app_is_caught_in_its_own_file_and_no_careful_one_is_in_doubt
 
 
 def test_the_manual_shows_real_output(swept):
-    manual = (ROOT / "docs/sweep.md").read_text("utf-8")
+    manual = (ROOT / "docs/guides/sweep.md").read_text("utf-8")
     sample = manual.partition("```text")[2].partition("```")[0]
     lines = [" ".join(line.lstrip("0123456789.").split()) for line in sample.splitlines()]
 

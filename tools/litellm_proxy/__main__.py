@@ -1,4 +1,4 @@
-"""Judge LiteLLM's proxy, and write its section of docs/compatibility.md.
+"""Judge LiteLLM's proxy, and write its section of docs/generated/compatibility.md.
 
 python -m tools.litellm_proxy VENV [OPTION...]
 
@@ -23,9 +23,10 @@ _VERSION = "from importlib.metadata import version; print(version('litellm'))"
 _SECTION = """\
 ## LiteLLM's proxy
 
-As [a gateway](running.md#judging-a-gateway), version {run.version} passes {run.passed} of {run.run} cases.
+As [a gateway](../guides/running.md#judging-a-gateway), version {run.version} passes {run.passed}
+of {run.run} cases.
 `make gateway` measured this on {run.date}, with an `openai/` model and cool-downs off
-([its configuration](../tools/litellm_proxy/config.yaml)). CI does not run it.
+([its configuration](../../tools/litellm_proxy/config.yaml)). CI does not run it.
 
 {defects}"""
 

@@ -1,1 +1,1 @@
-"""Measures the suites by mutating the reference. docs/proofs.md has the method."""
+"""Measures the suites by mutating the reference. docs/reference/proofs.md has the method."""

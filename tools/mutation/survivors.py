@@ -42,7 +42,7 @@ def read_labels() -> list[Group]:
 
 
 def report(outcomes: Collection[Outcome], groups: Iterable[Group]) -> tuple[str, list[str]]:
-    """The table for docs/proofs.md, and what is wrong with the labels. A survivor without one is a gap."""
+    """The manual's table, and what is wrong with the labels. A survivor without one is a gap."""
     labels = {
         f"{function} {change}": group.label
         for group in groups

@@ -1,5 +1,5 @@
 # The behaviour of AutoGen.Net's OpenAI and Semantic Kernel packages. Ids are permanent.
-# docs/specification.md is generated from this file and the cases: run `make generate`.
+# docs/generated/specification.md is generated from this file and the cases: run `make generate`.
 version: 1
 topics:
   autogen/agent: What OpenAIChatAgent sends and returns

@@ -1,4 +1,4 @@
-# What each check refuses, and what that rests on. `make generate` puts this into docs/checks.md.
+# What each check refuses, and what that rests on. `make generate` puts this into docs/generated/checks.md.
 types:
   refuses: A missing required field, such as `max_tokens`, or a wrong type. A tool or a `tool_choice` in OpenAI's form
   rests_on: Reports, the SDK's types
