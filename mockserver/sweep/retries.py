@@ -4,6 +4,7 @@ import math
 from itertools import pairwise
 
 from mockserver.core.change import Fault
+from mockserver.sweep import source
 from mockserver.sweep.observations import Run
 from mockserver.sweep.traffic import MOST_RETRIES, Exchange
 from mockserver.sweep.verdicts import Judgement
@@ -19,6 +20,8 @@ def judge_stall(run: Run) -> Judgement | None:
             "unchecked", "The request has no timeout, but the app may wait for it with one elsewhere."
         )
     timeout = stalled.timeout or math.inf
+    if timeout < math.inf and source.lets_its_caller_set_a_timeout(stalled.stack):
+        return Judgement("unchecked", "It leaves the timeout to its caller, and the test sets none.")
     wait = "for ever" if timeout == math.inf else f"for {timeout / 60:g} minutes"
     title = "The app sets no timeout, so a stream that stalls holds it up."
     return Judgement("hung", f"It would wait {wait} for the next byte.", title=title)

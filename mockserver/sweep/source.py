@@ -3,6 +3,7 @@
 import ast
 import linecache
 import re
+from collections.abc import Sequence
 from functools import cache
 
 from mockserver.sweep.places import Line
@@ -56,6 +57,18 @@ def changed_names(line: Line) -> set[str]:
     """The variables whose objects it may change, such as `jobs` in `jobs[name].status = "cut"`."""
     acting = (ast.unparse(each) for each in _statements(line) if _acts(each, line))
     return {name for each in acting for name in re.findall(r"^(?:await |del )?(\w+)", each)}
+
+
+def lets_its_caller_set_a_timeout(stack: Sequence[Line]) -> bool:
+    """Whether the outermost function takes a timeout, or any options for a request that unpacks some."""
+    functions = (each for line in reversed(stack) for each in _enclosing(line)[:1])
+    entry = next((each for each in functions if not each.name.endswith(("next__", "iter__"))), None)
+    if entry is None:
+        return False
+    names = {each.arg for each in ast.walk(entry.args) if isinstance(each, ast.arg)}
+    parts = (part for statement in _statements(stack[0]) for part in ast.walk(statement))
+    unpacks = any(isinstance(part, ast.keyword) and part.arg is None for part in parts)
+    return "timeout" in names or (unpacks and bool(entry.args.kwarg or "kwargs" in names))
 
 
 def only_a_safety_net_catches(line: Line, error: BaseException, asking: set[Line] | None = None) -> bool:

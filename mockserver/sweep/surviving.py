@@ -50,8 +50,14 @@ def _complaints(run: Run, healthy: Run) -> Iterator[str]:
     if made > usual or (made < usual and whole):
         yield f"The app made {made} request{'s' * (made != 1)}, where it usually makes {usual}."
     for name, before in healthy.seen.results.items():
-        if name in run.seen.results and name not in run.seen.unfinished:
-            yield from _other_result(run.seen.results[name], before, pieces, thoughts)
+        if name not in run.seen.results or name in run.seen.unfinished:
+            continue
+        calls = _results_like(name, run)
+        if len(calls) == len(_results_like(name, healthy)):
+            yield from _lacking(run.seen.results[name], before, pieces)
+            yield from _added(run.seen.results[name], before, pieces, thoughts)
+        else:  # It may be called once for each chunk, so that its calls no longer pair up.
+            yield from _lacking([value for call in calls for value in call], before, pieces)
     if whole and shown(values_of(healthy, "output"), pieces) - shown(values_of(run, "output"), pieces):
         printed = run.seen.output.strip()[-160:]
         yield f"The app no longer prints what the model said. It printed {printed!r}."
@@ -84,10 +90,19 @@ def _calls(exchange: Exchange) -> list[str]:
     return [f"{call.name}({parse_body(call.arguments.encode()) or call.arguments})" for call in calls]
 
 
-def _other_result(now: Values, before: Values, pieces: list[str], thoughts: list[str]) -> Iterator[str]:
+def _results_like(name: str, run: Run) -> list[Values]:
+    """Of every call to the same function."""
+    function = name.partition("#")[0]
+    return [values for each, values in run.seen.results.items() if each.partition("#")[0] == function]
+
+
+def _lacking(now: Values, before: Values, pieces: list[str]) -> Iterator[str]:
     if shown(before, pieces) - shown(now, pieces):
         path = next(path for path, text in texts_in(before).items() if any(each in text for each in pieces))
         yield f"The app's result lacks some of what the model said. It has {_text_at(now, path)}."
+
+
+def _added(now: Values, before: Values, pieces: list[str], thoughts: list[str]) -> Iterator[str]:
     texts = texts_in(now)
     for path, text in texts_in(before).items():
         # An app may show the model's reasoning or commentary along with its answer.

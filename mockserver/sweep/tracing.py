@@ -172,6 +172,8 @@ class _Frame:
     def _met(self, frame: FrameType, error: BaseException) -> None:
         """Every await and many a loop end in one of the two stop errors, which then go no further."""
         code = frame.f_code
+        if isinstance(self._error, GeneratorExit):
+            return  # Its caller has left it, so an error in closing it says nothing of the reply.
         if not isinstance(error, StopIteration | StopAsyncIteration):
             self._error, self._raised_at = error, frame.f_lasti
             self.tracer.witness.met(error)

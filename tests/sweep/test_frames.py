@@ -65,3 +65,62 @@ def test_every_kind_of_frame_gets_the_same_verdicts(sweep_folder, pytester):
 
     assert list(swept.verdicts.values()) == ["broke passed silent noticed"] * 6
     assert sum("It raised RemoteProtocolError" in each["reason"] for each in swept.results) == 6
+
+
+def test_an_error_in_closing_a_stream_that_the_test_left_is_not_held_against_the_reply(
+    sweep_folder, pytester
+):
+    closing = """
+def badly_closed():
+    try:
+        yield from generator()
+    except GeneratorExit:
+        raise RuntimeError("The connection is closed already.")
+"""
+    test = """
+import contextlib, frames
+
+def test_first_piece():
+    pieces = frames.badly_closed()
+    try:
+        assert next(pieces) == "It is"
+        list(pieces)
+    finally:
+        with contextlib.suppress(RuntimeError):
+            pieces.close()
+"""
+    pytester.makepyfile(frames=APP + closing, test_it=test)
+
+    swept = sweep_folder("--chat-sweep-only=reasoning-first")
+
+    assert swept.verdicts == {"test_first_piece": "unchecked"}
+
+
+def test_calls_made_for_each_chunk_are_not_paired_by_their_order(sweep_folder, pytester):
+    showing = """
+def shown(piece):
+    return piece or ""
+
+def forgotten(piece):
+    return "" if None in SEEN else piece
+SEEN = []
+"""
+    tests = """
+import frames
+
+def test_shown():
+    for piece in frames.generator():
+        frames.shown(piece)
+
+def test_forgotten():
+    frames.SEEN.clear()
+    for piece in frames.generator():
+        frames.forgotten(piece)
+        frames.SEEN.append(piece)
+"""
+    whole = APP.replace('"It is"}, None), ({"content": " sunny."', '"It is sunny."')
+    pytester.makepyfile(frames=whole + showing, test_it=tests)
+
+    swept = sweep_folder("--chat-sweep-only=reasoning-first", "--chat-sweep-exhaustive")
+
+    assert swept.verdicts == {"test_shown": "passed", "test_forgotten": "broke"}

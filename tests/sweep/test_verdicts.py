@@ -425,6 +425,12 @@ def test_a_stall_is_a_hang_only_where_nothing_would_end_it(check):
     def a_trio_deadline_is_noticed():
         trio.run(read_in_time)
 
+    def options_for_its_caller_to_give_is_unchecked(**options):
+        return list(create(stream=True, **options))
+
+    def options_that_only_a_helper_takes_is_hung():
+        return list(create(stream=True))
+
     def a_futures_timeout_is_unchecked():
         with concurrent.futures.ThreadPoolExecutor() as pool:
             return pool.submit(streamed).result(timeout=30)
