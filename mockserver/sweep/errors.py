@@ -6,7 +6,7 @@ from types import CodeType
 
 from mockserver.sweep import source
 from mockserver.sweep.observations import Error
-from mockserver.sweep.places import Line, owner_of, package_of, place_at
+from mockserver.sweep.places import Line, owner_of, package_of, place_at, short_path
 
 _ACCIDENTS = (AttributeError, LookupError, TypeError, NameError, ZeroDivisionError, StopIteration)
 
@@ -27,7 +27,8 @@ def describe(error: BaseException, is_app: IsApp, asking: set[Line], *, logged: 
     crash = next(filter(_is_accident, unhandled), None)
     shown = crash or error
     lines = _lines(shown, is_app) or _lines(error, is_app)
-    return Error(summary(shown), place_at(lines[-1]) if lines else None, crash is not None, logged)
+    text = summary(shown) + (_library_line(crash, is_app) if crash and lines else "")
+    return Error(text, place_at(lines[-1]) if lines else None, crash is not None, logged)
 
 
 def summary(error: BaseException) -> str:
@@ -47,6 +48,14 @@ def _is_accident(error: BaseException) -> bool:
     # The standard library raises TypeError for `json.loads(None)`, and that is still the caller's accident.
     is_standard = owner_of(file) == "transport" and not package_of(file)
     return is_standard or not source.raises(Line(file, number))
+
+
+def _library_line(crash: BaseException, is_app: IsApp) -> str:
+    """The app's line is not the one to mend, if it only calls a library that crashes."""
+    *_, (frame, number) = walk_tb(crash.__traceback__)
+    file = frame.f_code.co_filename
+    in_library = owner_of(file) == "library" and not is_app(frame.f_code)
+    return f" (in the library, at {short_path(file)}:{number})" if in_library else ""
 
 
 def _was_unexpected(error: BaseException, asking: set[Line]) -> bool:

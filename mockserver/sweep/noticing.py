@@ -18,7 +18,9 @@ from mockserver.sweep.comparing import (
     lost,
     new_errors,
     numbers,
+    pieces_of,
     quoted,
+    shown,
     signs,
     values_of,
     words_of,
@@ -119,6 +121,9 @@ class FaultTrial:
             differences.append((control, found))
         if self.fault.target == "calls" and (judgement := self._tool_results(run)):
             return judgement
+        if self._gives_only_less(run):
+            reason = "It gave its caller a part of the reply, and we see no sign that the rest is missing."
+            return Judgement("unchecked", reason)
         if not differences:
             return self._unlike_any(run)
         control, found = min(differences, key=lambda each: (bool(_plain(each[1])), len(each[1])))
@@ -149,8 +154,23 @@ class FaultTrial:
         said = said_in(self.target.api, control.reply)
         return requests != len(other.traffic.exchanges) or lost(run, other, said, list(_DOES))
 
+    def _gives_only_less(self, run: Run) -> bool:
+        """An app that reads JSON as it comes keeps the whole items, and no control has just those."""
+        said = self.target.said
+        if self.fault.target != "text" or not lost(run, self.healthy, said, ["result"]):
+            return False
+        kept = shown(values_of(run, "result"), pieces_of(said))
+        return bool(kept) and not self._unlike_healthy(run)
+
+    def _unlike_healthy(self, run: Run) -> set[Sign]:
+        """A word that a second run lacks came by chance, as in a random token."""
+        found = _plain(signs(run, self.healthy))
+        if any(sign.word in self.fault.signs for sign in found):
+            return found
+        return found and found & signs(self.run_fault(), self.healthy)
+
     def _unlike_any(self, run: Run) -> Judgement:
-        if found := _plain(signs(run, self.healthy)):
+        if found := self._unlike_healthy(run):
             return Judgement(
                 "noticed", f"It gave another result than for any whole reply: {quoted(run, found)}."
             )

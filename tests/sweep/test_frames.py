@@ -124,3 +124,17 @@ def test_forgotten():
     swept = sweep_folder("--chat-sweep-only=reasoning-first", "--chat-sweep-exhaustive")
 
     assert swept.verdicts == {"test_shown": "passed", "test_forgotten": "broke"}
+
+
+def test_a_crash_inside_a_library_names_the_librarys_line_too(sweep_folder, pytester):
+    pytester.makepyfile(**{"site-packages/a_client": APP})
+    pytester.syspathinsert(pytester.path / "site-packages")
+    pytester.makepyfile(
+        app="import a_client\ndef ask():\n    return a_client.function()",
+        test_it="import app\ndef test_it():\n    app.ask()",
+    )
+
+    (result,) = sweep_folder("--chat-sweep-only=azure").results
+
+    assert result["place"]["code"] == "return a_client.function()"
+    assert result["reason"] == "IndexError: list index out of range (in the library, at a_client.py:11)"

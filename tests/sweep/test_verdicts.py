@@ -401,6 +401,31 @@ def test_a_test_that_retries_itself_is_not_an_app_that_does(sweep, pytester):
     assert list(swept.verdicts.values()) == ["noticed", "noticed", "broke"]
 
 
+@pytest.mark.parametrize("change", ["cut-text", "length-text"])
+def test_the_whole_items_of_cut_json_are_no_sign_and_nor_is_a_random_token(check, change):
+    check(
+        """
+    import re, secrets, string
+
+    def names():
+        text, finish = streamed()
+        return re.findall(r'"name": "(\\w+)"', text), finish
+
+    def only_the_whole_items_is_unchecked():
+        return names()[0]
+
+    def with_a_random_token_is_unchecked():
+        return names()[0], "".join(secrets.choice(string.ascii_letters) for _ in range(20))
+
+    def with_a_flag_is_noticed():
+        found, finish = names()
+        return found, finish == "stop"
+    """,
+        change,
+        script="""{"rules": [{"reply": '[{"name": "Sergei"}, {"name": "Cynthia"}]'}]}""",
+    )
+
+
 def test_a_stall_is_a_hang_only_where_nothing_would_end_it(check):
     check(
         """
