@@ -61,7 +61,8 @@ def changed_names(line: Line) -> set[str]:
 
 def lets_its_caller_set_a_timeout(stack: Sequence[Line]) -> bool:
     """Whether the outermost function takes a timeout, or any options for a request that unpacks some."""
-    functions = (each for line in reversed(stack) for each in _enclosing(line)[:1])
+    # A nested function has its options from the one around it.
+    functions = (each for line in reversed(stack) for each in _enclosing(line)[-1:])
     entry = next((each for each in functions if not each.name.endswith(("next__", "iter__"))), None)
     if entry is None:
         return False

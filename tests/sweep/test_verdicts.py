@@ -453,6 +453,11 @@ def test_a_stall_is_a_hang_only_where_nothing_would_end_it(check):
     def options_for_its_caller_to_give_is_unchecked(**options):
         return list(create(stream=True, **options))
 
+    def options_for_a_nested_generator_is_unchecked(kwargs=None):
+        def chunks():
+            yield from create(stream=True, **kwargs or {})
+        return chunks()
+
     def options_that_only_a_helper_takes_is_hung():
         return list(create(stream=True))
 
@@ -461,6 +466,7 @@ def test_a_stall_is_a_hang_only_where_nothing_would_end_it(check):
             return pool.submit(streamed).result(timeout=30)
     """,
         "stall",
+        call="list(function() or ())",
     )
 
 
