@@ -25,10 +25,14 @@ def ask(question: str) -> str:
 
 
 def _respond(**turn: Any) -> Any:
+    items = []
     with client().responses.create(
         model=REASONING_MODEL, tools=RESPONSES_TOOLS, stream=True, **turn
     ) as stream:
         for event in stream:
-            if event.type == "response.completed":
+            if event.type == "response.output_item.done":
+                items.append(event.item)
+            elif event.type == "response.completed":
+                event.response.output = event.response.output or items  # Some hosts leave it empty.
                 return event.response
     raise BadReply("The response was not completed.")
