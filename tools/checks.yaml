@@ -53,7 +53,8 @@ image_part:
   rests_on: Reports, specification
 tool_choice:
   apis: [chat, responses]
-  refuses: A `tool_choice` object of the wrong shape, such as the other API's
+  refuses: 'A `tool_choice` object of the wrong shape, such as the other API''s. Responses: a function that is not
+    offered†'
   rests_on: Reports, specification
 tool_name:
   apis: [chat, responses]
@@ -94,7 +95,7 @@ json_word:
 dependent_option:
   apis: [chat, responses]
   refuses: 'Chat Completions: `stream_options` without `stream`; `tool_choice` or `parallel_tool_calls` without
-    `tools`; `top_logprobs` without `logprobs`; `metadata` without `store`. Responses: `previous_response_id`
+    `tools`; `top_logprobs` without `logprobs`; `metadata` without `store`. Responses: a forced call without `tools`†; `previous_response_id`
     with `conversation`'
   rests_on: Reports, specification (`top_logprobs`, `conversation`)
 reasoning_model:

@@ -138,6 +138,7 @@ def test_real_traffic_replays_and_converts(evidence, tmp_path):
         path = stored(source, tmp_path)
         replay, script = Replay(path, repeat=False), read_script(script_of(path, tmp_path))
         converted = ScriptResponder(script)
+        assert "version_header" not in script.document.text
         readable += "content:" in script.document.text or "pieces:" in script.document.text
         for each in source["exchanges"]:
             sent, real = (

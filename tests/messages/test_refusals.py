@@ -28,7 +28,43 @@ SYSTEM = {"role": "system", "content": "Be brief."}
 CACHED = {"cache_control": {"type": "ephemeral"}}
 NEW = "claude-opus-4-8"
 UNSIGNED = {"type": "thinking", "thinking": "Hm.", "signature": ""}
+OPEN = {"type": "object", "properties": {}}
+CLOSED = OPEN | {"additionalProperties": False}
+
+
+def answered(block):
+    return body(HI, assistant(call()), user(block))
+
+
+def image(media_type, data="iVBORw0KGgoAAAAN"):
+    return {"type": "image", "source": {"type": "base64", "media_type": media_type, "data": data}}
+
+
+def asking_for(schema):
+    return body(output_config={"format": {"type": "json_schema", "schema": schema}})
+
+
 REFUSED = [
+    ("unknown_parameter", body(HI | {"name": "Ada"}), "messages.0.name: Extra inputs"),
+    ("unknown_parameter", body(HI, assistant("a") | {"tool_calls": []}, HI), "messages.1.tool_calls: Extra"),
+    ("unknown_parameter", answered(result() | {"name": "f"}), "messages.2.content.0.tool_result.name: Extra"),
+    ("tool_result", answered(result(content={"a": 1})), "messages.2.content.0.tool_result.content: Found an"),
+    ("tool_result", answered(result(content=5)), "messages.2.content.0.tool_result.content: `tool_result`"),
+    ("tool_result", answered(result(content=["a"])), "messages.2.content.0.tool_result.content.0: Input"),
+    ("tool_result", answered(result(content=[{"a": 1}])), "messages.2.content.0.tool_result.content.0.type"),
+    ("tool_result", answered(result(content="") | {"is_error": True}), "messages.2.content.0.tool_result: c"),
+    ("content_part", answered(result(content=[{"type": "image_url"}])), "messages.2.content.0.tool_result"),
+    ("types", body(user({"type": "image"})), "messages.0.content.0.image.source: Field required"),
+    ("image_format", body(user(image("image/jpg"))), "messages.0.content.0.image.source.base64.media_type"),
+    ("image_format", body(user(image("image/gif"))), "messages.0.content.0.image.source.base64: The image"),
+    ("image_format", answered(result(content=[image("image/gif")])), "messages.2.content.0.tool_result"),
+    ("tool_choice", body(tool_choice={"type": "any"}), "tool_choice.any may only be specified while"),
+    ("tool_choice", body(tools=[TOOL], tool_choice={"type": "tool"}), "tool_choice.tool.name: Field"),
+    ("tool_choice", body(tools=[TOOL], tool_choice={"type": "tool", "name": "f"}), "Tool 'f' not found"),
+    ("tool_schema", body(tools=[TOOL | {"input_schema": OPEN | {"properties": {"a[]": {}}}}]), "tools.0."),
+    ("output_schema", asking_for(OPEN), "output_config.format.schema: For 'object' type"),
+    ("output_schema", asking_for(CLOSED | {"properties": {"a": {"items": OPEN}}}), "output_config.format"),
+    ("stop_sequence", body(stop_sequences=["END", "\n"]), "stop_sequences: each stop sequence must"),
     ("types", {"model": "m", "messages": [HI]}, "max_tokens: Field required"),
     ("types", body({"role": "user", "content": None}), "messages.0.content: Input should be a valid list"),
     ("types", body(tool_choice="auto"), "tool_choice: Input should be an object"),
@@ -113,6 +149,12 @@ REFUSED = [
     ("model_settings", body(temperature=0, top_p=0.9), "`temperature` and `top_p` cannot both"),
 ]
 ACCEPTED = [
+    answered(result(content=[text("a"), image("image/png"), {"type": "not_invented_yet"}])),
+    answered({"type": "tool_result", "tool_use_id": "toolu_1", "is_error": False}),
+    body(user(image("image/png", "bWFkZSB1cA==")), tool_choice={"type": "auto"}, stop_sequences=["\nEND"]),
+    body(tools=[{"type": "mcp_toolset"}], tool_choice={"type": "tool", "name": "f"}),
+    body(HI, SYSTEM | {"content": [{"type": "tool_addition"}]}, model=NEW, tool_choice={"type": "any"}),
+    asking_for(CLOSED | {"properties": {"type": {"const": OPEN}}}),
     body(HI, HI, assistant("It is")),
     body(assistant("Hello"), HI, assistant("")),
     body(HI, SYSTEM, model=NEW),
@@ -142,6 +184,14 @@ def test_a_refusal_has_anthropics_words_and_can_be_switched_off(check, payload, 
 @pytest.mark.parametrize("payload", ACCEPTED)
 def test_what_is_not_known_to_be_refused_is_accepted(payload):
     assert Scripted("Hi").send(request(payload)).status == 200
+
+
+def test_a_streamed_text_goes_back_as_the_sdks_object_but_not_with_its_own_key():
+    mock = Scripted("Hi")
+    block = mock.ask(stream=True).content[0]
+    assert mock.ask(HI, assistant(block), HI).stop_reason == "end_turn"
+    reply = mock.post(HI, assistant(block.model_dump() | {"parsed_output": None}), HI)
+    assert reply.status == 400 and b"messages.1.content.0.text.parsed_output: Extra inputs" in reply.body
 
 
 def test_every_check_is_tried_here():

@@ -97,7 +97,8 @@ def test_the_request_decides_whether_thinking_shows(fields, shown):
 
 def test_output_takes_the_form_that_was_asked_for():
     mock = Scripted({"output": {"city": "Paris"}})
-    as_text = mock.ask(output_config={"format": {"type": "json_schema", "schema": CITY}})
+    closed = CITY | {"additionalProperties": False}
+    as_text = mock.ask(output_config={"format": {"type": "json_schema", "schema": closed}})
     as_call = mock.ask(tools=[TOOL], tool_choice={"type": "tool", "name": "get_weather"})
     assert json.loads(as_text.content[0].text) == as_call.content[0].input == {"city": "Paris"}
 
@@ -214,6 +215,53 @@ def test_tokens_are_counted_without_a_rule():
     }
     counted = Scripted().sdk.messages.count_tokens(**asked).input_tokens
     assert counted == Scripted("Hi").ask(**asked).usage.input_tokens > 40
+
+
+@pytest.mark.parametrize(
+    ("query", "names", "has_more"),
+    [
+        ("limit=2", "ab", True),
+        ("limit=2&after_id=b", "cd", False),
+        ("after_id=d", "", False),
+        ("after_id=unknown", "", False),
+        ("limit=2&before_id=d", "bc", True),
+        ("before_id=a", "", False),
+    ],
+)
+def test_the_list_of_models_comes_in_pages_and_ends(query, names, has_more):
+    sent = request("", "/v1/models", "GET", anthropic_version="2023-06-01")
+    sent.query = query
+    page = json.loads(Scripted(models=list("abcd")).send(sent).body)
+    assert ([model["id"] for model in page["data"]], page["has_more"]) == (list(names), has_more)
+    assert (page["first_id"], page["last_id"]) == (names[:1] or None, names[-1:] or None)
+
+
+@pytest.mark.parametrize(
+    ("place", "said", "closed"),
+    [("half_text", "a b", 1), ("first_call", 'a b c d{"city":"Paris"}', 3)],
+)
+def test_a_fault_on_blocks_takes_a_place(place, said, closed):
+    calls = [call(name, input={"city": "Paris"}) for name in "ab"]
+    blocks = [{"type": "redacted_thinking", "data": "x"}, text("a b c d"), *calls]
+    events = events_of(Scripted({"blocks": blocks, "fault": {"error_after": place}}).post(stream=True).body)
+    deltas = [each["delta"] for each in events if each["type"] == "content_block_delta"]
+    assert "".join(each.get("text") or each["partial_json"] for each in deltas) == said
+    assert sum(each["type"] == "content_block_stop" for each in events) == closed
+    assert events[-1]["type"] == "error"
+
+
+@pytest.mark.parametrize("path", ["/v1/messages", "/v1/chat/completions"])
+@pytest.mark.parametrize(
+    ("error", "status"),
+    [
+        ({"code": "context_length_exceeded"}, 400),
+        ({"code": "insufficient_quota"}, 429),
+        ({"code": "context_length_exceeded", "status": 500}, 500),
+        ({"code": "other"}, 500),
+    ],
+)
+def test_an_errors_code_gives_its_status(path, error, status):
+    assert Scripted({"error": error}).send(request(body(), path)).status == status
 
 
 def test_each_vendor_lists_its_own_models():

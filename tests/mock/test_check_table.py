@@ -116,6 +116,7 @@ EXAMPLES = {
         chat(tools=[tool()], tool_choice={"type": "function", "name": "f"})
         | responses(tool_choice={"type": "function", "function": {"name": "f"}}),
         responses(tool_choice={"name": "f"}),
+        responses(tools=[{"type": "function", "name": "g"}], tool_choice={"type": "function", "name": "f"}),
         responses(tool_choice={"type": "allowed_tools", "allowed_tools": {"tools": []}}),
     ],
     "tool_name": [
@@ -142,7 +143,8 @@ EXAMPLES = {
         requiring({"$ref": "#/properties/b"}),
     ],
     "dependent_option": [
-        chat(metadata={"a": "b"}) | responses(previous_response_id="resp_1", conversation="conv_1")
+        chat(metadata={"a": "b"}) | responses(previous_response_id="resp_1", conversation="conv_1"),
+        both(tool_choice="required"),
     ],
     "metadata": [
         both(store=True, metadata=metadata)

@@ -6,7 +6,9 @@ ranges:
   refuses: A negative `max_tokens`; a `temperature` outside 0 to 1
   rests_on: The SDK's types
 unknown_parameter:
-  refuses: A parameter that only Chat Completions has, such as `stream_options`. Any other passes
+  refuses: A parameter that only Chat Completions has, such as `stream_options`; `name` or `tool_calls` in a message;
+    `name` in a result; the `parsed_output` that `model_dump()` leaves in a streamed text, as in
+    `anthropic` 0.115 for Python. Any other key passes
   rests_on: Reports
 empty_array:
   refuses: Empty `messages`
@@ -17,9 +19,15 @@ message_role:
 content_part:
   refuses: A block in OpenAI's form, such as `image_url`. Any other unknown block passes
   rests_on: Reports
+image_format:
+  refuses: A `media_type` other than JPEG, PNG, GIF and WebP, or data that starts as another of those four
+  rests_on: Reports, the SDK's types
 empty_text:
   refuses: An empty text block or message; a message or a system block of white space only
   rests_on: Reports. Recordings show white space accepted beside other blocks
+tool_result:
+  refuses: A result whose `content` is neither text nor a list of blocks, or is empty under `is_error`
+  rests_on: Reports, the SDK's types
 orphan_tool_message:
   refuses: A `tool_result` that answers no `tool_use` of the message before
   rests_on: Reports (anthropics/claude-code#18947)
@@ -36,7 +44,17 @@ tool_name:
   refuses: The same in a tool's name; a name over 128 characters; two tools of one name
   rests_on: 'Reports: the higher of two limits'
 tool_schema:
-  refuses: An `input_schema` whose `type` is not `object`, or with `oneOf`, `allOf` or `anyOf` at its top
+  refuses: An `input_schema` whose `type` is not `object`, or with `oneOf`, `allOf` or `anyOf` at its top; a parameter's
+    name over 64 characters, or with anything but ASCII letters, digits, `_`, `.` and `-`
+  rests_on: Reports
+tool_choice:
+  refuses: A forced call when there are no tools, or to a tool that is not offered
+  rests_on: Reports
+output_schema:
+  refuses: 'An object in the schema of `output_config` without `additionalProperties: false`'
+  rests_on: Reports
+stop_sequence:
+  refuses: A stop sequence of white space only, such as a line break
   rests_on: Reports
 prefill:
   refuses: An assistant's text as the last message, from Claude 4.6; on any model, one that ends in white space

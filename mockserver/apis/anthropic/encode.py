@@ -1,5 +1,6 @@
 """A draft, or a script's exact forms, as a message or its events."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -44,7 +45,7 @@ class MessageEncoder(Encoder):
 
     def exact(self, reply: Reply) -> Encoded | None:
         stream, chunks = self._options.stream, reply.events if reply.chunks is None else reply.chunks
-        own_stream = chunks is not None and all(map(_is_own_event, chunks[:1]))
+        own_stream = _has_own_stream(reply)
         own_body = reply.body is not UNSET and _is_own_body(reply.body)
         if stream and own_stream:
             return Encoded(
@@ -57,6 +58,11 @@ class MessageEncoder(Encoder):
         if own_stream and not reply.has_ordinary_keys:
             raise BadReply("is a stream, but the request is not streamed. Add 'blocks', 'body' or 'content'.")
         return None
+
+    def cut_exact(self, reply: Reply, cut: Callable[[Draft], Draft]) -> Encoded | None:
+        if reply.blocks is None or reply.raw is not None or _has_own_stream(reply):
+            return None
+        return self._encoded(cut(self._from_blocks(self._resolved(reply.blocks, reply), reply)))
 
     def headers(self, streamed: bool, error: Error | None) -> dict[str, object]:
         status, wait = (error.status, error.retry_after) if error else (200, None)
@@ -153,6 +159,11 @@ def _is_empty_text(part: Part) -> bool:
     return (
         isinstance(part, DraftText) and part.kind != "reasoning" and not (any(part.pieces) or part.unfinished)
     )
+
+
+def _has_own_stream(reply: Reply) -> bool:
+    chunks = reply.events if reply.chunks is None else reply.chunks
+    return chunks is not None and all(map(_is_own_event, chunks[:1]))
 
 
 def _is_own_event(chunk: str | Json) -> bool:

@@ -2,10 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
+
+from msgspec import UNSET
 
 from mockserver.apis.anthropic.models import Model
-from mockserver.apis.anthropic.refusals import at, missing, unknown_tag
+from mockserver.apis.anthropic.refusals import at, extra, missing, unknown_tag
 from mockserver.apis.anthropic.request import Block, Message
+from mockserver.apis.images import IMAGE_TYPES, image_type
+from mockserver.apis.reading import field_of
 from mockserver.core.refusals import Refusal
 from mockserver.documents.differences import JsonPath
 
@@ -14,6 +19,7 @@ _REQUIRED = {
     "text": ("text",),
     "tool_use": ("id", "name", "input"),
     "tool_result": ("tool_use_id",),
+    "image": ("source",),
     "thinking": ("thinking", "signature"),
 }
 _OF_OTHER_APIS = ("image_url", "input_text", "input_image", "output_text")
@@ -37,6 +43,8 @@ def in_messages(messages: list[Message], model: Model) -> Iterator[Refusal]:
         return
     for index, message in enumerate(messages):
         content = message.content
+        if message.name is not UNSET or message.tool_calls is not UNSET:
+            yield extra(("messages", index, "tool_calls" if message.name is UNSET else "name"))
         if message.role != "user" and message.role != "assistant":
             yield from _other_role(message, index, model)
         elif not content:
@@ -70,8 +78,9 @@ def _is_plainly_right(block: Block) -> bool:
     if block.type == "tool_use":
         return bool(block.name and type(block.input) is dict and _CALL_ID.fullmatch(block.id or ""))
     if block.type == "text":
-        return bool(block.text and not block.text.isspace())
-    return block.type == "tool_result" and block.tool_use_id is not None
+        return bool(block.text and not block.text.isspace()) and block.parsed_output is UNSET
+    plain = type(block.content) is str and not block.is_error and block.name is None
+    return plain and block.type == "tool_result" and block.tool_use_id is not None
 
 
 def _in_blocks(blocks: list[Block], index: int) -> Iterator[Refusal]:
@@ -79,6 +88,8 @@ def _in_blocks(blocks: list[Block], index: int) -> Iterator[Refusal]:
     for place, block in enumerate(blocks):
         if block.type == "text" and block.text:
             blank += block.text.isspace()
+            if block.parsed_output is not UNSET:
+                yield extra(("messages", index, "content", place, "text", "parsed_output"))
         else:
             yield from _in_block(block, ("messages", index, "content", place))
     if blank == len(blocks):  # Recordings show white space accepted beside other blocks.
@@ -100,8 +111,50 @@ def _in_block(block: Block, path: JsonPath) -> Iterator[Refusal]:
             )
         if not isinstance(block.input, dict):
             yield at("types", (*path, kind, "input"), "Input should be an object")
+    elif kind == "tool_result":
+        yield from _in_result(block, (*path, kind))
+    elif kind == "image":
+        yield from _image(block.source, (*path, kind))
     elif kind in _OF_OTHER_APIS:
-        yield unknown_tag("content_part", path, kind, ("document", "image", *_REQUIRED))
+        yield unknown_tag("content_part", path, kind, ("document", *_REQUIRED))
+
+
+def _in_result(result: Block, path: JsonPath) -> Iterator[Refusal]:
+    content = result.content
+    if result.name is not None:
+        yield extra((*path, "name"))
+    if result.is_error is True and not content:
+        yield at("tool_result", path, "content cannot be empty if `is_error` is true")
+    if content is None or isinstance(content, str):
+        return
+    if not isinstance(content, list):
+        found = "Found an object, but " if isinstance(content, dict) else ""
+        problem = "`tool_result` content must either be a string or a list of content blocks."
+        yield at("tool_result", (*path, "content"), found + problem)
+        return
+    for place, block in enumerate(content):
+        inner = (*path, "content", place)
+        if not isinstance(block, dict):
+            yield at("tool_result", inner, "Input should be an object")
+        elif (kind := block.get("type")) is None:
+            yield at("tool_result", (*inner, "type"), "Field required")
+        elif kind == "image":
+            yield from _image(block.get("source"), (*inner, kind))
+        elif kind in _OF_OTHER_APIS:
+            yield unknown_tag("content_part", inner, kind, ("document", "image", "text"))
+
+
+def _image(source: Any, path: JsonPath) -> Iterator[Refusal]:
+    """Data of no known format passes, since a test may make its image up."""
+    if field_of(source, "type", str) != "base64":
+        return
+    path, named = (*path, "source", "base64"), source.get("media_type")
+    if named not in IMAGE_TYPES:
+        problem = "Input should be 'image/jpeg', 'image/png', 'image/gif' or 'image/webp'"
+        yield at("image_format", (*path, "media_type"), problem)
+    elif (real := image_type(field_of(source, "data", str) or "")) and real != named:
+        problem = f"The image was specified using the {named} media type, but the image appears to be a"
+        yield at("image_format", path, f"{problem} {real} image")
 
 
 def _prefill(content: str | list[Block], place: str, model: Model) -> Iterator[Refusal]:

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from msgspec import UNSET
 
 from mockserver.apis.anthropic.models import Model
-from mockserver.apis.anthropic.refusals import at, missing, unknown_model, unknown_tag
+from mockserver.apis.anthropic.refusals import at, extra, missing, unknown_model, unknown_tag
 from mockserver.apis.anthropic.request import ChatParameters, MessagesRequest, Thinking, ToolDefinition
+from mockserver.apis.reading import field_of
 from mockserver.core.refusals import Policy, Refusal
 
 _TOOL_NAME = re.compile(r"^[a-zA-Z0-9_-]{1,128}$")
+_PROPERTY = re.compile(r"^[a-zA-Z0-9_.-]{1,64}$")
 _LEAST_BUDGET = 1024
 _NO_BUDGET = (
     '"thinking.type.enabled" is not supported for this model. '
@@ -24,7 +27,7 @@ def refusals(asked: MessagesRequest, model: Model, policy: Policy, counts: bool)
         yield missing(("max_tokens",))
     for name in ChatParameters.__struct_fields__:
         if getattr(asked, name) is not UNSET:
-            yield at("unknown_parameter", (name,), "Extra inputs are not permitted")
+            yield extra((name,))
     if policy.models and asked.model not in policy.models:
         yield unknown_model(asked.model)
     for index, tool in enumerate(asked.tools or ()):
@@ -32,6 +35,12 @@ def refusals(asked: MessagesRequest, model: Model, policy: Policy, counts: bool)
     names = [tool.name for tool in asked.tools or () if tool.name]
     if len(set(names)) < len(names):
         yield at("tool_name", ("tools",), "Tool names must be unique.")
+    if not all(each.strip() for each in asked.stop_sequences or ()):
+        yield at("stop_sequence", ("stop_sequences",), "each stop sequence must contain non-whitespace")
+    wanted = asked.output_config and asked.output_config.format
+    if wanted and _has_open_object(wanted.schema):
+        problem = "For 'object' type, 'additionalProperties' must be explicitly set to false"
+        yield at("output_schema", ("output_config", "format", "schema"), problem)
     yield from _of_the_model(asked, model)
     if asked.thinking and asked.thinking.type == "enabled":
         yield from _budgeted_thinking(asked, asked.thinking)
@@ -56,6 +65,33 @@ def _tool(tool: ToolDefinition, index: int) -> Iterator[Refusal]:
     if schema and schema.keys() & {"oneOf", "allOf", "anyOf"}:
         problem = "input_schema does not support oneOf, allOf, or anyOf at the top level"
         yield at("tool_schema", (*path, "input_schema"), problem)
+    if not all(map(_PROPERTY.fullmatch, field_of(schema, "properties", dict) or ())):
+        problem = f"Property keys should match pattern '{_PROPERTY.pattern}'"
+        yield at("tool_schema", (*path, "input_schema", "properties"), problem)
+
+
+def tool_choice(asked: MessagesRequest) -> Iterator[Refusal]:
+    """A toolset has no name, and brings tools that the request does not list."""
+    choice, names = asked.tool_choice, [tool.name for tool in asked.tools or ()]
+    if choice is None or choice.type not in ("any", "tool"):
+        return
+    if choice.type == "tool" and choice.name is None:
+        yield at("tool_choice", ("tool_choice", "tool", "name"), "Field required")
+    elif not names:
+        message = f"tool_choice.{choice.type} may only be specified while providing tools"
+        yield Refusal("tool_choice", message, "tool_choice")
+    elif choice.type == "tool" and all(names) and choice.name not in names:
+        yield Refusal("tool_choice", f"Tool '{choice.name}' not found in provided tools", "tool_choice")
+
+
+def _has_open_object(schema: Any) -> bool:
+    if not isinstance(schema, dict):
+        return False
+    inner = [schema.get("items"), *(field_of(schema, "anyOf", list) or ())]
+    for key in ("properties", "$defs"):
+        inner += (field_of(schema, key, dict) or {}).values()
+    is_open = schema.get("type") == "object" and schema.get("additionalProperties") is not False
+    return is_open or any(map(_has_open_object, inner))
 
 
 def _of_the_model(asked: MessagesRequest, model: Model) -> Iterator[Refusal]:

@@ -38,6 +38,7 @@ class _Parameters:
     cache_marks: int
     is_whole: bool  # False if Anthropic keeps the earlier turns
     refusal: Refusal | None
+    bad_choice: Refusal | None  # It holds unless the conversation adds tools.
 
 
 class _Conversation:
@@ -89,6 +90,8 @@ def parse(request: Request, context: Context) -> Prompt | Refusal:
     (messages, system), parameters = read
     said = _Conversation(system, messages)
     refusal = parameters.refusal or policy.first(message_checks.in_messages(messages, parameters.model))
+    if not refusal and "tool_addition" not in said.kinds:
+        refusal = parameters.bad_choice
     if not refusal and isinstance(system, list):
         refusal = policy.first(message_checks.in_system(system))
     if not refusal and (marks := said.cache_marks + parameters.cache_marks):
@@ -119,6 +122,7 @@ def _counts(path: str) -> bool:
 
 def _parameters(asked: MessagesRequest, path: str, policy: Policy) -> _Parameters:
     model, tools = model_named(asked.model), asked.tools or []
+    lists_its_tools = asked.thread is None and not asked.mcp_servers
     return _Parameters(
         options=options_of(asked),
         model=model,
@@ -126,6 +130,7 @@ def _parameters(asked: MessagesRequest, path: str, policy: Policy) -> _Parameter
         cache_marks=sum(tool.cache_control is not None for tool in tools),
         is_whole=asked.thread is None,
         refusal=policy.first(parameter_checks.refusals(asked, model, policy, _counts(path))),
+        bad_choice=policy.first(parameter_checks.tool_choice(asked)) if lists_its_tools else None,
     )
 
 

@@ -15,13 +15,18 @@ CheckName = Literal[
     "empty_array",
     "message_role",
     "content_part",
+    "image_format",
     "empty_text",
+    "tool_result",
     "orphan_tool_message",
     "unanswered_tool_call",
     "duplicate_call",
     "call_id_format",
     "tool_name",
     "tool_schema",
+    "tool_choice",
+    "output_schema",
+    "stop_sequence",
     "prefill",
     "cache_control",
     "thinking_settings",
@@ -50,6 +55,10 @@ def at(check: CheckName, path: JsonPath, problem: str) -> Refusal:
 
 def missing(path: JsonPath) -> Refusal:
     return at("types", path, "Field required")
+
+
+def extra(path: JsonPath) -> Refusal:
+    return at("unknown_parameter", path, "Extra inputs are not permitted")
 
 
 def unknown_model(name: str) -> Refusal:

@@ -21,13 +21,18 @@ class Block(Struct, gc=False):
     content: Any = None
     thinking: str | None = None
     signature: str | None = None
+    is_error: Any = None
+    source: Any = None
     data: Any = None
     cache_control: Json | None = None
+    parsed_output: Any = UNSET  # Older Python SDKs dump it with a streamed text, and it is refused.
 
 
 class Message(Struct, gc=False):
     role: str
     content: str | list[Block]
+    name: Any = UNSET  # These two are Chat Completions' keys, which are refused.
+    tool_calls: Any = UNSET
 
     @property
     def text(self) -> str:
@@ -96,3 +101,4 @@ class MessagesRequest(ChatParameters):
     output_config: OutputConfig | None = None
     output_format: OutputFormat | None = None
     thread: Any = None
+    mcp_servers: Any = None

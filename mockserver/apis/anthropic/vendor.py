@@ -17,10 +17,10 @@ _HOST = r"api\.anthropic\.com"
 _OWN_ROUTE = re.compile(r"(?<=/v1)/messages(?:/count_tokens)?$")
 _OTHER_URLS = ("ANTHROPIC_API_URL", "ANTHROPIC_API_BASE")  # LangChain's and LiteLLM's
 _PAIRING = frozenset(("orphan_tool_message", "unanswered_tool_call"))
-# These turn on what a test makes up: its key, its headers, its model, and the replies that it sends back.
+# These turn on what a test makes up: its key, its headers, its model, its images, and the replies in it.
 _MADE_UP: frozenset[CheckName] = frozenset(
     (
-        *("api_key", "version_header", "model", "context_window"),
+        *("api_key", "version_header", "model", "context_window", "image_format"),
         *("call_id_format", "duplicate_call", "thinking_changed", "thinking_dropped"),
     )
 )

@@ -40,8 +40,10 @@ class DryRun:
         context = self._mock.context_for(request)
         if isinstance(parsed := parse(request, context), Refusal):
             return parsed
+        # A check that is off by default may need a header, which a cassette does not keep.
+        off = route(request)[0].checks_off(context.policy.dialect, None)
         while True:
-            policy = structs.replace(context.policy, skipped=frozenset(self.failing))
+            policy = structs.replace(context.policy, skipped=off | self.failing)
             verdict = parse(request, replace(context, policy=policy))
             if not isinstance(verdict, Refusal) or verdict.check is None or verdict.check in self.failing:
                 return parsed

@@ -1,13 +1,12 @@
 """What a message's text, images and files must be like. Each API has its own words for a refusal."""
 
-import base64
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from mockserver.apis.images import image_type
 from mockserver.core.refusals import Refusal
 
-_IMAGE_START = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP", re.DOTALL)
 _SOUND_OR_VIDEO = re.compile(r"data:((?:audio|video)/[\w.+-]{1,100})")
 
 
@@ -20,10 +19,7 @@ def is_bad_image(url: Any) -> bool:
     if not isinstance(url, str) or not url.startswith("data:"):
         return False
     start = url.find(",") + 1
-    try:
-        return not _IMAGE_START.match(base64.b64decode(url[start : start + 16] + "=="))
-    except ValueError:
-        return True
+    return image_type(url[start : start + 16]) is None
 
 
 def file_data(data: Any, param: str, expected: str, advice: str = "") -> Iterator[Refusal]:

@@ -116,11 +116,21 @@ def _tool(tool: Json, param: str, known: Model) -> Iterator[Refusal]:
 
 
 def _tool_choice(choice: Json) -> Iterator[Refusal]:
-    """Only the shape is checked, since the input or a stored turn can bring the tool that is named."""
     kind = choice.get("type")
     needed = "type" if kind is None else _CHOICE_NEEDS.get(as_text(kind))
     if needed and choice.get(needed) is None:
         yield missing(f"tool_choice.{needed}", "tool_choice")
+
+
+def forced_tool(asked: ResponsesRequest) -> Iterator[Refusal]:
+    """It holds only where nothing else brings tools, as the input or a stored turn can."""
+    choice, tools = asked.tool_choice, asked.tools or []
+    name = field_of(choice, "name", str) if field_of(choice, "type", str) == "function" else None
+    if not tools and (name or choice == "required"):
+        message = f"Tool choice '{'function' if name else choice}' must be specified with 'tools' parameter."
+        yield Refusal("dependent_option", message, "tool_choice")
+    elif name and all(tool.get("type") == "function" and tool.get("name") != name for tool in tools):
+        yield Refusal("tool_choice", f"Tool choice '{name}' not found in 'tools' parameter.", "tool_choice")
 
 
 def _output_format(wanted: Json) -> Iterator[Refusal]:

@@ -62,6 +62,7 @@ class _Parameters:
     beside_json_word: list[Json] | None  # If the word is needed, this counts as well as the input.
     tool_tokens: int
     refusal: Refusal | None
+    bad_choice: Refusal | None  # It holds unless the conversation brings tools.
 
 
 def parse(request: Request, context: Context) -> ResponsesPrompt | Refusal:
@@ -73,6 +74,8 @@ def parse(request: Request, context: Context) -> ResponsesPrompt | Refusal:
     prompt = ResponsesPrompt(request, (), parameters.options, 0, input_items(given), previous_id)
     history: list[Json] = []
     refusal = parameters.refusal
+    if parameters.bad_choice and not previous_id and not any("tools" in item for item in prompt.items):
+        refusal = refusal or parameters.bad_choice
     plain = type(given) is str and not previous_id and not parameters.conversation_id
     if refusal is None and (not plain or parameters.beside_json_word is not None):
         try:
@@ -173,6 +176,7 @@ def _parameters(asked: ResponsesRequest, path: str, policy: Policy) -> _Paramete
     # A stored prompt may hold the word. OpenAI does not look for it in the instructions, but others may.
     needs_word = asked.output_format.get("type") == "json_object" and not asked.prompt
     beside_word = [] if host.openai_models and openais_model else instructions
+    lists_its_tools = openais_model and not asked.prompt and not asked.conversation
     return _Parameters(
         options=options_of(asked),
         instructions=instructions,
@@ -183,6 +187,7 @@ def _parameters(asked: ResponsesRequest, path: str, policy: Policy) -> _Paramete
         beside_json_word=beside_word if needs_word else None,
         tool_tokens=tokens.in_tools(asked.tools or ()),
         refusal=policy.first(parameter_checks.parameters(asked, policy)),
+        bad_choice=policy.first(parameter_checks.forced_tool(asked)) if lists_its_tools else None,
     )
 
 
