@@ -55,6 +55,15 @@ defects:
     - responses/failed/before-output-streamed
     - responses/failed/in-text
     - responses/failed/after-a-message
+  null-output:
+    reason: A terminal event whose `output` is null, as on ChatGPT's Codex host, raises a TypeError inside ChatClientException.
+    cases:
+    - responses/events/null-output
+  rotating-ids:
+    reason: 'When a message''s id changes from event to event, as it does on GitHub Copilot, its text is given twice:
+      `Hello worldHello world`.'
+    cases:
+    - responses/events/rotating-ids
 pins:
   portable/arguments/not-json-with-defaults:
     invocations: {$length: 1}
@@ -110,6 +119,12 @@ pins:
       kind: other
       crash: true
       message: {$contains: AttributeError}
+  responses/events/null-output:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: ChatClientException}
+  responses/events/rotating-ids: {answer.text: Hello worldHello world}
   responses/failed/after-a-message: {'steps[1].answer.finish_reason': null}
   responses/failed/before-output: {'steps[1].answer.finish_reason': null}
   responses/failed/before-output-streamed: {'steps[1].answer.finish_reason': null}

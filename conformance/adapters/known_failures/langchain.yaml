@@ -78,6 +78,15 @@ defects:
     cases:
     - responses/incomplete/ask-again
     - responses/incomplete/ask-again-streamed
+  null-output:
+    reason: A terminal event whose `output` is null, as on ChatGPT's Codex host, raises TypeError.
+    cases:
+    - responses/events/null-output
+  commentary-parsed:
+    reason: Commentary that comes before structured output is parsed as part of it, which raises.
+    cases:
+    - responses/items/commentary-before-output
+    - responses/items/commentary-before-output-streamed
 pins:
   portable/arguments/cut-in-a-number-streamed:
     invocations: {$length: 1}
@@ -164,6 +173,12 @@ pins:
       kind: other
       crash: true
       message: {$contains: AttributeError}
+  responses/events/null-output:
+    answer: null
+    error:
+      kind: other
+      crash: true
+      message: {$contains: TypeError}
   responses/finishing/cut-call-said-to-be-whole:
     invocations: {$length: 1}
   responses/finishing/length-before-arguments-streamed:
@@ -184,6 +199,16 @@ pins:
       kind: http_error
       status: 400
       message: {$contains: OpenAIInvalidRequestError}
+  responses/items/commentary-before-output:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: StructuredOutputValidationError}
+  responses/items/commentary-before-output-streamed:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: StructuredOutputValidationError}
   responses/terminal/before-arguments:
     invocations: {$length: 1}
   responses/terminal/in-arguments:

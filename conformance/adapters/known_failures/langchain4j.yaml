@@ -84,20 +84,19 @@ defects:
     - responses/endings/refusal
     - responses/endings/refusal-streamed
   empty-terminal-output:
-    reason: Where the terminal event has no output, as on ChatGPT's Codex host, the complete response lacks the
-      streamed text.
+    reason: Where the terminal event's `output` is empty or null, as on ChatGPT's Codex host, the complete response
+      lacks the streamed text.
     cases:
     - responses/events/text-not-repeated
+    - responses/events/null-output
   no-terminal-event:
-    reason: After a stream with no terminal event, even one that ends in an `error` event, neither `onCompleteResponse`
-      nor `onError` is called. The adapter stops waiting after 10 seconds.
+    reason: After a stream with no terminal event, neither `onCompleteResponse` nor `onError` is called. The adapter
+      stops waiting after 10 seconds.
     cases:
     - responses/cuts/end-in-text
-    - responses/cuts/error-after-text
     - responses/cuts/error-body-under-200-streamed
     - responses/cuts/web-page-under-200-streamed
     - responses/failed/error-before-output
-    - responses/failed/error-in-arguments
     - responses/terminal/before-output
     - responses/terminal/after-reasoning
     - responses/terminal/after-a-message
@@ -189,11 +188,6 @@ pins:
       kind: other
       crash: true
       message: {$contains: Hang}
-  responses/cuts/error-after-text:
-    error:
-      kind: other
-      crash: true
-      message: {$contains: Hang}
   responses/cuts/error-body-under-200-streamed:
     steps[1].error:
       kind: other
@@ -206,13 +200,9 @@ pins:
       message: {$contains: Hang}
   responses/endings/refusal: {answer.text: null}
   responses/endings/refusal-streamed: {answer.text: null}
+  responses/events/null-output: {answer.text: null}
   responses/events/text-not-repeated: {answer.text: null}
   responses/failed/error-before-output:
-    steps[1].error:
-      kind: other
-      crash: true
-      message: {$contains: Hang}
-  responses/failed/error-in-arguments:
     steps[1].error:
       kind: other
       crash: true

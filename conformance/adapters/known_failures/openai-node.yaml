@@ -57,6 +57,11 @@ defects:
     reason: The stream helper raises for an event of a type that it does not know.
     cases:
     - responses/events/unknown-type
+  rotating-ids:
+    reason: The stream helper raises when an item's id changes from event to event, as it does on GitHub Copilot.
+    cases:
+    - responses/events/rotating-ids
+    - responses/events/rotating-ids-in-a-call
 pins:
   portable/endings/done-without-reason:
     answer: null
@@ -140,6 +145,16 @@ pins:
   portable/usage/before-the-last-chunk: {answer.usage: null}
   responses/events/call-not-repeated:
     answer.tool_calls: []
+  responses/events/rotating-ids:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: OpenAIError}
+  responses/events/rotating-ids-in-a-call:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: OpenAIError}
   responses/events/text-not-repeated: {answer.text: ''}
   responses/events/unknown-type:
     answer: null

@@ -49,6 +49,11 @@ defects:
     cases:
     - responses/events/text-not-repeated
     - responses/events/call-not-repeated
+  rotating-ids:
+    reason: The stream helper raises when an item's id changes from event to event, as it does on GitHub Copilot.
+    cases:
+    - responses/events/rotating-ids
+    - responses/events/rotating-ids-in-a-call
 pins:
   portable/cuts/error-body-under-200-streamed:
     steps[1].error:
@@ -116,4 +121,14 @@ pins:
   portable/usage/before-the-last-chunk: {answer.usage: null}
   responses/events/call-not-repeated:
     answer.tool_calls: []
+  responses/events/rotating-ids:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: RuntimeError}
+  responses/events/rotating-ids-in-a-call:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: RuntimeError}
   responses/events/text-not-repeated: {answer.text: ''}

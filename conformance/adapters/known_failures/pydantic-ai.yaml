@@ -48,6 +48,20 @@ defects:
       message is lost.
     cases:
     - responses/cuts/error-body-under-200
+  null-output:
+    reason: A terminal event whose `output` is null, as on ChatGPT's Codex host, raises TypeError.
+    cases:
+    - responses/events/null-output
+  rotating-ids:
+    reason: A call whose item id changes from event to event, as it does on GitHub Copilot, is taken for two calls
+      with one `call_id`, which raises.
+    cases:
+    - responses/events/rotating-ids-in-a-call
+  commentary-parsed:
+    reason: Structured output that follows commentary fails validation, and the model is asked again.
+    cases:
+    - responses/items/commentary-before-output
+    - responses/items/commentary-before-output-streamed
 pins:
   portable/cuts/end-before-arguments:
     invocations: {$length: 1}
@@ -89,9 +103,35 @@ pins:
       kind: other
       crash: true
       message: {$contains: AttributeError}
+  responses/events/null-output:
+    answer: null
+    error:
+      kind: other
+      crash: true
+      message: {$contains: TypeError}
+  responses/events/rotating-ids-in-a-call:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: UnexpectedModelBehavior}
+    invocations: []
   responses/finishing/length-before-arguments:
     invocations: {$length: 1}
   responses/finishing/length-before-arguments-streamed:
     invocations: {$length: 1}
+  responses/items/commentary-before-output:
+    answer: null
+    error:
+      kind: http_error
+      status: 400
+      message: {$contains: ModelRequestRejectedError}
+    requests[1]: {$contains: 'unmatched: No rule matches this request. The nearest is repl'}
+  responses/items/commentary-before-output-streamed:
+    answer: null
+    error:
+      kind: http_error
+      status: 400
+      message: {$contains: ModelRequestRejectedError}
+    requests[1]: {$contains: 'unmatched: No rule matches this request. The nearest is repl'}
   responses/terminal/before-arguments:
     invocations: {$length: 1}

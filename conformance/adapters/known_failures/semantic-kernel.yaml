@@ -106,7 +106,6 @@ defects:
       reply that failed, was cut or is incomplete looks complete. Unstreamed, it raises.'
     cases:
     - responses/cuts/end-in-text
-    - responses/cuts/error-after-text
     - responses/endings/length-after-text-streamed
     - responses/endings/length-before-text-streamed
     - responses/endings/filter-after-text-streamed
@@ -159,10 +158,20 @@ defects:
     cases:
     - responses/events/arguments-without-deltas
   first-message-only:
-    reason: When commentary comes before the answer, the reply's `content` is the commentary. The answer is only
+    reason: The reply's `content` is its first message, even if that is commentary or empty. The answer is only
       in its `items`.
     cases:
     - responses/items/two-messages
+    - responses/items/empty-message-first
+  system-as-output-text:
+    reason: A system message in the history is sent as `output_text`, which the API takes only from the assistant.
+    cases:
+    - responses/requests/system-turn
+  rotating-ids:
+    reason: When a call's item id changes from event to event, as it does on GitHub Copilot, each fragment becomes
+      a call of its own with no id, and the next request is refused.
+    cases:
+    - responses/events/rotating-ids-in-a-call
 pins:
   portable/arguments/fraction-for-integer:
     invocations: {$length: 1}
@@ -305,7 +314,6 @@ pins:
   responses/chaining/with-reasoning-streamed:
     requests[2].messages: {$length: 6}
   responses/cuts/end-in-text: {error: null}
-  responses/cuts/error-after-text: {error: null}
   responses/cuts/error-body-under-200-streamed: {answer.text: ''}
   responses/cuts/web-page-under-200-streamed: {answer.text: ''}
   responses/endings/filter-after-text-streamed: {error: null}
@@ -315,6 +323,14 @@ pins:
   responses/endings/refusal: {answer.text: ''}
   responses/endings/refusal-streamed: {answer.text: ''}
   responses/events/arguments-without-deltas: {'invocations[0].arguments.status': all}
+  responses/events/rotating-ids-in-a-call:
+    answer: null
+    error:
+      kind: http_error
+      status: 400
+      message: {$contains: AgentExecutionException}
+    invocations[0].arguments.status: all
+    requests[1]: 'rejected: Missing required parameter: ''input[3].call_id''.'
   responses/failed/after-a-message: {error: null}
   responses/failed/before-output-streamed: {error: null}
   responses/failed/error-before-output: {error: null}
@@ -325,6 +341,7 @@ pins:
   responses/history/after-parallel-calls-streamed: {'requests[2].messages[2].role': user, 'requests[2].messages[2].tool_calls': null}
   responses/incomplete/after-tools-streamed: {error: null}
   responses/incomplete/only-reasoning-streamed: {error: null}
+  responses/items/empty-message-first: {answer.text: ''}
   responses/items/two-messages: {answer.text: One moment.}
   responses/joining/empty-object-inside: {'invocations[0].arguments.text': x = ; y}
   responses/loop/one-call: {'requests[1].messages[1].content': null, 'requests[1].messages[1].role': assistant,
@@ -341,6 +358,13 @@ pins:
   responses/loop/three-rounds-streamed: {'requests[3].messages[10].content': Sunny in Paris, 'requests[3].messages[10].tool_call_id': call_A,
     'requests[3].messages[11].tool_calls': null, 'requests[3].messages[7].tool_calls': null, 'requests[3].messages[8].content': null,
     'requests[3].messages[8].role': assistant, 'requests[3].messages[8].tool_call_id': null, 'requests[3].messages[9].tool_calls': null}
+  responses/requests/system-turn:
+    error:
+      kind: http_error
+      status: 400
+      message: {$contains: AgentExecutionException}
+    requests[0]: {$contains: 'rejected: Invalid value: ''output_text''. Supported values are'}
+    requests[0].messages: null
   responses/stateless/next-ask: {'requests[1].messages[1].content': First answer, 'requests[1].messages[2].content': Second
       question}
   responses/stateless/next-ask-after-reasoning: {'requests[1].messages[1].content': First answer, 'requests[1].messages[2].content': Second

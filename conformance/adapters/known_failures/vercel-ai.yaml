@@ -25,6 +25,11 @@ defects:
     cases:
     - responses/incomplete/ask-again
     - responses/incomplete/ask-again-streamed
+  commentary-parsed:
+    reason: In a stream, commentary that comes before structured output is parsed as part of it, which raises. Unstreamed,
+      the object is read.
+    cases:
+    - responses/items/commentary-before-output-streamed
 pins:
   portable/hosts/content-as-parts:
     answer: null
@@ -90,3 +95,8 @@ pins:
       kind: http_error
       status: 400
       message: {$contains: AI_APICallError}
+  responses/items/commentary-before-output-streamed:
+    answer: null
+    error:
+      kind: other
+      message: {$contains: AI_NoObjectGeneratedError}
