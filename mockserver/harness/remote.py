@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 from urllib.parse import urlsplit
 
 from msgspec.structs import asdict
@@ -11,6 +11,7 @@ from mockserver.apis import VENDORS, is_model_request
 from mockserver.cassettes import Replay, is_cassette
 from mockserver.cassettes.recording.owned import file_name_for, responder_for_test
 from mockserver.cassettes.recording.recorder import Recorder
+from mockserver.core.draft import Json
 from mockserver.core.exchange import URL_HEADER, Answer, Request, Responder
 from mockserver.core.secrets import Secret, is_credential
 from mockserver.harness import orders
@@ -26,7 +27,6 @@ from mockserver.terminal import printable
 
 RECORD_VARIABLE = "CHAT_MOCK_RECORD"
 
-Json = dict[str, Any]
 Swept = Literal["no", "first run", "rerun"]
 
 _OPT_OUT = (

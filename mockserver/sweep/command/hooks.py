@@ -7,11 +7,11 @@ from base64 import b64decode, b64encode
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
 from urllib.parse import urlsplit
 
 from mockserver.apis import api_for, vendor_for
 from mockserver.core.change import HttpReply
+from mockserver.core.draft import Json
 from mockserver.core.exchange import Answer, Request, Responder
 from mockserver.harness.routing import serves_models
 from mockserver.sweep.command.output import lines_at
@@ -25,8 +25,6 @@ NODE_TIMEOUT = 300
 """The seconds for which Node's `fetch` waits for the next byte, if the app sets no timeout."""
 
 _UNKNOWN_TIMEOUT = 0.0  # A stall is then really sent, and the app has until the run's end to give up.
-
-Json = dict[str, Any]
 
 
 @dataclass
