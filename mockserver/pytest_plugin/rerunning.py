@@ -2,10 +2,12 @@
 
 import io
 import random
+import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from functools import partial
+from types import SimpleNamespace
 from typing import Any, NoReturn
 
 import pytest
@@ -59,6 +61,9 @@ class Rerunner:
             patch.setattr(item, "user_properties", list(item.user_properties))
             for name in ("repr_failure", "_repr_failure_py"):  # They are slow, and nobody will read them.
                 patch.setitem(vars(item), name, lambda *_, **__: "")
+            # BlockBuster would take our reading of the app's source for a blocking call of the app's.
+            if blockbuster := sys.modules.get("blockbuster.blockbuster"):
+                patch.setitem(vars(blockbuster), "blockbuster_skip", SimpleNamespace(get=lambda *_: True))
             item.stash[UNJUDGED] = True
             hooks = _Unreported(item.ihook)
             patch.setitem(vars(item.session), "gethookproxy", lambda _: hooks)

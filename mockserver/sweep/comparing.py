@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from mockserver.core.change import HttpReply
+from mockserver.core.event_stream import events_in
 from mockserver.core.exchange import parse_body
 from mockserver.core.transcript import Turn
 from mockserver.sweep.observations import Error, Run
-from mockserver.sweep.values import Value, Values, squeezed, texts_in, words, words_in
+from mockserver.sweep.values import Value, Values, squeezed, texts_in, values_in, words, words_in
 
 Channel = Literal["result", "output", "request", "effect"]
 CHANNELS: tuple[Channel, ...] = ("result", "output", "request", "effect")
@@ -82,6 +84,14 @@ def lost(run: Run, other: Run, said: Turn, channels: Sequence[Channel] = CHANNEL
     return any(
         shown(values_of(other, each), pieces) - shown(values_of(run, each), pieces) for each in channels
     )
+
+
+def copied_paths(run: Run, reply: HttpReply) -> set[str]:
+    """Where the app has a field of the reply, under the reply's own name for it."""
+    trees = [parse_body(reply.body), *(event.json for event in events_in(reply.body))]
+    fields = {(path.rpartition(".")[2], text) for tree in trees for path, text, _ in values_in(tree)}
+    values = (value for channel in CHANNELS for value in values_of(run, channel))
+    return {path for path, text, _ in values if "." in path and (path.rpartition(".")[2], text) in fields}
 
 
 def words_of(said: Turn) -> set[str]:

@@ -15,6 +15,7 @@ from mockserver.sweep import source
 from mockserver.sweep.comparing import (
     Channel,
     Sign,
+    copied_paths,
     lost,
     new_errors,
     numbers,
@@ -224,7 +225,9 @@ class FaultTrial:
             return Judgement("unchecked", reason, place)
         # A reply that has its finish reason lacks no field, so it is the app that left something out.
         if damaged and damaged.said.finish_reason and (found := signs(other, run)):
-            found &= signs(self.healthy, run)
+            # A copy of the reply, or a count of its tokens, is merely missing.
+            copies = {"count", *copied_paths(other, control.reply)}
+            found = {sign for sign in found & signs(self.healthy, run) if sign.path not in copies}
             if found and (found := found & signs(self.rerun_control(control), self.run_fault())):
                 reason = f"Only for a whole reply does it give {quoted(other, found)}"
                 return Judgement("unchecked", f"{reason}, and someone may miss that.")

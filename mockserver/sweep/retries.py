@@ -21,7 +21,7 @@ def judge_stall(run: Run) -> Judgement | None:
         )
     timeout = stalled.timeout or math.inf
     if timeout < math.inf and source.lets_its_caller_set_a_timeout(stalled.stack):
-        return Judgement("unchecked", "It leaves the timeout to its caller, and the test sets none.")
+        return Judgement("unchecked", "It takes options from its caller, who may set a timeout with them.")
     wait = "for ever" if timeout == math.inf else f"for {timeout / 60:g} minutes"
     title = "The app sets no timeout, so a stream that stalls holds it up."
     return Judgement("hung", f"It would wait {wait} for the next byte.", title=title)

@@ -25,6 +25,9 @@ def judge_variation(run: Run, healthy: Run) -> Judgement:
     errors = new_errors(run, healthy)
     if seen.raised and seen.raised in errors:
         return broke_with(seen.raised)
+    # A tool that then fails is not the cause, so its error is not shown.
+    if call := next(_garbled_calls(run), None):
+        return Judgement("broke", f"The app sent back a call that the model did not make: {call[:160]}.")
     if complaint := next(_complaints(run, healthy), None):
         caught = max(errors, key=lambda error: (error.logged, error.accidental), default=None)
         return Judgement("broke", complaint, logged=Logged(caught.summary, caught.place) if caught else None)
@@ -81,8 +84,12 @@ def _other_request(exchange: Exchange) -> Iterator[str]:
         yield f"The app sent the model another tool result than usual: {odd[0][:160]!r}."
     elif len(exchange.tool_results) < len(usual):
         yield f"The app sent the results of {len(exchange.tool_results)} of the {len(usual)} tool calls."
-    elif odd := [each for each in _calls(exchange) if each not in _calls(original)]:
-        yield f"The app sent back a call that the model did not make: {odd[0][:160]}."
+
+
+def _garbled_calls(run: Run) -> Iterator[str]:
+    for exchange in run.traffic.exchanges:
+        if exchange.original:
+            yield from (each for each in _calls(exchange) if each not in _calls(exchange.original))
 
 
 def _calls(exchange: Exchange) -> list[str]:

@@ -320,6 +320,81 @@ def test_a_variation_breaks_an_app_that_garbles_the_text_though_its_test_passes(
     assert "BROKE: TypeError: sequence item" in swept.report
 
 
+def test_a_garbled_call_is_the_finding_and_not_the_tool_that_it_then_fails(check):
+    swept = check(
+        """
+    def reading_only_deltas_is_broke():
+        items, tools = [{"role": "user", "content": "hi"}], [{"type": "function", "name": "get_weather"}]
+        calls = []
+        for event in client().responses.create(model="gpt-5.2", input=items, tools=tools, stream=True):
+            if event.type == "response.output_item.added" and event.item.type == "function_call":
+                calls.append({"call_id": event.item.call_id, "name": event.item.name, "arguments": ""})
+            elif event.type == "response.function_call_arguments.delta":
+                calls[-1]["arguments"] += event.delta
+        items += [{"type": "function_call", **call} for call in calls]
+        for call in calls:
+            try:
+                output = json.loads(call["arguments"] or "{}")["city"]
+            except Exception as error:
+                output = repr(error)
+            items.append({"type": "function_call_output", "call_id": call["call_id"], "output": output})
+        return client().responses.create(model="gpt-5.2", input=items, tools=tools).output_text
+    """,
+        "whole-arguments",
+        CALLS,
+    )
+
+    assert "BROKE: The app sent back a call that the model did not make: get_weather()" in swept.report
+
+
+def test_a_missing_copy_of_the_reply_is_no_sign_but_a_missing_mark_may_be(check):
+    check(
+        """
+    def read(kept):
+        result = {"text": ""}
+        for event in client().responses.create(model="gpt-5.2", input="hi", stream=True):
+            result["text"] += getattr(event, "delta", "")
+            result.update(kept(event.response) if event.type == "response.completed" else {})
+        return result
+
+    def a_copy_is_silent():
+        return read(lambda reply: {"raw": reply.model_dump(exclude_none=True)})
+
+    def a_mark_is_unchecked():
+        return read(lambda reply: {"type": "done"})
+    """,
+        "length-text",
+    )
+
+
+def test_a_guard_against_blocking_calls_does_not_see_our_reading_of_source(check, pytester):
+    guard = """
+import asyncio, contextvars, linecache
+blockbuster_skip = contextvars.ContextVar("blockbuster_skip")
+
+def guarded(*arguments, read=linecache.getline):
+    if not blockbuster_skip.get(False) and asyncio._get_running_loop():
+        raise RuntimeError("Blocking call")
+    return read(*arguments)
+"""
+    pytester.makepyfile(**{"site-packages/blockbuster/blockbuster": guard})
+    pytester.syspathinsert(pytester.path / "site-packages")
+    check(
+        """
+    from unittest import mock
+    from blockbuster.blockbuster import guarded
+
+    async def ask():
+        return streamed()[0]
+
+    def in_a_loop_is_silent():
+        with mock.patch("linecache.getline", guarded):
+            return asyncio.run(ask())
+    """,
+        "cut-text",
+    )
+
+
 def test_a_failure_that_the_variation_did_not_cause_is_no_finding(check):
     check(
         """

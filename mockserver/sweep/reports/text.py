@@ -90,7 +90,7 @@ class Text:
         first, tests = finding.first, finding.tests
         if first.logged:
             yield from (
-                self._row("Logged", first.logged.error) if first.logged.error not in first.reason else ()
+                self._row("Caught", first.logged.error) if first.logged.error not in first.reason else ()
             )
             yield from self._place("Raised at", first.logged.place)
         yield from self._place(_PLACES[first.place_of], first.place)
