@@ -225,9 +225,11 @@ class FaultTrial:
             return Judgement("unchecked", reason, place)
         # A reply that has its finish reason lacks no field, so it is the app that left something out.
         if damaged and damaged.said.finish_reason and (found := signs(other, run)):
-            # A copy of the reply, or a count of its tokens, is merely missing.
-            copies = {"count", *copied_paths(other, control.reply)}
-            found = {sign for sign in found & signs(self.healthy, run) if sign.path not in copies}
+            # A copy of the reply is merely missing, and so are the counts and calls that go to make it.
+            copies = {"count", "call", *copied_paths(other, control.reply)}
+            spoken = words_of(said_in(self.target.api, control.reply))
+            found &= signs(self.healthy, run)
+            found = {sign for sign in found if sign.path not in copies and sign.word not in spoken}
             if found and (found := found & signs(self.rerun_control(control), self.run_fault())):
                 reason = f"Only for a whole reply does it give {quoted(other, found)}"
                 return Judgement("unchecked", f"{reason}, and someone may miss that.")

@@ -60,7 +60,7 @@ def changed_names(line: Line) -> set[str]:
 
 
 def lets_its_caller_set_a_timeout(stack: Sequence[Line]) -> bool:
-    """Whether the outermost function takes a timeout, or any options for a request that unpacks some."""
+    """Whether the request looks its timeout up, or unpacks options that the outermost function takes."""
     # A nested function has its options from the one around it.
     functions = (each for line in reversed(stack) for each in _enclosing(line)[-1:])
     entry = next((each for each in functions if not each.name.endswith(("next__", "iter__"))), None)
@@ -68,8 +68,10 @@ def lets_its_caller_set_a_timeout(stack: Sequence[Line]) -> bool:
         return False
     names = {each.arg for each in ast.walk(entry.args) if isinstance(each, ast.arg)}
     parts = (part for statement in _statements(stack[0]) for part in ast.walk(statement))
-    unpacks = any(isinstance(part, ast.keyword) and part.arg is None for part in parts)
-    return "timeout" in names or (unpacks and bool(entry.args.kwarg or "kwargs" in names))
+    given = {part.arg: part.value for part in parts if isinstance(part, ast.keyword)}
+    if "timeout" in given:
+        return not isinstance(given["timeout"], ast.Constant)
+    return "timeout" in names or (None in given and bool(entry.args.kwarg or "kwargs" in names))
 
 
 def only_a_safety_net_catches(line: Line, error: BaseException, asking: set[Line] | None = None) -> bool:

@@ -113,6 +113,14 @@ def test_an_error_has_the_form_of_the_host_that_the_app_names():
     assert json.loads(exchange.under("server-error").body)["object"] == "error"
 
 
+@pytest.mark.parametrize(("host", "kind"), [("api.mistral.ai", list), ("ollama.com", str)])
+def test_a_host_that_also_sends_whole_calls_is_not_given_mistrals_list_of_content(host, kind):
+    exchange = scripted("chat", {"content": TEXT, "reasoning": "Let me see."})
+    exchange.request = request_to(f"https://{host}/v1/chat/completions", exchange.request.raw)
+
+    assert type(json.loads(exchange.under("mistral").body)["choices"][0]["message"]["content"]) is kind
+
+
 def test_the_wait_in_the_header_follows_the_fault():
     exchange = scripted("chat", TEXT)
     fault = replace(exchange.api.changes["rate-limit"], retry_after=20)

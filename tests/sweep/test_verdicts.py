@@ -533,6 +533,12 @@ def test_a_stall_is_a_hang_only_where_nothing_would_end_it(check):
             yield from create(stream=True, **kwargs or {})
         return chunks()
 
+    def with_settings(settings, **fields):
+        return client().chat.completions.create(timeout=settings.get("timeout", 600), **fields)
+
+    def a_setting_is_unchecked():
+        return with_settings({}, model="m", messages=[{"role": "user", "content": "hi"}], stream=True)
+
     def options_that_only_a_helper_takes_is_hung():
         return list(create(stream=True))
 

@@ -23,6 +23,7 @@ from mockserver.core.reply import StreamShape
 _IDENTITY = ("id", "object", "created", "model", "service_tier", "system_fingerprint")
 _NO_IDENTITY = {"id": "chatcmpl-0", "created": 0}  # for a hand-written reply that has none
 _ENCODED_KEYS = (*_IDENTITY, "choices", "usage", "obfuscation", "p", "prompt_filter_results")
+_WHOLE_CALLS = ("mistral", "ollama", "groq")
 _THOUGHT = ("Let me", " think.")
 
 
@@ -56,6 +57,11 @@ def _as_host(name: str, reply: Editor) -> None:
             whole |= kept
         if usage and whole.get("usage"):
             whole["usage"] = usage
+
+
+def _as_mistral(reply: Editor) -> None:
+    """A finding counts against the other hosts that send whole calls, so their apps get only their habits."""
+    _as_host(reply.host if reply.host in _WHOLE_CALLS and not reply.scripted else "mistral", reply)
 
 
 def _counts(reply: Editor) -> TokenCounts:
@@ -215,11 +221,11 @@ VARIATIONS = (
         name="mistral",
         sent="All tool calls come whole in one delta, and the last data shares a chunk with the finish "
         "reason. Any reasoning is a part of `content`, which is then a list.",
-        hosts=Hosts("Mistral and xAI. Ollama and Groq also send whole calls.", ("mistral", "ollama", "groq")),
+        hosts=Hosts("Mistral and xAI. Ollama and Groq also send whole calls.", _WHOLE_CALLS),
         fix="Read every entry of `tool_calls`, and read a chunk's delta before its finish reason.",
         needs="a Chat Completions reply that Mistral would put another way",
         causes=("whole calls", "finish with data"),
-        edit=partial(_as_host, "mistral"),
+        edit=_as_mistral,
     ),
     Variation(
         name="interleave",
