@@ -6,6 +6,7 @@ from itertools import pairwise
 from mockserver.core.change import Fault
 from mockserver.sweep import source
 from mockserver.sweep.observations import Run
+from mockserver.sweep.places import Line
 from mockserver.sweep.traffic import MOST_RETRIES, Exchange
 from mockserver.sweep.verdicts import Judgement
 
@@ -20,7 +21,8 @@ def judge_stall(run: Run) -> Judgement | None:
             "unchecked", "The request has no timeout, but the app may wait for it with one elsewhere."
         )
     timeout = stalled.timeout or math.inf
-    if timeout < math.inf and source.lets_its_caller_set_a_timeout(stalled.stack):
+    line = stalled.place and Line(stalled.place.file, stalled.place.number)
+    if line and timeout < math.inf and source.lets_its_caller_set_a_timeout(line, stalled.stack):
         return Judgement("unchecked", "It takes options from its caller, who may set a timeout with them.")
     wait = "for ever" if timeout == math.inf else f"for {timeout / 60:g} minutes"
     title = "The app sets no timeout, so a stream that stalls holds it up."

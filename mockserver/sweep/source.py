@@ -59,18 +59,18 @@ def changed_names(line: Line) -> set[str]:
     return {name for each in acting for name in re.findall(r"^(?:await |del )?(\w+)", each)}
 
 
-def lets_its_caller_set_a_timeout(stack: Sequence[Line]) -> bool:
+def lets_its_caller_set_a_timeout(request: Line, stack: Sequence[Line]) -> bool:
     """Whether the request looks its timeout up, or unpacks options that the outermost function takes."""
+    parts = (part for statement in _statements(request) for part in ast.walk(statement))
+    given = {part.arg: part.value for part in parts if isinstance(part, ast.keyword)}
+    if "timeout" in given:
+        return not isinstance(given["timeout"], ast.Constant)
     # A nested function has its options from the one around it.
     functions = (each for line in reversed(stack) for each in _enclosing(line)[-1:])
     entry = next((each for each in functions if not each.name.endswith(("next__", "iter__"))), None)
     if entry is None:
         return False
     names = {each.arg for each in ast.walk(entry.args) if isinstance(each, ast.arg)}
-    parts = (part for statement in _statements(stack[0]) for part in ast.walk(statement))
-    given = {part.arg: part.value for part in parts if isinstance(part, ast.keyword)}
-    if "timeout" in given:
-        return not isinstance(given["timeout"], ast.Constant)
     return "timeout" in names or (None in given and bool(entry.args.kwarg or "kwargs" in names))
 
 

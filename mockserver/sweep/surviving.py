@@ -4,6 +4,7 @@ A test that fails is not enough, since it may have a snapshot of ids, chunks or 
 """
 
 from collections.abc import Iterator
+from itertools import chain
 
 from mockserver.core.exchange import parse_body
 from mockserver.sweep.comparing import new_errors, pieces_of, shown, values_of
@@ -25,11 +26,11 @@ def judge_variation(run: Run, healthy: Run) -> Judgement:
     errors = new_errors(run, healthy)
     if seen.raised and seen.raised in errors:
         return broke_with(seen.raised)
-    # A tool that then fails is not the cause, so its error is not shown.
-    if call := next(_garbled_calls(run), None):
-        return Judgement("broke", f"The app sent back a call that the model did not make: {call[:160]}.")
-    if complaint := next(_complaints(run, healthy), None):
-        caught = max(errors, key=lambda error: (error.logged, error.accidental), default=None)
+    in_requests = [each for exchange in run.traffic.exchanges for each in _other_request(exchange)]
+    if complaint := next(chain(in_requests, _complaints(run, healthy)), None):
+        # A tool that fails on a garbled call, and whose error goes to the model, is not the cause.
+        causes = (error for error in errors if error.logged or not in_requests)
+        caught = max(causes, key=lambda error: (error.logged, error.accidental), default=None)
         return Judgement("broke", complaint, logged=Logged(caught.summary, caught.place) if caught else None)
     if not seen.failure:
         return Judgement("passed", "The app made the same of it, and the test passed.")
@@ -47,8 +48,6 @@ def _complaints(run: Run, healthy: Run) -> Iterator[str]:
     pieces = _said(healthy)
     whole = _went_as_far(run, healthy)
     thoughts = [squeezed(aside) for each in run.traffic.exchanges for aside in _asides(each) if aside]
-    for exchange in run.traffic.exchanges:
-        yield from _other_request(exchange)
     made, usual = len(run.traffic.exchanges), len(healthy.traffic.exchanges)
     if made > usual or (made < usual and whole):
         yield f"The app made {made} request{'s' * (made != 1)}, where it usually makes {usual}."
@@ -84,12 +83,8 @@ def _other_request(exchange: Exchange) -> Iterator[str]:
         yield f"The app sent the model another tool result than usual: {odd[0][:160]!r}."
     elif len(exchange.tool_results) < len(usual):
         yield f"The app sent the results of {len(exchange.tool_results)} of the {len(usual)} tool calls."
-
-
-def _garbled_calls(run: Run) -> Iterator[str]:
-    for exchange in run.traffic.exchanges:
-        if exchange.original:
-            yield from (each for each in _calls(exchange) if each not in _calls(exchange.original))
+    elif odd := [each for each in _calls(exchange) if each not in _calls(original)]:
+        yield f"The app sent back a call that the model did not make: {odd[0][:160]}."
 
 
 def _calls(exchange: Exchange) -> list[str]:

@@ -320,7 +320,7 @@ def test_a_variation_breaks_an_app_that_garbles_the_text_though_its_test_passes(
     assert "BROKE: TypeError: sequence item" in swept.report
 
 
-def test_a_garbled_call_is_the_finding_and_not_the_tool_that_it_then_fails(check):
+def test_a_tool_that_fails_on_a_garbled_call_is_not_named_as_the_cause(check):
     swept = check(
         """
     def reading_only_deltas_is_broke():
@@ -344,7 +344,7 @@ def test_a_garbled_call_is_the_finding_and_not_the_tool_that_it_then_fails(check
         CALLS,
     )
 
-    assert "BROKE: The app sent back a call that the model did not make: get_weather()" in swept.report
+    assert "BROKE: The app sent the model another tool result than usual" in swept.report
 
 
 def test_a_missing_copy_of_the_reply_is_no_sign_but_a_missing_mark_may_be(check):
