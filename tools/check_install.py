@@ -25,6 +25,8 @@ _BY_VERSION = (
     *("cassettes/test_fixture.py", "taps", "reference"),
     *("sweep/test_plugin.py", "sweep/test_other_mocks.py", "sweep/test_reporting.py", "sweep/test_table.py"),
 )
+# A command is judged by its output, and not by tracing its frames.
+_NOT_BY_VERSION = "not as_a_command"
 
 
 @dataclass(frozen=True)
@@ -63,8 +65,8 @@ class Failed(Exception):
     pass
 
 
-def _run(*command: object, cwd: Path) -> str:
-    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+def _run(*command: object, cwd: Path, **variables: str) -> str:
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | variables
     done = subprocess.run(list(map(str, command)), cwd=cwd, env=environment, capture_output=True, text=True)
     if done.returncode:
         raise Failed(f"{' '.join(done.args)} failed:\n{done.stdout[-20_000:]}{done.stderr[-3000:]}")
@@ -132,7 +134,9 @@ class Trial:
             if not found:
                 raise Failed(f"no test matches {pattern}")
             paths += found
-        _run(self._python, "-m", "pytest", "-q", "-n", "2", "--dist", "loadfile", *paths, cwd=self._clone)
+        options = ["-q", "-n", "2", "--dist", "loadfile", "-k", _NOT_BY_VERSION]
+        # The tests' child processes import `tests.guard`.
+        _run(self._python, "-m", "pytest", *options, *paths, cwd=self._clone, PYTHONPATH=str(self._clone))
 
     def _packages(self) -> set[str]:
         return set(self._uv_pip("freeze").splitlines())

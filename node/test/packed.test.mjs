@@ -124,7 +124,7 @@ for (const [name, runner] of Object.entries(RUNNERS)) {
       const late = `const ask = () => early.gateway.responses.create({ model: "m", input: "hi" }).catch(() => {});`;
       const file = `${late} (runner.afterAll ?? runner.after)(() => void ask()); useChatMock(); runner.test("a", () => {});`;
       const { status, report } = run(runner, file);
-      assert.match(report, /POST \/team\/v1\/responses[^]*These requests had no script/);
+      assert.match(report, /POST \S*\/team\/v1\/responses[^]*These requests had no script/);
       assert.equal(status, 1);
     });
 

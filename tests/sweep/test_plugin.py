@@ -163,11 +163,9 @@ def test_the_app_may_be_under_src_or_installed_or_in_the_tests_own_file(sweep_fo
         pytester.makepyfile(**{f"{each}/__init__": app})
     source = "from weather import ask\n" if folder else app
     pytester.makepyfile(**{"tests/test_it": f"{source}import pytest\n{MARKED}def test_it():\n    ask()"})
-    path = (folder or "").rpartition("/")[0]
+    pytester.makeini(f"[pytest]\npythonpath = {(folder or '').rpartition('/')[0]}")
 
-    (result,) = sweep_folder(
-        "tests", "--chat-sweep-only=length-text", f"-opythonpath={path}", "--rootdir=."
-    ).results
+    (result,) = sweep_folder("tests", "--chat-sweep-only=length-text").results
 
     assert (result["verdict"], result["place"]["number"]) == ("silent", 4)
     assert (

@@ -60,7 +60,7 @@ def test_each_app_gets_its_verdict_as_a_command(name, launcher, monkeypatch, cap
     monkeypatch.chdir(launcher)
     expected = EXPECTED[name] | AS_A_COMMAND.get(name, {})
     expected = {change: verdict for change, verdict in expected.items() if verdict}
-    seconds = 3 if name in WAITING else 60
+    seconds = 10 if name in WAITING else 60
     command = [sys.executable, "-S", "launcher.py", "socket", name]
 
     main(

@@ -42,7 +42,8 @@ module.exports = ({ describe, test, useChatMock, early, loadNock, loadMsw }) => 
     const body = JSON.stringify({ ...CHAT, model: "claude-haiku-4-5", max_tokens: 9 });
     for (const base of [process.env.ANTHROPIC_BASE_URL, "https://api.anthropic.com"]) {
       const reply = await fetch(`${base}/v1/messages`, { method: "POST", headers, body });
-      assert.deepEqual((await reply.json()).content, [{ type: "text", text: "mocked" }]);
+      // Under Jest, what `fetch` parses belongs to another realm, and is never deeply equal to a literal.
+      assert.deepEqual(JSON.parse(await reply.text()).content, [{ type: "text", text: "mocked" }]);
     }
   });
 

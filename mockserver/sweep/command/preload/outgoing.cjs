@@ -13,7 +13,9 @@ exports.noteOutgoing = (notes) => {
         try {
           const data = Buffer.concat([args[0]].flat().map((each) => Buffer.from(each)));
           appendFileSync(notes, `${JSON.stringify({ data: data.toString("utf8", 0, KEPT_BYTES), connection })}\n`);
-        } catch {} // An error of ours would be taken for the app's.
+        } catch {
+          // An error of ours would be taken for the app's.
+        }
         return Reflect.apply(send, self, args);
       },
     });
