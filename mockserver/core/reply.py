@@ -1,6 +1,6 @@
 """The part of the script format that describes a reply. Each API puts it into its own form."""
 
-from typing import Annotated, Any, Literal, cast
+from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
@@ -28,12 +28,6 @@ ORDINARY_KEYS = ("content", "pieces", "json", "output", "refusal", "reasoning", 
 EXACT_KEYS = ("items", "blocks", "message", "events", "chunks", "body")
 FAULT_KEYS = ("disconnect_after", "end_after", "error_after", "malformed_after", "hang_after")
 
-_STATUS_OF_CODE: dict[object, int] = {
-    "context_length_exceeded": 400,
-    "content_filter": 400,
-    "insufficient_quota": 429,
-}
-
 
 class Closed(Struct, forbid_unknown_fields=True, eq=False):
     """Compared by identity, so that a reply can be the key of its cached rendering."""
@@ -52,17 +46,13 @@ class ToolCall(Closed):
 class Error(Closed):
     """An error in the host's shape. What is left out gets a lifelike default."""
 
-    status: Status = cast(int, UNSET)  # It is filled in from the code.
+    status: Status = 500
     message: str | None = None
     type: str | UnsetType | None = UNSET
     code: str | int | UnsetType | None = UNSET
     param: str | UnsetType | None = UNSET
     retry_after: Seconds | str | None = None
     headers: dict[str, str | int] = {}
-
-    def __post_init__(self) -> None:
-        if cast(object, self.status) is UNSET:
-            self.status = _STATUS_OF_CODE.get(self.code, 500)
 
 
 class StreamShape(Closed):

@@ -250,20 +250,6 @@ def test_a_fault_on_blocks_takes_a_place(place, said, closed):
     assert events[-1]["type"] == "error"
 
 
-@pytest.mark.parametrize("path", ["/v1/messages", "/v1/chat/completions"])
-@pytest.mark.parametrize(
-    ("error", "status"),
-    [
-        ({"code": "context_length_exceeded"}, 400),
-        ({"code": "insufficient_quota"}, 429),
-        ({"code": "context_length_exceeded", "status": 500}, 500),
-        ({"code": "other"}, 500),
-    ],
-)
-def test_an_errors_code_gives_its_status(path, error, status):
-    assert Scripted({"error": error}).send(request(body(), path)).status == status
-
-
 def test_each_vendor_lists_its_own_models():
     assert "claude-sonnet-5" in [model.id for model in Scripted().sdk.models.list()]
     mock = Scripted(models=["mine"])

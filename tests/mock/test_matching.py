@@ -36,7 +36,7 @@ PARTS = {"messages": [user("old"), user([{"type": "text", "text": "new weather"}
         ({"headers": {"X-Case": "1"}}, {"extra_headers": {"x-case": "1"}}, {}, "headers.x-case"),
         (
             {"body": {"metadata": {"a": "1"}}},
-            {"metadata": {"a": "1", "b": "2"}},
+            {"metadata": {"a": "1", "b": "2"}, "store": True},
             {"metadata": {}},
             "body.metadata.a",
         ),
