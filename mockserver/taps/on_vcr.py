@@ -9,7 +9,8 @@ from mockserver.taps.patching import Hooks
 
 
 def hooks(vcr: ModuleType) -> Hooks:
-    return {vcr.cassette.Cassette: {"append": _unless_redirected}}
+    # From version 10, VCR.py records http.client's replies through the second.
+    return {vcr.cassette.Cassette: dict.fromkeys(("append", "_append_filtered_request"), _unless_redirected)}
 
 
 def _unless_redirected(_cassette: object, append: Any) -> Any:
