@@ -28,12 +28,13 @@ lint: install
 	$(BIN)/mypy
 
 # All JavaScript outside the npm package. A page's scripts share one scope, so they are linted as one.
+# Both pages use the inspector's dom.js.
 lint-js:
 	npm install --prefix . --no-save --ignore-scripts --no-audit --no-fund --loglevel=error \
 		eslint@10.17.0 @eslint/js@10.0.1 globals@17.15.1
 	node_modules/.bin/eslint --ignore-pattern '**/*.js' .
 	for page in conformance/reports/page mockserver/server/inspector/assets; do \
-		cat $$(ls $$page/*.js | grep -v /app.js) $$page/app.js | \
+		cat mockserver/server/inspector/assets/dom.js $$(ls $$page/*.js | grep -v -e /app.js -e /dom.js) $$page/app.js | \
 		node_modules/.bin/eslint --stdin --stdin-filename $$page/joined.js || exit; done
 
 lint-go:
