@@ -11,6 +11,8 @@ RECIPES := examples/frameworks
 
 # The tests start hundreds of processes. Without cached bytecode, each would compile all that it imports.
 unexport PYTHONDONTWRITEBYTECODE
+# uv would otherwise download a Python that it does not find.
+export UV_PYTHON_DOWNLOADS := never
 
 .PHONY: conformance test lint install generate constraints check-examples check-install check-node bench matrix matrix-check
 .PHONY: bench-fast gateway mutation lint-js lint-go lint-java lint-cs
